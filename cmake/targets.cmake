@@ -1,5 +1,6 @@
 # Every student builds smemlab, so the build is kept short: in a release only the code that runs for
-# each access is fully optimised, and the code of each level shares one precompiled header.
+# each access is fully optimised, the code of each level shares one precompiled header, and a
+# folder's sources compile as one unit, so their file-local names must differ.
 set(SMEMLAB_LEVEL_hot -O2)
 set(SMEMLAB_LEVEL_cold -O1)
 set(SMEMLAB_LEVEL_test -O0)
@@ -16,6 +17,15 @@ endforeach()
 function(smemlab_level target level)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${SMEMLAB_LEVEL_${level}}>)
   target_precompile_headers(${target} REUSE_FROM headers_${level})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  foreach(source ${sources})
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+  endforeach()
 endfunction()
 
 # smemlab_library(NAME [HOT] [USES library...] [PRIVATE library...]) makes smemlab_NAME of the sources in

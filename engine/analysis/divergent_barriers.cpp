@@ -14,8 +14,6 @@ namespace {
 
 using trace::Location;
 
-constexpr auto kind = trace::FindingKind::divergent_barrier;
-
 /// A barrier's own line, and the calls that lead to it as far as is needed to tell it from others.
 std::vector<Location> telling_lines(const trace::Program& program, const Waiters& barrier,
                                     const std::vector<Waiters>& all) {
@@ -61,7 +59,8 @@ void DivergentBarriers::arrive(const trace::Event& event, trace::Position positi
   }
   barrier->count += lane_count(event.lanes);
   if (part.thread < barrier->lowest.thread) barrier->lowest = part;
-  if (log.is_recorded(position)) arrivals_.push_back({position, event.lanes, kind});
+  if (log.is_recorded(position))
+    arrivals_.push_back({position, event.lanes, trace::FindingKind::divergent_barrier});
 }
 
 void DivergentBarriers::release(BlockLog& log) {
@@ -83,7 +82,8 @@ void DivergentBarriers::report(unsigned absent, trace::Position end, BlockLog& l
     const auto lines = telling_lines(log.facts().catalog.program(), barrier, barriers_);
     places.insert(lines.begin(), lines.end());
   }
-  Cause cause{.kind = kind, .variant = barriers_.empty() ? log.facts().launch.kernel : 0};
+  Cause cause{.kind = trace::FindingKind::divergent_barrier,
+              .variant = barriers_.empty() ? log.facts().launch.kernel : 0};
   for (const Location place : places) {
     cause.variant =
         (cause.variant * 0x100000001B3) + (std::uint64_t{place.file} << 24) + place.line;

@@ -17,8 +17,8 @@ namespace {
 using Arguments = std::vector<std::string>;
 
 /// Part of every key: change it when the same sources would give other files.
-constexpr const char* recipe = "nvcc 1";
-constexpr std::chrono::minutes time_limit{5};
+constexpr const char* nvcc_recipe = "nvcc 1";
+constexpr std::chrono::minutes nvcc_time_limit{5};
 
 bool is_cuda(const SourceTree::File& file) { return file.name.ends_with(".cu"); }
 
@@ -48,7 +48,7 @@ class ProgramBuilder {
     for (const SourceTree::File& file : tree_.files()) plan(file);
     write_file(workspace_.path() / "glue.c", glue_source());
     add_step({"-c", "glue.c", "-o", "glue.o"});
-    for (const Finished& step : run_tools(steps_, time_limit, job_.stop)) {
+    for (const Finished& step : run_tools(steps_, nvcc_time_limit, job_.stop)) {
       if (step.status != 0) throw compile_error(workspace_.relative(step.output), tree_.map());
     }
     link();
@@ -122,7 +122,7 @@ class ProgramBuilder {
       arguments.push_back(fmt::format("-Wl,--defsym=__cudaRegisterLinkedBinary{}={}",
                                       trim(read(unit + ".module_id")), "smemlab_register_unit"));
     }
-    const Finished linked = run_tool(workspace_.command(arguments), time_limit, job_.stop);
+    const Finished linked = run_tool(workspace_.command(arguments), nvcc_time_limit, job_.stop);
     if (linked.status != 0) throw link_error(workspace_.relative(linked.output), tree_.map());
   }
 
@@ -154,7 +154,8 @@ std::vector<UnitFiles> Build::units() const {
 Build build_program(const Sources& sources, const Job& job) {
   const SourceTree tree(sources);
   check_kinds(sources);
-  const std::array<std::string, 3> inputs{recipe, std::string(glue_source()), tree.fingerprint()};
+  const std::array<std::string, 3> inputs{nvcc_recipe, std::string(glue_source()),
+                                          tree.fingerprint()};
   const auto compile = [&](const Toolkit& toolkit, const fs::path& entry) {
     job.report({"compiling " + sources.files[0].filename().string()});
     ProgramBuilder(tree, toolkit, job).build(entry);

@@ -17,8 +17,8 @@ namespace fs = std::filesystem;
 namespace {
 
 /// Part of every key: change it when the same sources would give other files.
-constexpr const char* recipe = "nvrtc 11";
-constexpr std::chrono::seconds time_limit{60};
+constexpr const char* nvrtc_recipe = "nvrtc 11";
+constexpr std::chrono::seconds nvrtc_time_limit{60};
 constexpr const char* obstacle_file = "obstacle";
 
 /// Writes the file that includes all others, and gives the options for compiling it.
@@ -113,7 +113,7 @@ std::optional<std::string> compile(const SourceTree& tree, const Build& program,
   const std::array steps{nvrtc(workspace, made.debug_ptx, {"-G"}),
                          nvrtc(workspace, made.optimised_ptx, {"-lineinfo"}),
                          nvrtc(twin, made.twin_ptx, {"-G", "-default-device"})};
-  const std::vector<Finished> finished = run_tools(steps, time_limit, job.stop);
+  const std::vector<Finished> finished = run_tools(steps, nvrtc_time_limit, job.stop);
   // Without the twin, the arrays are shown as bytes.
   for (const Finished& step : std::span(finished).first(2)) {
     if (step.status != 0) return obstacle_in(workspace.relative(step.output), tree.map());
@@ -133,7 +133,7 @@ std::optional<std::string> compile(const SourceTree& tree, const Build& program,
 DeviceBuild build_device_code(const Sources& sources, const Build& program, const Job& job) {
   const SourceTree tree(sources, "device-");
   if (sources.files.empty()) throw Error("no device code was given");
-  const std::array<std::string, 4> inputs{recipe, fmt::format("{}", stand_in_headers()),
+  const std::array<std::string, 4> inputs{nvrtc_recipe, fmt::format("{}", stand_in_headers()),
                                           program.entry.key, tree.fingerprint()};
   const Entry entry =
       find_or_compile(fingerprint(inputs), [&](const Toolkit& toolkit, const fs::path& folder) {

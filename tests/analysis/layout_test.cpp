@@ -11,8 +11,6 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using trace::FindingKind;
 
-constexpr Threads all{0, 63};
-
 class Layout : public testing::Test, public Synthetic {
  protected:
   bool has(FindingKind kind) { return std::ranges::count(findings(), kind, &trace::Finding::kind); }

@@ -11,7 +11,6 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using trace::FindingKind;
 
-constexpr Threads all{0, 63};
 constexpr auto mirrored = [](int thread) { return 63 - thread; };
 
 class Ordering : public testing::Test, public Synthetic {

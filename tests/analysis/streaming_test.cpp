@@ -11,8 +11,6 @@ namespace {
 
 using testing::ElementsAre;
 
-constexpr Threads all{0, 63};
-
 /// Of 200 blocks, those from 70 on have a race.
 class Streaming : public testing::Test {
  protected:

@@ -13,6 +13,7 @@ struct Threads {
   unsigned first = 0;
   unsigned last = first;
 };
+constexpr Threads all{0, 63};
 
 /// A number for each thread.
 struct PerThread {

@@ -18,7 +18,7 @@ using trace::no_id;
 template <class Pointer>
 using Owned = std::unique_ptr<std::remove_pointer_t<Pointer>, void (*)(Pointer)>;
 
-constexpr unsigned max_depth = 512;
+constexpr unsigned max_nesting = 512;
 constexpr std::uint64_t shared_address_class = 8;  // PTX Writer's Guide, "CUDA-Specific DWARF"
 
 struct Operation {
@@ -90,7 +90,7 @@ class Reader {
   }
 
   void read_tree(Dwarf_Die die, Id parent, unsigned depth) {
-    if (depth > max_depth) fail_damaged("its entries are nested too deeply");
+    if (depth > max_nesting) fail_damaged("its entries are nested too deeply");
     const auto index = static_cast<Id>(entries_.size());
     if (!indices_.emplace(get(dwarf_dieoffset, die), index).second) {
       fail_damaged("its entries overlap");
