@@ -9,8 +9,6 @@
 namespace smemlab::analysis {
 namespace {
 
-constexpr auto kind = trace::FindingKind::bank_conflict;
-
 LaneMask sound_lanes(const Step& step) {
   return step.event.lanes & ~(step.footprint.outside | step.footprint.misaligned);
 }
@@ -97,6 +95,7 @@ void report_bank_conflict(const Step& step, BlockLog& log) {
   const Footprint& footprint = step.footprint;
   if (step.event.kind == trace::EventKind::atomic && !has_rivals(footprint)) return;
   const BankCost cost = footprint.cost;
+  constexpr auto kind = trace::FindingKind::bank_conflict;
   const Cause cause{kind, step.line, step.line,
                     step.facts.catalog.declaration(footprint.spots[0].array)};
   log.add(cause, cost.conflicts, [&](Tally& first) {

@@ -15,7 +15,7 @@ constexpr std::size_t batch_bytes = 32U << 10;
 
 unsigned value_words_of(Word header) { return (header >> log::value_words_shift) & 7; }
 
-trace::SharedAddress address_of(Word place) {
+trace::SharedAddress shared_address(Word place) {
   const auto origin = static_cast<trace::Id>((place >> log::tag_shift) & log::unknown_origin);
   return {origin == log::unknown_origin ? trace::no_id : origin, static_cast<std::int64_t>(place)};
 }
@@ -135,7 +135,7 @@ void BlockDecoder::add_access(const Record& record) {
   event.first_value = static_cast<std::uint32_t>(activity_.values.size());
   activity_.addresses.resize(event.first_address + record.count);
   std::ranges::transform(record.payload.first(record.count),
-                         activity_.addresses.begin() + event.first_address, address_of);
+                         activity_.addresses.begin() + event.first_address, shared_address);
   const unsigned size = event.value_size();
   if (size == 0) return;
   activity_.values.resize(event.first_value + (record.count * size));
@@ -172,7 +172,7 @@ void BlockDecoder::add_samples(const Record& record) {
         .points_to_shared = (key & log::sample_is_place) != 0};
     record.copy_value(rank, &sample.bits, record.event.width);
     if (sample.points_to_shared)
-      sample.bits = std::bit_cast<std::uint64_t>(address_of(sample.bits));
+      sample.bits = std::bit_cast<std::uint64_t>(shared_address(sample.bits));
     const std::pair value(sample.bits, sample.points_to_shared);
     const auto [known, fresh] =
         sampled_.try_emplace({sample.variable, sample.thread, sample.offset}, value);
