@@ -9,7 +9,7 @@
 #include "gpu/gpu.h"
 #include "toolchain/toolkit.h"
 #ifdef SMEMLAB_GUI
-#include "gui/platform/offscreen.h"
+#include "gui/entry.h"
 #endif
 
 namespace smemlab::cli {

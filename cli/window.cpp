@@ -16,11 +16,19 @@
 namespace smemlab::cli {
 namespace {
 
+/// The window runs a program many times, so only a file can be its input.
+std::filesystem::path redirected_input() {
+  std::error_code none;
+  const std::filesystem::path file = std::filesystem::canonical("/dev/stdin", none);
+  return std::filesystem::is_regular_file(file, none) ? file : std::filesystem::path();
+}
+
 gui::Opening opening_of(const Options& options) {
   gui::Target target{.names = options.targets,
                      .defines = options.defines,
                      .include_folders = options.include_folders,
                      .arguments = options.program_arguments,
+                     .input_file = redirected_input(),
                      .optimised = options.optimised,
                      .assignments = options.assignments};
   if (options.schedule_given) target.schedule = options.settings.schedule;

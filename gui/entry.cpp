@@ -89,4 +89,6 @@ Image draw_picture(const Opening& opening, const Picture& picture, const Job& jo
   return offscreen.capture([&] { screen.draw(); });
 }
 
+std::string offscreen_renderer() { return Offscreen({1, 1}).renderer(); }
+
 }  // namespace smemlab::gui

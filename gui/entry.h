@@ -8,7 +8,7 @@
 #include "gui/platform/image.h"
 #include "gui/state/target.h"
 
-/// What the command line asks of the GUI. Both functions throw an `Error` that names the cause.
+/// What the command line asks of the GUI. Each function throws an `Error` that names the cause.
 namespace smemlab::gui {
 
 struct Opening {
@@ -31,5 +31,9 @@ struct Picture {
 
 /// Needs no display. The user's edits, progress and settings play no part.
 Image draw_picture(const Opening& opening, const Picture& picture, const Job& job = {});
+
+/// "llvmpipe (LLVM 23.1.0, 256 bits), OpenGL 4.5 (Core Profile) Mesa 26.2.3": what `export` draws
+/// with.
+std::string offscreen_renderer();
 
 }  // namespace smemlab::gui

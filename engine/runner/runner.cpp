@@ -36,8 +36,8 @@ void prebuild(const Request& request, const Job& job) {
 trace::Trace run(const Request& request, const Job& job) {
   const Program program = build(request, job);
   const auto run_on = [&](Engine engine) {
-    const auto input =
-        request.inherit_input ? std::nullopt : std::optional<std::filesystem::path>("/dev/null");
+    std::optional input = request.input_file.empty() ? "/dev/null" : request.input_file;
+    if (request.inherit_input) input.reset();
     return run_child(program, request, make_setup(program, request, engine), input, job);
   };
   const Engine engine = resolve(request.settings);

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -48,7 +49,8 @@ struct Request {
   /// build with `nvcc`, pre-including it, rather than fail.
   bool may_rebuild_host = true;
   std::vector<std::string> arguments;
-  bool inherit_input = false;  ///< else the program's standard input is empty
+  bool inherit_input = false;        ///< the program reads the caller's standard input
+  std::filesystem::path input_file;  ///< or else this file; with neither, its input is empty
   Settings settings;
   Mode mode = Mode::traced;
   device::Recording recording;  ///< blocks and readbacks are kept only if `detailed`

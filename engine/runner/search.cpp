@@ -61,7 +61,8 @@ class Trials {
     // Opening the caller's input again starts a file from its beginning.
     std::error_code ignored;
     const bool rereads = request_.inherit_input && fs::is_regular_file("/dev/stdin", ignored);
-    return run_child(program_, request_, std::move(setup), rereads ? "/dev/stdin" : "/dev/null",
+    const fs::path named = request_.input_file.empty() ? "/dev/null" : request_.input_file;
+    return run_child(program_, request_, std::move(setup), rereads ? "/dev/stdin" : named,
                      {stop_.get_token()});
   }
 

@@ -1,8 +1,11 @@
 #include <fmt/format.h>
+#include <imgui.h>
+#include <imgui_stdlib.h>
 
 #include "gui/panels/controls.h"
 #include "gui/panels/panels.h"
 #include "gui/panels/prose.h"
+#include "gui/platform/landmarks.h"
 #include "support/text.h"
 #include "trace/values.h"
 
@@ -27,6 +30,18 @@ void draw_options(const Frame& frame, const Target& target) {
   if (!target.arguments.empty()) words.emplace_back("--");
   words.insert(words.end(), target.arguments.begin(), target.arguments.end());
   listing(frame, shell_line(words));
+}
+
+void draw_input_file(Frame& frame) {
+  section(frame, "Standard input");
+  std::string path = frame.session.target().input_file.string();
+  ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
+  if (ImGui::InputTextWithHint("##input", "none; type a file's path", &path,
+                               ImGuiInputTextFlags_EnterReturnsTrue)) {
+    frame.later([path](Session& session) { session.give_input(path); });
+  }
+  mark("Standard input");
+  tooltip("Each run reads this file from its start. Enter takes a new path.");
 }
 
 void draw_launches(Frame& frame, const trace::Trace& trace) {
@@ -73,7 +88,9 @@ void draw_program(Frame& frame) {
   if (session.bench.columns().empty()) return;
   heading(frame.theme, session.title());
   draw_options(frame, session.target());
-  if (!session.file_runs().empty()) {
+  if (session.file_runs().empty()) {
+    draw_input_file(frame);
+  } else {
     wrapped_label("A saved trace. Looking at it runs none of its code.", frame.colours().muted);
   }
   const Column& column = session.bench.columns()[0];

@@ -90,10 +90,15 @@ void Session::open_lesson(const std::string& id, Overrides overrides) {
 
 void Session::open_program(const Target& target) {
   if (!target.assignments.empty()) throw Error("--set is for a lesson; a program takes -D and --");
+  if (!target.input_file.empty() && !fs::is_regular_file(target.input_file)) {
+    throw Error("the program's input must be a file, and " + target.input_file.string() +
+                " is none");
+  }
   runner::Request request{.sources = {.files = {target.names.begin(), target.names.end()},
                                       .include_folders = target.include_folders,
                                       .defines = target.defines},
-                          .arguments = target.arguments};
+                          .arguments = target.arguments,
+                          .input_file = target.input_file};
   bench.keep_edits();
   Plan plan = program_plan(request, drafts_);
   Target opened = target;  // `target` may be `target_`.
@@ -104,6 +109,12 @@ void Session::open_program(const Target& target) {
   bench.engines.options.settings.seed = target_.seed.value_or(runner::Settings().seed);
   bench.engines.options.optimised = target_.optimised;
   bench.show({std::move(plan)});
+}
+
+void Session::give_input(const fs::path& file) {
+  Target target = target_;
+  target.input_file = file;
+  open_program(target);
 }
 
 void Session::open_trace(const fs::path& file) {

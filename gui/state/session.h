@@ -39,6 +39,9 @@ class Session {
   /// At the page where the user left it.
   void open_lesson(const std::string& id, Overrides overrides = {});
 
+  /// Opens the program again, with this file as its standard input; with none if it is empty.
+  void give_input(const std::filesystem::path& file);
+
   /// The runs of the open trace file; two of them are shown.
   [[nodiscard]] const std::vector<SharedTrace>& file_runs() const { return file_runs_; }
   void choose_file_run(std::size_t column, std::size_t run);

@@ -72,9 +72,10 @@ void set_colours(ImGuiStyle& style, const Palette& colours) {
 }  // namespace
 
 std::optional<ThemeKind> theme_kind(std::string_view name) {
-  const auto* found = std::ranges::find(theme_names, name);
-  if (found == theme_names.end()) return std::nullopt;
-  return static_cast<ThemeKind>(found - theme_names.begin());
+  for (std::size_t index = 0; index < theme_names.size(); ++index) {
+    if (theme_names[index] == name) return static_cast<ThemeKind>(index);
+  }
+  return std::nullopt;
 }
 
 Theme::Theme()
