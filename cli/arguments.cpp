@@ -59,6 +59,11 @@ class Command {
     return option("-o,--output", options_.output, "OUT", help, required);
   }
 
+  Command& recording() {
+    return flag("--recording", options_.recording,
+                "Show the lesson's GPU recording instead of running it");
+  }
+
   Command& program() {
     app_.footer("Words after -- go to the program.");
     return option("-D", options_.defines, "NAME[=VALUE]", "Define a macro")
@@ -67,11 +72,7 @@ class Command {
   }
 
   /// What decides the runs that the window or a picture shows.
-  Command& shown() {
-    flag("--recording", options_.recording,
-         "Show the lesson's GPU recording instead of running it");
-    return set().program().packs().engine();
-  }
+  Command& shown() { return recording().set().program().packs().engine(); }
 
   Command& limits(std::chrono::duration<double> timeout = runner::Settings{}.timeout) {
     runner::Settings& settings = options_.settings;
@@ -116,7 +117,6 @@ class Command {
         {"probes-on-sim", runner::Engine::probes_on_sim}};
     const auto set_engine = [&options, engines](const std::string& name) {
       options.settings.engine = engines.at(name);
-      options.engine_given = true;
     };
     const auto set_schedule = [&options](const std::string& name) {
       options.settings.schedule = *sim::schedule_named(name);
@@ -187,6 +187,7 @@ void declare_commands(CLI::App& app, Options& options) {
   root.add("list", "List the lessons", list).packs().json();
   root.add("compare", "Run a lesson's buggy and fixed kernels side by side", compare)
       .targets("LESSON", "See `smemlab list`", 1, 1)
+      .recording()
       .set()
       .trace()
       .packs()
@@ -215,12 +216,14 @@ void declare_commands(CLI::App& app, Options& options) {
 
 /// A schedule is the simulator's, so naming one chooses it.
 void settle_engine(Options& options) {
-  if (!options.schedule_given) return;
   runner::Engine& engine = options.settings.engine;
+  if (options.recording && (options.schedule_given || engine != runner::Engine::automatic)) {
+    throw Error("--recording runs nothing, so it takes no --engine or --schedule");
+  }
+  if (!options.schedule_given) return;
   if (engine == runner::Engine::gpu)
     throw Error("--schedule needs --engine sim: a GPU has its own");
   if (engine == runner::Engine::automatic) engine = runner::Engine::sim;
-  options.engine_given = true;
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "cli/terminal.h"
 #include "support/text.h"
 #include "trace/values.h"
+#include "workbook/recording.h"
 #include "workbook/stage_run.h"
 
 namespace smemlab::cli {
@@ -79,23 +80,33 @@ void print_text(const workbook::Lesson& lesson, const Runs& runs) {
   }
 }
 
+Runs both_sides(const workbook::Lesson& lesson, const Options& options) {
+  workbook::StageRun left{.stage = lesson.opening.left,
+                          .values = workbook::parse_assignments(lesson, options.assignments),
+                          .settings = options.settings};
+  if (!options.schedule_given) left.settings.schedule = lesson.opening.schedule;
+  if (!options.seed_given) left.settings.seed = lesson.opening.seed;
+  workbook::StageRun right = left;
+  right.stage = lesson.opening.right;
+
+  if (options.recording || workbook::falls_back_on_recordings(options.settings)) {
+    const std::vector<trace::Trace> recording = load_recording(lesson);
+    const bool covered = find_recorded(recording, lesson, left) != nullptr &&
+                         find_recorded(recording, lesson, right) != nullptr;
+    if (covered || options.recording) {
+      return {recorded_run(recording, lesson, left), recorded_run(recording, lesson, right)};
+    }
+  }
+  const TerminalJob terminal;
+  return {run_stage(lesson, left, terminal.job()), run_stage(lesson, right, terminal.job())};
+}
+
 }  // namespace
 
 int compare(const Options& options) {
   const workbook::Catalogue catalogue = workbook::load_catalogue(options.packs);
   const workbook::Lesson& lesson = catalogue.at(options.targets.front());
-  workbook::StageRun run{.values = workbook::parse_assignments(lesson, options.assignments),
-                         .settings = options.settings};
-  if (!options.schedule_given) run.settings.schedule = lesson.opening.schedule;
-  if (!options.seed_given) run.settings.seed = lesson.opening.seed;
-  Runs runs;
-  {
-    const TerminalJob terminal;
-    run.stage = lesson.opening.left;
-    runs[0] = workbook::run_stage(lesson, run, terminal.job());
-    run.stage = lesson.opening.right;
-    runs[1] = workbook::run_stage(lesson, run, terminal.job());
-  }
+  Runs runs = both_sides(lesson, options);
   save_beside_report(options.trace, runs);
   if (options.json) {
     print_json_compare(lesson.id, runs[0], runs[1]);

@@ -5,6 +5,7 @@
 #include "trace/stream.h"
 #include "workbook/catalogue.h"
 #include "workbook/handout.h"
+#include "workbook/recording.h"
 
 namespace smemlab::cli {
 namespace {
@@ -24,7 +25,11 @@ std::string handout(const Options& options, const Job& job) {
     return workbook::trace_handout(first.filename().string(), {&trace, 1});
   }
   const workbook::Catalogue catalogue = workbook::load_catalogue(options.packs);
-  return lesson_handout(catalogue.at(first.string()), options.settings, options.recording, job);
+  const workbook::Lesson& lesson = catalogue.at(first.string());
+  const bool recorded =
+      options.recording || (workbook::falls_back_on_recordings(options.settings) &&
+                            std::filesystem::exists(recording_file(lesson)));
+  return lesson_handout(lesson, options.settings, recorded, job);
 }
 
 }  // namespace

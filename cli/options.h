@@ -25,7 +25,6 @@ struct Options {
   std::vector<std::string> assignments;  ///< `--set`
   std::vector<std::string> lessons;      ///< `--lesson`
   runner::Settings settings;
-  bool engine_given = false;
   bool schedule_given = false;
   bool seed_given = false;
   bool json = false;

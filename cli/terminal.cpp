@@ -1,15 +1,14 @@
 #include "cli/terminal.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <condition_variable>
 #include <csignal>
-#include <cstdlib>
 
+#include "support/platform.h"
 #include "support/text.h"
 
 namespace smemlab::cli {
@@ -19,9 +18,8 @@ using namespace std::chrono_literals;
 
 std::atomic<bool> interrupted{false};  // all that a signal handler may touch
 
-bool is_terminal(std::FILE* stream) {
-  const char* kind = std::getenv("TERM");
-  return isatty(fileno(stream)) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+bool takes_escapes(std::FILE* stream) {
+  return platform::is_terminal(stream) && platform::variable("TERM") != "dumb";
 }
 
 void draw_bar(const Progress& progress, unsigned tick) {
@@ -39,9 +37,7 @@ void draw_bar(const Progress& progress, unsigned tick) {
 }  // namespace
 
 std::string styled(std::string_view text, Style style, std::FILE* stream) {
-  const char* no_colour = std::getenv("NO_COLOR");
-  if (!is_terminal(stream) || (no_colour != nullptr && *no_colour != '\0'))
-    return std::string(text);
+  if (!takes_escapes(stream) || !platform::variable("NO_COLOR").empty()) return std::string(text);
   constexpr std::array codes{"1", "2", "1;31", "1;33", "1;36", "1;32"};
   return fmt::format("\x1B[{}m{}\x1B[0m", codes.at(static_cast<std::size_t>(style)), text);
 }
@@ -75,7 +71,7 @@ TerminalJob::~TerminalJob() {
 
 void TerminalJob::watch(const std::stop_token& finished) {
   constexpr unsigned quiet_ticks = 5;
-  const bool visible = is_terminal(stderr);
+  const bool visible = takes_escapes(stderr);
   std::condition_variable_any wake;
   std::unique_lock lock(mutex_);
   unsigned tick = 0;

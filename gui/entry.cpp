@@ -11,9 +11,6 @@ namespace smemlab::gui {
 namespace {
 
 Session::Setup setup_for(const Opening& opening) {
-  if (opening.recording && opening.settings.engine != runner::Engine::automatic) {
-    throw Error("--recording runs nothing, so it takes no --engine or --schedule");
-  }
   return {opening.settings, Machine::examine(opening.settings), opening.packs, opening.recording};
 }
 

@@ -11,8 +11,9 @@ namespace {
 /// A driver loads only the code of a toolkit whose major version is no newer than its own.
 bool first_gpu_works() {
   try {
+    const toolchain::Toolkit toolkit = toolchain::find_toolkit();
     gpu::usable_gpu(0);
-    return gpu::query_driver().version / 1000 >= toolchain::find_toolkit().version / 1000;
+    return gpu::query_driver().version / 1000 >= toolkit.version / 1000;
   } catch (const Error&) {
     return false;
   }

@@ -31,6 +31,13 @@ std::error_code write_in_place(const fs::path& path, std::string_view bytes) {
   return file ? std::error_code{} : last_error();
 }
 
+fs::path system_temporary_folder() {
+  std::error_code cause;
+  fs::path folder = fs::temp_directory_path(cause);
+  if (cause) throw Error("TMPDIR names no folder for temporary files: " + cause.message());
+  return fs::absolute(folder);
+}
+
 }  // namespace
 
 std::string read_file(const fs::path& path, std::uint64_t max_bytes) {
@@ -64,6 +71,8 @@ void write_file(const fs::path& path, std::string_view bytes) {
     const fs::path draft = target.parent_path() / (".smemlab-" + unique_suffix());
     fs::create_directories(target.parent_path(), ignored);
     cause = write_in_place(draft, bytes);
+    const fs::file_status old = fs::status(target, ignored);
+    if (fs::is_regular_file(old)) fs::permissions(draft, old.permissions(), ignored);
     if (!cause) fs::rename(draft, target, cause);
     if (cause) fs::remove(draft, ignored);
   }
@@ -77,6 +86,8 @@ fs::path unused_name(const fs::path& path, std::string_view tag) {
     if (!fs::exists(fs::symlink_status(name, ignored))) return name;
   }
 }
+
+TemporaryFolder::TemporaryFolder() : TemporaryFolder(system_temporary_folder()) {}
 
 TemporaryFolder::TemporaryFolder(const fs::path& parent)
     : path_(parent / ("smemlab-" + unique_suffix())) {

@@ -11,7 +11,7 @@ namespace smemlab {
 std::string read_file(const std::filesystem::path& path, std::uint64_t max_bytes = 256U << 20);
 
 /// Replaces the file in one step, so that a kill or a full disk leaves the old contents whole.
-/// Creates missing folders.
+/// Keeps its permissions, and creates missing folders.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// "notes.txt.old-1", or the first such name beside `path` that nothing has.
@@ -20,8 +20,8 @@ std::filesystem::path unused_name(const std::filesystem::path& path, std::string
 /// A new private folder that is removed, with its contents, by the destructor.
 class TemporaryFolder {
  public:
-  explicit TemporaryFolder(
-      const std::filesystem::path& parent = std::filesystem::temp_directory_path());
+  TemporaryFolder();  ///< in the system's folder for temporary files
+  explicit TemporaryFolder(const std::filesystem::path& parent);
   ~TemporaryFolder();
   TemporaryFolder(const TemporaryFolder&) = delete;
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;

@@ -2,25 +2,24 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
-
 #include "support/error.h"
+#include "support/platform.h"
 
 namespace smemlab {
 namespace fs = std::filesystem;
 namespace {
 
 fs::path user_folder(const char* variable, const char* below_home) {
-  const char* chosen = std::getenv(variable);
-  if (chosen != nullptr && fs::path(chosen).is_absolute()) return fs::path(chosen) / "smemlab";
-  const char* home = std::getenv("HOME");
-  if (home == nullptr) throw Error(fmt::format("neither {} nor HOME is set", variable));
-  return fs::path(home) / below_home / "smemlab";
+  const fs::path chosen = platform::variable(variable);
+  if (chosen.is_absolute()) return chosen / "smemlab";
+  const fs::path home = platform::variable("HOME");
+  if (!home.is_absolute()) throw Error(fmt::format("neither {} nor HOME names a folder", variable));
+  return home / below_home / "smemlab";
 }
 
 }  // namespace
 
-fs::path install_prefix() { return fs::canonical("/proc/self/exe").parent_path().parent_path(); }
+fs::path install_prefix() { return platform::own_program().parent_path().parent_path(); }
 
 fs::path share_folder() { return install_prefix() / "share" / "smemlab"; }
 

@@ -11,12 +11,7 @@ namespace smemlab {
 std::string normalise_text(std::string_view bytes) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (bytes.starts_with(byte_order_mark)) bytes.remove_prefix(byte_order_mark.size());
-  std::string text;
-  text.reserve(bytes.size());
-  for (std::size_t at = 0; at < bytes.size(); ++at) {
-    if (bytes.substr(at, 2) != "\r\n") text += bytes[at] == '\r' ? '\n' : bytes[at];
-  }
-  return text;
+  return replace_all(replace_all(bytes, "\r\n", "\n"), "\r", "\n");
 }
 
 std::vector<std::string_view> split_lines(std::string_view text) {
@@ -36,6 +31,15 @@ std::string_view trim(std::string_view text) {
   return text.substr(first, text.find_last_not_of(blanks) - first + 1);
 }
 
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+  std::string result;
+  for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
+    result.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return result.append(text);
+}
+
 std::string with_commas(std::uint64_t number) {
   return fmt::format("{}", fmt::group_digits(number));
 }
@@ -52,13 +56,8 @@ std::string shell_line(std::span<const std::string> words) {
   std::string line;
   for (const std::string& word : words) {
     if (!line.empty()) line += ' ';
-    if (!word.empty() && std::ranges::all_of(word, plain)) {
-      line += word;
-      continue;
-    }
-    line += '\'';
-    for (const char c : word) line += c == '\'' ? R"('\'')" : std::string(1, c);
-    line += '\'';
+    const bool bare = !word.empty() && std::ranges::all_of(word, plain);
+    line += bare ? word : fmt::format("'{}'", replace_all(word, "'", R"('\'')"));
   }
   return line;
 }

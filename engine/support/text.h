@@ -1,6 +1,8 @@
 #pragma once
 
+#include <charconv>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,6 +17,18 @@ std::string normalise_text(std::string_view bytes);
 std::vector<std::string_view> split_lines(std::string_view text);
 
 std::string_view trim(std::string_view text);
+
+/// `text` with each `from`, which must not be empty, replaced by `to`.
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+
+/// The decimal number that is the whole of `text`; nothing if it is none, or does not fit.
+template <typename Integer>
+std::optional<Integer> parse_integer(std::string_view text) {
+  Integer number = 0;
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (failure != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
 
 /// "1,792"
 std::string with_commas(std::uint64_t number);

@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
 #include <fstream>
 #include <sstream>
 #include <vector>
 
 #include "support/error.h"
 #include "support/folders.h"
+#include "support/platform.h"
 
 namespace smemlab::toolchain {
 namespace fs = std::filesystem;
@@ -16,13 +16,8 @@ namespace {
 
 constexpr int oldest_version = 12000;
 
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 std::vector<fs::path> then_search_path(std::vector<fs::path> folders) {
-  std::istringstream path(variable("PATH"));
+  std::istringstream path(platform::variable("PATH"));
   for (std::string folder; std::getline(path, folder, ':');) {
     if (folder.starts_with('/')) folders.emplace_back(folder);
   }
@@ -65,7 +60,7 @@ std::vector<fs::path> own_folders() {
 }
 
 fs::path find_nvcc() {
-  if (const fs::path chosen = variable("SMEMLAB_NVCC"); !chosen.empty()) {
+  if (const fs::path chosen = platform::variable("SMEMLAB_NVCC"); !chosen.empty()) {
     std::error_code ignored;
     if (fs::is_regular_file(chosen, ignored)) return fs::canonical(chosen);
     throw Error(fmt::format("SMEMLAB_NVCC is {}, which is not a file", chosen.string()));
@@ -82,7 +77,7 @@ fs::path find_nvcc() {
 }
 
 fs::path find_host_compiler(const fs::path& nvcc) {
-  fs::path chosen = variable("NVCC_CCBIN");
+  fs::path chosen = platform::variable("NVCC_CCBIN");
   std::error_code ignored;
   if (chosen.is_absolute() && fs::is_regular_file(chosen, ignored)) return chosen;
   fs::path found = find_program({nvcc.parent_path()}, "g++");

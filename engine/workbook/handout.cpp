@@ -132,7 +132,9 @@ class LessonWriter {
     shown.stage = &lesson_.stage(id);
     if (from_recording_) {
       shown.error = shown.stage->compile_error;
-      if (shown.error.empty()) shown.trace = recorded(run);
+      if (shown.error.empty()) {
+        shown.trace = std::make_shared<trace::Trace>(recorded_run(recording_, lesson_, run));
+      }
       return shown;
     }
     try {
@@ -142,13 +144,6 @@ class LessonWriter {
       shown.error = error.what();
     }
     return shown;
-  }
-
-  [[nodiscard]] SharedTrace recorded(const StageRun& run) const {
-    const trace::Trace* trace = find_recorded(recording_, lesson_, run);
-    if (trace != nullptr) return std::make_shared<trace::Trace>(*trace);
-    throw Error(
-        fmt::format("{} has no recording of its stage `{}` as it is now", lesson_.id, run.stage));
   }
 
   [[nodiscard]] std::string source(const std::filesystem::path& file, const Scene& scene = {},

@@ -7,9 +7,9 @@
 #include <unordered_map>
 
 #include "support/files.h"
+#include "support/parallel.h"
 #include "support/text.h"
 #include "workbook/directives.h"
-#include "workbook/parallel.h"
 
 namespace smemlab::workbook {
 namespace fs = std::filesystem;

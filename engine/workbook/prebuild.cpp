@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "workbook/parallel.h"
+#include "support/parallel.h"
 #include "workbook/recording.h"
 
 namespace smemlab::workbook {

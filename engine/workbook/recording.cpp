@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "toolchain/toolkit.h"
 #include "trace/stream.h"
 #include "workbook/prebuild.h"
 
@@ -72,6 +73,23 @@ const trace::Trace* find_recorded(const std::vector<trace::Trace>& recording, co
     return trace.label == run.stage && trace.fingerprint == wanted;
   });
   return found == recording.end() ? nullptr : &*found;
+}
+
+const trace::Trace& recorded_run(const std::vector<trace::Trace>& recording, const Lesson& lesson,
+                                 const StageRun& run) {
+  if (const trace::Trace* trace = find_recorded(recording, lesson, run)) return *trace;
+  throw Error(fmt::format("{} has no recording of its stage `{}` with this code and these settings",
+                          lesson.id, run.stage));
+}
+
+bool falls_back_on_recordings(const runner::Settings& settings) {
+  if (settings.engine != runner::Engine::automatic) return false;
+  try {
+    toolchain::find_toolkit();
+    return false;
+  } catch (const Error&) {
+    return true;
+  }
 }
 
 std::vector<StageRun> recorded_runs(const Lesson& lesson) {

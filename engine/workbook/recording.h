@@ -19,6 +19,13 @@ std::vector<trace::Trace> load_recording(const Lesson& lesson);
 const trace::Trace* find_recorded(const std::vector<trace::Trace>& recording, const Lesson& lesson,
                                   const StageRun& run);
 
+/// The same, but throws an `Error` if there is none.
+const trace::Trace& recorded_run(const std::vector<trace::Trace>& recording, const Lesson& lesson,
+                                 const StageRun& run);
+
+/// Whether recordings stand in for runs unasked: no engine was chosen, and there is no toolkit.
+bool falls_back_on_recordings(const runner::Settings& settings);
+
 /// What a recording holds: each stage that compiles at the defaults, the exercise and its solution
 /// too, and each other stage and parameters that a step shows.
 std::vector<StageRun> recorded_runs(const Lesson& lesson);

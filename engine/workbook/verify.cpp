@@ -8,9 +8,9 @@
 #include <memory>
 #include <set>
 
+#include "support/parallel.h"
 #include "support/text.h"
 #include "workbook/judge.h"
-#include "workbook/parallel.h"
 #include "workbook/prebuild.h"
 #include "workbook/staging.h"
 

@@ -3,35 +3,19 @@
 #include <nlohmann/json.hpp>
 
 #include "support/files.h"
-#include "tests/common/paths.h"
-#include "toolchain/process.h"
+#include "tests/cli/command_line.h"
 
 namespace smemlab {
 namespace {
 
 using nlohmann::json;
+using test::Ran;
 using testing::HasSubstr;
 using testing::Not;
 
-struct Ran {
-  int status = 0;
-  std::string output;
-  std::string errors;
-
-  [[nodiscard]] json report() const { return json::parse(output); }
-};
-
-/// Runs the program as on a machine without a GPU.
 Ran smemlab(std::vector<std::string> words) {
   words.insert(words.begin(), test::program());
-  Ran ran;
-  toolchain::Process process({.arguments = words, .environment = {{"CUDA_VISIBLE_DEVICES", ""}}},
-                             {.output = [&](std::string_view text) { ran.output += text; },
-                              .errors = [&](std::string_view text) { ran.errors += text; }});
-  std::optional<int> status;
-  while (!status) status = process.poll(std::chrono::seconds(1));
-  ran.status = *status;
-  return ran;
+  return test::run_command({words});
 }
 
 std::string racy_program() { return test::data("cases/aliased-scan.cu"); }
@@ -106,6 +90,7 @@ TEST(Usage, MistakesExitWithTwoAndNameTheCause) {
       {{"check", "missing.cu"}, "missing.cu"},
       {{"check", "a.cu", "--schedule", "fastest"}, "lockstep"},
       {{"check", "a.cu", "--timeout", "0"}, "--timeout"},
+      {{"compare", "scan-races", "--recording", "--engine", "sim"}, "runs nothing"},
       {{"compare", "no-such-lesson"}, "scan-races"},
       {{"compare", "scan-races", "--set", "colour=3"}, "colour"}};
   for (const auto& [words, cause] : mistakes) {

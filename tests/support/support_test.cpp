@@ -19,6 +19,15 @@ TEST(Text, WindowsFilesReadAsCleanOnes) {
 
 TEST(Text, SplitsLines) { EXPECT_THAT(split_lines("a\n\nb\n"), ElementsAre("a", "", "b")); }
 
+TEST(Text, ReplacesEachOccurrenceOnce) { EXPECT_EQ(replace_all("aab-ab", "ab", "b"), "ab-b"); }
+
+TEST(Text, AnIntegerIsTheWholeText) {
+  EXPECT_EQ(parse_integer<int>("-12"), -12);
+  for (const char* text : {"", "1x", " 1", "1.0", "2147483648"}) {
+    EXPECT_EQ(parse_integer<int>(text), std::nullopt) << text;
+  }
+}
+
 TEST(Text, Counts) {
   EXPECT_EQ(counted(1, "thread"), "1 thread");
   EXPECT_EQ(counted(1792, "access"), "1,792 accesses");
@@ -39,7 +48,9 @@ TEST(Files, WritingReplacesAndLeavesNoDraft) {
   const TemporaryFolder folder;
   const auto path = folder.path() / "a b" / "é.txt";
   write_file(path, "old");
+  std::filesystem::permissions(path, std::filesystem::perms::owner_all);
   write_file(path, "new");
+  EXPECT_EQ(std::filesystem::status(path).permissions(), std::filesystem::perms::owner_all);
   EXPECT_EQ(read_file(path), "new");
   EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(path.parent_path())), 1);
 }

@@ -1,4 +1,4 @@
-#include "workbook/parallel.h"
+#include "support/parallel.h"
 
 #include <algorithm>
 #include <atomic>
@@ -9,7 +9,11 @@
 
 #include "support/error.h"
 
-namespace smemlab::workbook {
+namespace smemlab {
+
+unsigned thread_count(unsigned jobs) {
+  return jobs != 0 ? jobs : std::max(1U, std::thread::hardware_concurrency());
+}
 
 void in_parallel(std::size_t count, unsigned jobs, const std::string& activity, const Job& job,
                  const std::function<void(std::size_t, const Job&)>& work) {
@@ -35,7 +39,7 @@ void in_parallel(std::size_t count, unsigned jobs, const std::string& activity, 
   };
   job.report({activity, 0.0});
   {
-    const std::size_t threads = jobs != 0 ? jobs : std::thread::hardware_concurrency();
+    const std::size_t threads = thread_count(jobs);
     std::vector<std::jthread> others;
     for (std::size_t i = 1; i < std::min(threads, count); ++i) others.emplace_back(take_work);
     take_work();
@@ -43,4 +47,4 @@ void in_parallel(std::size_t count, unsigned jobs, const std::string& activity, 
   if (failure) std::rethrow_exception(failure);
 }
 
-}  // namespace smemlab::workbook
+}  // namespace smemlab

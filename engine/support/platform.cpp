@@ -1,0 +1,19 @@
+#include "support/platform.h"
+
+#include <unistd.h>
+
+#include <cstdlib>
+
+namespace smemlab::platform {
+
+// After an update has replaced the program, the link names a file that is gone, in the same folder.
+std::filesystem::path own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
+bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+}  // namespace smemlab::platform
