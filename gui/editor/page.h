@@ -5,33 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "gui/editor/source_editor.h"
+#include "gui/editor/outline.h"
+#include "gui/editor/source_marks.h"
 #include "gui/editor/text_buffer.h"
+#include "gui/theme/theme.h"
 
 namespace smemlab::gui {
-
-/// What drawing needs to know of the whole text, worked out only when a text changes.
-class Outline {
- public:
-  struct Line {
-    bool in_comment = false;  ///< at its start
-    bool differs = false;     ///< the other side lacks it
-    std::size_t missing = 0;  ///< lines that only the other side has, just above this one
-  };
-
-  void update(const TextBuffer& buffer, std::optional<std::string_view> other);
-
-  [[nodiscard]] const Line& line(std::size_t index) const { return lines_[index]; }
-  [[nodiscard]] std::size_t widest() const { return widest_; }  ///< in columns
-
- private:
-  void compare(const TextBuffer& buffer, std::string_view other);
-
-  std::vector<Line> lines_;
-  std::size_t widest_ = 0;
-  std::optional<std::uint64_t> revision_;
-  std::optional<std::string> other_;
-};
 
 /// Where a text lies in the current window in this frame, in the current font. Each line takes a
 /// row, and a compiler's message takes rows below its line. Lines count from 0.

@@ -6,16 +6,13 @@
 #include <cctype>
 
 #include "gui/panels/controls.h"
+#include "gui/panels/file_tools.h"
 #include "gui/platform/landmarks.h"
 #include "gui/state/verdict.h"
 #include "trace/values.h"
 
 namespace smemlab::gui {
 namespace {
-
-std::string file_name(const Document& document) {
-  return std::filesystem::path(document.name()).filename().string();
-}
 
 std::string in_capitals(std::string text) {
   std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::toupper(c); });
@@ -90,89 +87,6 @@ void draw_title(Frame& frame, std::size_t column, float width, bool has_controls
   ImGui::EndPopup();
 }
 
-void draw_file_list(Frame& frame, const Plan& plan, SourcePanel& source) {
-  const SharedDocument shown = source.document();
-  for (const SharedDocument& document : plan.documents) {
-    if (choice(document->name() + (document->edited() ? " (edited)" : ""), document == shown)) {
-      source.show(document);
-    }
-  }
-  if (!shown->editable()) return;
-  ImGui::Separator();
-  if (choice("Copy its path, for an outside editor", false)) {
-    ImGui::SetClipboardText(std::filesystem::absolute(shown->outside_path()).string().c_str());
-    frame.later([shown](Session& session) {
-      shown->hand_out();
-      session.notices.tell("Whenever you save `" + shown->outside_path().string() +
-                           "`, it is run again here. That path is on the clipboard.");
-    });
-  }
-}
-
-/// Buttons that stand at the right end of a row, gathered first so that their width is known.
-class Toolbar {
- public:
-  void add(float width, std::function<void()> draw) {
-    width_ += width + ImGui::GetStyle().ItemSpacing.x;
-    items_.push_back(std::move(draw));
-  }
-  [[nodiscard]] float room() const { return ImGui::GetContentRegionAvail().x - width_; }
-  void draw() const {
-    for (const auto& item : items_) {
-      if (&item == items_.data()) {
-        align_right(width_ - ImGui::GetStyle().ItemSpacing.x);
-      } else {
-        ImGui::SameLine();
-      }
-      item();
-    }
-  }
-
- private:
-  float width_ = 0;
-  std::vector<std::function<void()>> items_;
-};
-
-void add_file_tools(Toolbar& tools, Frame& frame, std::size_t column, SourcePanel& source) {
-  const SharedDocument document = source.document();
-  if (!document) return;
-  if (document->edited() && document->kind() == Document::Kind::own_file) {
-    tools.add(button_width("Save"), [&frame, document] {
-      if (!button(frame.theme, "Save", {.tip = "Overwrites your file with this text (Ctrl+S)."}))
-        return;
-      frame.later([document](Session& /*session*/) { document->save(); });
-    });
-  }
-  if (document->edited()) {
-    tools.add(button_width("Reset"), [&frame, document] {
-      if (!button(frame.theme, "Reset",
-                  {.tip = "Back to the original. Undo brings back your edits."}))
-        return;
-      frame.later([document](Session& session) {
-        document->reset();
-        session.bench.note_edit(0);
-      });
-    });
-  }
-  const std::string name = file_name(*document);
-  const float width = std::min(button_width(name) + ImGui::GetFrameHeight(), frame.px(120));
-  tools.add(width, [&frame, &source, column, name, width] {
-    if (begin_combo("##file", name, width)) {
-      draw_file_list(frame, frame.session.bench.columns()[column].plan, source);
-      ImGui::EndCombo();
-    }
-    mark(fmt::format("file {}", column));
-  });
-  tools.add(ImGui::GetFrameHeight(), [&frame] {
-    Emphasis& emphasis = frame.session.focus.emphasis;
-    const bool large = emphasis == Emphasis::source;
-    if (icon_button(large ? Icon::shrink : Icon::enlarge, "More or less room for the source")) {
-      emphasis = large ? Emphasis::memory : Emphasis::source;
-    }
-    mark("Enlarge the source");
-  });
-}
-
 void draw_first_row(Frame& frame, std::size_t column, SourcePanel* source) {
   const Session& session = frame.session;
   const Verdict verdict = verdict_of(session.bench.columns()[column]);
@@ -184,11 +98,8 @@ void draw_first_row(Frame& frame, std::size_t column, SourcePanel* source) {
     });
   }
   if (source != nullptr && session.bench.playback.right_hidden()) {
-    tools.add(button_width("Show the other side"), [&] {
-      if (button(frame.theme, "Show the other side")) {
-        frame.later([](Session& later) { later.visit->reveal(); });
-      }
-    });
+    tools.add_button(frame, "Show the other side", "",
+                     [](Session& later) { later.visit->reveal(); });
   }
   if (source != nullptr) add_file_tools(tools, frame, column, *source);
   draw_title(frame, column, tools.room(), source != nullptr);
@@ -208,11 +119,7 @@ void draw_second_row(Frame& frame, std::size_t column) {
   const Column& shown = bench.columns()[column];
   const std::optional<Progress> progress = progress_of(frame.session, column);
   Toolbar tools;
-  if (progress) {
-    tools.add(button_width("Cancel"), [&] {
-      if (button(frame.theme, "Cancel")) frame.later([](Session& session) { session.cancel(); });
-    });
-  }
+  if (progress) tools.add_button(frame, "Cancel", "Ctrl+.", &Session::cancel);
   const std::string origin =
       shown.trace ? elide(origin_of(*shown.trace), ImGui::GetContentRegionAvail().x * 0.66F) : "";
   tools.add(text_width(origin), [&] {

@@ -34,6 +34,13 @@ float button_width(std::string_view text) {
   return text_width(text) + (2 * ImGui::GetStyle().FramePadding.x);
 }
 
+void emphasis_button(Focus& focus, Emphasis row, const char* tip) {
+  const bool large = focus.emphasis == row;
+  if (icon_button(large ? Icon::shrink : Icon::enlarge, tip)) {
+    focus.emphasis = large ? Emphasis::memory : row;
+  }
+}
+
 bool choice(const std::string& text, bool selected) {
   ImGui::PushID(static_cast<int>(ImGui::GetCursorPosY()));  // Two rows may have one text.
   const bool pressed = selectable(text, selected);

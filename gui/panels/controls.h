@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "gui/state/focus.h"
 #include "gui/theme/widgets.h"
 #include "support/job.h"
 
@@ -19,6 +20,9 @@ struct ButtonLook {
 
 bool button(const Theme& theme, const std::string& text, const ButtonLook& look = {});
 float button_width(std::string_view text);
+
+/// Gives a row of the window extra room, or gives that back to the memory.
+void emphasis_button(Focus& focus, Emphasis row, const char* tip);
 
 /// A row of a menu or a list, and a landmark.
 bool choice(const std::string& text, bool selected);

@@ -33,18 +33,20 @@ void draw_tab(Frame& frame, std::string_view name, const std::string& title, std
 
 void draw_timing_buttons(Frame& frame) {
   const Bench& bench = frame.session.bench;
-  std::string obstacle = bench.obstacle(Source::gpu);
-  if (obstacle.empty() && bench.engines.source != Source::gpu) obstacle = "Choose the GPU first.";
+  std::string obstacle = bench.obstacle(TraceSource::gpu);
+  if (obstacle.empty() && bench.engines.source != TraceSource::gpu)
+    obstacle = "Choose the GPU first.";
   if (obstacle.empty() && frame.session.progress()) obstacle = "A run is under way.";
   if (button(frame.theme, "Time on the GPU",
              {.tip = "Times the plain optimised builds, without probes.", .obstacle = obstacle})) {
     frame.later([](Session& session) { session.experiments.time_columns(); });
   }
   const SharedTrace& recorded = bench.columns()[0].plan.recorded;
-  if (!recorded || recorded->timings.empty() || bench.engines.source == Source::recording) return;
+  if (!recorded || recorded->timings.empty() || bench.engines.source == TraceSource::recording)
+    return;
   ImGui::SameLine();
-  if (button(frame.theme, "Recorded times", {.obstacle = bench.obstacle(Source::recording)})) {
-    frame.later([](Session& session) { session.visit->accept_offer(Source::recording); });
+  if (button(frame.theme, "Recorded times", {.obstacle = bench.obstacle(TraceSource::recording)})) {
+    frame.later([](Session& session) { session.visit->accept_offer(TraceSource::recording); });
   }
 }
 
@@ -52,12 +54,12 @@ void draw_timing_buttons(Frame& frame) {
 void draw_watch_button(Frame& frame) {
   const Bench& bench = frame.session.bench;
   const replay::Player& player = bench.playback.player;
-  if (bench.engines.source == Source::simulator || player.size() == 0) return;
+  if (bench.engines.source == TraceSource::simulator || player.size() == 0) return;
   const std::uint32_t thread = player.thread(player.leader());
   if (thread / trace::warp_size == bench.engines.options.watched_thread / trace::warp_size) return;
   if (button(frame.theme, fmt::format("Run again, watching thread {}", thread),
              {.tip = "A GPU run records the variables of one warp.",
-              .obstacle = bench.obstacle(Source::gpu)})) {
+              .obstacle = bench.obstacle(TraceSource::gpu)})) {
     frame.later([thread](Session& session) { session.experiments.watch_thread(thread); });
   }
 }
@@ -70,7 +72,7 @@ void draw_search_button(Frame& frame) {
     if (button(frame.theme, "Find a failing schedule",
                {.tip = "Tries one order of the threads after another on the simulator, and shows "
                        "the first under which the race spoils the result.",
-                .obstacle = bench.obstacle(Source::simulator)})) {
+                .obstacle = bench.obstacle(TraceSource::simulator)})) {
       frame.later([column](Session& session) { session.experiments.search_schedules(column); });
     }
     return;
@@ -97,10 +99,7 @@ void draw_tabs(Frame& frame) {
     if (session.focus.tab == "variables") draw_watch_button(frame);
   }
   align_right(ImGui::GetFrameHeight());
-  const bool large = session.focus.emphasis == Emphasis::details;
-  if (icon_button(large ? Icon::shrink : Icon::enlarge, "More or less room for these tabs")) {
-    session.focus.emphasis = large ? Emphasis::memory : Emphasis::details;
-  }
+  emphasis_button(session.focus, Emphasis::details, "More or less room for these tabs");
   mark("Enlarge the tabs");
 }
 

@@ -8,16 +8,16 @@ namespace smemlab::gui {
 namespace {
 
 struct SourceButton {
-  Source source;
+  TraceSource source;
   const char* text;
   const char* tip;
 };
 
 constexpr std::array<SourceButton, 3> source_buttons{{
-    {Source::gpu, "GPU", "Runs the code on this machine's GPU, with probes written into it."},
-    {Source::simulator, "Simulator",
+    {TraceSource::gpu, "GPU", "Runs the code on this machine's GPU, with probes written into it."},
+    {TraceSource::simulator, "Simulator",
      "Interprets the code warp by warp, in an order that you choose."},
-    {Source::recording, "Recording", "Shows a run that was recorded on a real GPU."},
+    {TraceSource::recording, "Recording", "Shows a run that was recorded on a real GPU."},
 }};
 
 constexpr std::array<const char*, sim::schedule_names.size()> schedule_tips{
@@ -37,7 +37,7 @@ void draw_sources(Frame& frame) {
   const float gap = frame.px(2);
   const float width = ((ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(count)) - gap;
   for (const auto& [source, text, tip] : std::span(source_buttons).first(count)) {
-    if (source != Source::gpu) ImGui::SameLine(0, gap);
+    if (source != TraceSource::gpu) ImGui::SameLine(0, gap);
     const bool chosen = bench.engines.source == source;
     ImGui::PushStyleColor(ImGuiCol_Button,
                           ImGui::GetColorU32(chosen ? ImGuiCol_ButtonActive : ImGuiCol_Button));
@@ -53,7 +53,7 @@ void draw_sources(Frame& frame) {
 void draw_schedule(Frame& frame, float width) {
   RunOptions options = frame.session.bench.engines.options;
   runner::Settings& settings = options.settings;
-  const bool simulated = frame.session.bench.engines.source == Source::simulator;
+  const bool simulated = frame.session.bench.engines.source == TraceSource::simulator;
   const bool seeded = simulated && settings.schedule == sim::Schedule::random;
   const float seed_width = seeded ? frame.px(52) : 0;
   ImGui::BeginDisabled(!simulated);

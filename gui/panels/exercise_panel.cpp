@@ -76,7 +76,7 @@ void draw_exercise(Frame& frame) {
               .primary = true,
               .tip = "Runs your kernel on several sizes, under every schedule.",
               .obstacle = checking ? "The check is under way."
-                                   : frame.session.bench.obstacle(Source::simulator)})) {
+                                   : frame.session.bench.obstacle(TraceSource::simulator)})) {
     frame.later(
         [](Session& session) { session.attempt->check(session.bench.engines.options.settings); });
   }

@@ -149,8 +149,8 @@ void draw_findings(Frame& frame, std::size_t column) {
     ImGui::PopID();
   }
   if (trace.findings.size() > most_rows) {
-    wrapped_label(fmt::format("The command `smemlab check` lists the other {}.",
-                              trace.findings.size() - most_rows));
+    prose(frame.theme, from_message(fmt::format("The command `smemlab check` lists the other {}.",
+                                                trace.findings.size() - most_rows)));
   }
   if (trace.findings.empty() && trace.coverage.blocks_checked > 0) {
     draw_row(frame, Icon::tick, frame.colours().good,

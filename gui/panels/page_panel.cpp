@@ -69,7 +69,7 @@ void draw_page(Frame& frame) {
 void draw_offer(Frame& frame) {
   const std::optional<Offer> offer = frame.session.visit->offer();
   if (!offer) return;
-  const auto offer_button = [&](const std::string& text, Source source) {
+  const auto offer_button = [&](const std::string& text, TraceSource source) {
     if (!button(frame.theme, text, {.width = ImGui::GetContentRegionAvail().x})) return;
     frame.later([source](Session& session) { session.visit->accept_offer(source); });
   };
@@ -78,9 +78,9 @@ void draw_offer(Frame& frame) {
     if (offer->simulator) {
       offer_button(
           fmt::format("Simulate the {} schedule", name(frame.session.visit->scene().schedule)),
-          Source::simulator);
+          TraceSource::simulator);
     }
-    if (offer->recording) offer_button("Show the recording", Source::recording);
+    if (offer->recording) offer_button("Show the recording", TraceSource::recording);
   });
 }
 

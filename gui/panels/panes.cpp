@@ -15,7 +15,7 @@ constexpr ImGuiWindowFlags fixed =
     ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
 /// A child window's size of zero would mean all that is left.
-ImVec2 size_of(Rect area) { return {std::max(area.width(), 1.0F), std::max(area.height(), 1.0F)}; }
+ImVec2 size_of(Box area) { return {std::max(area.width(), 1.0F), std::max(area.height(), 1.0F)}; }
 
 void guarded(const Theme& theme, const std::function<void()>& contents) {
   ImGuiErrorRecoveryState state;
@@ -31,29 +31,25 @@ void guarded(const Theme& theme, const std::function<void()>& contents) {
 
 }  // namespace
 
-Rect Rect::inset(float margin) const {
-  return {{min.x + margin, min.y + margin}, {max.x - margin, max.y - margin}};
-}
-
-Rect Rect::cut_left(float length, float gap) {
-  const Rect strip{min, {min.x + std::round(length), max.y}};
-  min.x = strip.max.x + gap;
+Box cut_left(Box& area, float length, float gap) {
+  const Box strip{area.min, {area.min.x + std::round(length), area.max.y}};
+  area.min.x = strip.max.x + gap;
   return strip;
 }
 
-Rect Rect::cut_top(float length, float gap) {
-  const Rect strip{min, {max.x, min.y + std::round(length)}};
-  min.y = strip.max.y + gap;
+Box cut_top(Box& area, float length, float gap) {
+  const Box strip{area.min, {area.max.x, area.min.y + std::round(length)}};
+  area.min.y = strip.max.y + gap;
   return strip;
 }
 
-Rect Rect::cut_bottom(float length, float gap) {
-  const Rect strip{{min.x, max.y - std::round(length)}, max};
-  max.y = strip.min.y - gap;
+Box cut_bottom(Box& area, float length, float gap) {
+  const Box strip{{area.min.x, area.max.y - std::round(length)}, area.max};
+  area.max.y = strip.min.y - gap;
   return strip;
 }
 
-void cover_screen(const std::function<void(Rect)>& contents) {
+void cover_screen(const std::function<void(Box)>& contents) {
   const ImVec2 size = ImGui::GetIO().DisplaySize;
   ImGui::SetNextWindowPos({0, 0});
   ImGui::SetNextWindowSize(size);
@@ -66,7 +62,7 @@ void cover_screen(const std::function<void(Rect)>& contents) {
   ImGui::End();
 }
 
-void pane(const Theme& theme, const char* id, Rect area, const std::function<void()>& contents,
+void pane(const Theme& theme, const char* id, Box area, const std::function<void()>& contents,
           ImVec2 padding) {
   ImGui::SetCursorScreenPos(area.min);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding,
@@ -78,7 +74,7 @@ void pane(const Theme& theme, const char* id, Rect area, const std::function<voi
   mark(id);
 }
 
-void veil(const Theme& theme, const char* id, Rect area) {
+void veil(const Theme& theme, const char* id, Box area) {
   ImGui::SetCursorScreenPos(area.min);
   ImGui::PushStyleColor(ImGuiCol_ChildBg, with_alpha(theme.colours().panel, 0.55F));
   ImGui::BeginChild(id, size_of(area), ImGuiChildFlags_None, ImGuiWindowFlags_NoInputs);
@@ -86,14 +82,14 @@ void veil(const Theme& theme, const char* id, Rect area) {
   ImGui::PopStyleColor();
 }
 
-float divider(const Theme& theme, const char* id, Rect gap) {
+float divider(const Theme& theme, const char* id, Box gap) {
   const bool upright = gap.height() > gap.width();
   ImGui::SetCursorScreenPos(gap.min);
   ImGui::InvisibleButton(id, size_of(gap));
   mark(id);
   if (!ImGui::IsItemHovered() && !ImGui::IsItemActive()) return 0;
   ImGui::SetMouseCursor(upright ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
-  const Rect line = gap.inset(theme.px(1));
+  const Box line = gap.inset(theme.px(1));
   ImGui::GetWindowDrawList()->AddRectFilled(line.min, line.max, theme.colours().accent,
                                             theme.px(2));
   if (!ImGui::IsItemActive() || !ImGui::IsMouseDragging(ImGuiMouseButton_Left, 1)) return 0;

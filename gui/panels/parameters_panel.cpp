@@ -58,7 +58,7 @@ void draw_parameters(Frame& frame) {
     const bool is_pinned = pinned.contains(parameter.name);
     const std::int64_t value = (is_pinned ? pinned : scene.values).at(parameter.name);
     const std::string obstacle = is_pinned ? "The stage on the left fixes this value."
-                                           : frame.session.bench.obstacle(Source::simulator);
+                                           : frame.session.bench.obstacle(TraceSource::simulator);
     ImGui::PushID(parameter.name.c_str());
     ImGui::AlignTextToFramePadding();
     elided_label(parameter.label, label_width);

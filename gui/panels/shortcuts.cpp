@@ -17,11 +17,6 @@ struct Shortcut {
   bool while_typing = true;
 };
 
-template <void (Session::*Action)()>
-void on_session(Frame& frame) {
-  frame.later([](Session& session) { (session.*Action)(); });
-}
-
 void run_again(Frame& frame) {
   frame.later([](Session& session) { session.bench.run_by_key(); });
 }
@@ -44,17 +39,24 @@ void larger(Frame& frame) { frame.preferences.zoom_by(1); }
 constexpr auto shortcuts = std::to_array<Shortcut>({
     {{"Page Down", "Reveal, or go to the next step"},
      ImGuiKey_PageDown,
-     on_session<&Session::go_on>,
+     [](Frame& frame) { frame.later(&Session::go_on); },
      false},
-    {{"Page Up", "Go to the step before"}, ImGuiKey_PageUp, on_session<&Session::go_back>, false},
+    {{"Page Up", "Go to the step before"},
+     ImGuiKey_PageUp,
+     [](Frame& frame) { frame.later(&Session::go_back); },
+     false},
     {{"Ctrl+Enter", "Run again, on the GPU if you chose it"},
      ImGuiMod_Ctrl | ImGuiKey_Enter,
      run_again},
-    {{"Ctrl+.", "Cancel the run"}, ImGuiMod_Ctrl | ImGuiKey_Period, on_session<&Session::cancel>},
+    {{"Ctrl+.", "Cancel the run"},
+     ImGuiMod_Ctrl | ImGuiKey_Period,
+     [](Frame& frame) { frame.later(&Session::cancel); }},
     {{"Ctrl+O", "Open a program or a trace"},
      ImGuiMod_Ctrl | ImGuiKey_O,
      [](Frame& frame) { frame.requests.open_dialog = true; }},
-    {{"Ctrl+S", "Save your own files"}, ImGuiMod_Ctrl | ImGuiKey_S, on_session<&Session::save>},
+    {{"Ctrl+S", "Save your own files"},
+     ImGuiMod_Ctrl | ImGuiKey_S,
+     [](Frame& frame) { frame.later(&Session::save); }},
     {{"F5", "Present, or stop presenting"}, ImGuiKey_F5, toggle_presenting},
     {{"Escape", "Stop typing, or stop presenting"}, ImGuiKey_Escape, escape, false},
     {{"F6", "Speaker notes, in a second window"},

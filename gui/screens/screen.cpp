@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "gui/panels/panels.h"
+#include "gui/screens/slide.h"
+#include "gui/screens/workbench.h"
 
 namespace smemlab::gui {
 namespace {
@@ -36,7 +38,7 @@ void Screen::prepare(Size size, float screen_scale) {
 bool Screen::draw() {
   Frame frame{theme_, session_, preferences_, views_, requests_};
   const Preferences before = preferences_;
-  cover_screen([&](Rect area) {
+  cover_screen([&](Box area) {
     session_.notices.attempt([&] { handle_shortcuts(frame); });
     if (role_ == Role::main) return draw_main(frame, area);
     pane(theme_, "notes", area.inset(theme_.px(5)), [&] { draw_speaker_notes(frame); }, {14, 10});
@@ -45,7 +47,7 @@ bool Screen::draw() {
   return !frame.actions.empty() || preferences_ != before;
 }
 
-void Screen::draw_main(Frame& frame, Rect area) {
+void Screen::draw_main(Frame& frame, Box area) {
   for (std::size_t column = 0; column < session_.bench.columns().size(); ++column) {
     sources_[column].choose_file(frame, column);
   }

@@ -4,7 +4,7 @@
 
 #include "gui/panels/open_dialog.h"
 #include "gui/platform/image.h"
-#include "gui/screens/workbench.h"
+#include "gui/screens/parts.h"
 
 namespace smemlab::gui {
 
@@ -23,10 +23,9 @@ class Screen {
   bool draw();
 
   [[nodiscard]] const Views& views() const { return views_; }
-  [[nodiscard]] float scale() const { return theme_.scale(); }
 
  private:
-  void draw_main(Frame& frame, Rect area);
+  void draw_main(Frame& frame, Box area);
 
   Role role_;
   Session& session_;

@@ -1,3 +1,5 @@
+#include "gui/screens/slide.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -5,7 +7,6 @@
 #include "gui/panels/controls.h"
 #include "gui/panels/panels.h"
 #include "gui/panels/prose.h"
-#include "gui/screens/workbench.h"
 
 namespace smemlab::gui {
 namespace {
@@ -60,7 +61,7 @@ bool needs_source(const Frame& frame) {
 }
 
 /// Each column's header and source, in a row cut off the top.
-void place_tops(Frame& frame, Rect& area, float gap, SourcePanels& sources) {
+void place_tops(Frame& frame, Box& area, float gap, SourcePanels& sources) {
   const std::size_t columns = frame.session.bench.columns_shown();
   const float header = column_header_height(frame.theme) + frame.px(8);
   const bool about_code = frame.session.visit->at_exercise() ||
@@ -68,10 +69,10 @@ void place_tops(Frame& frame, Rect& area, float gap, SourcePanels& sources) {
                           frame.session.bench.columns()[0].failure;
   const float share = about_code ? 0.52F : 0.32F;
   const bool with_source = needs_source(frame);
-  Rect row = area.cut_top(with_source ? area.height() * share : header, gap);
+  Box row = cut_top(area, with_source ? area.height() * share : header, gap);
   const float width = ((row.width() + gap) / static_cast<float>(columns)) - gap;
   for (std::size_t column = 0; column < columns; ++column) {
-    pane(frame.theme, column == 0 ? "source 0" : "source 1", row.cut_left(width, gap), [&] {
+    pane(frame.theme, column == 0 ? "source 0" : "source 1", cut_left(row, width, gap), [&] {
       draw_column_header(frame, column, nullptr);
       if (with_source) sources[column].draw(frame, column, columns == 1 ? code_size : small_size);
     });
@@ -80,11 +81,11 @@ void place_tops(Frame& frame, Rect& area, float gap, SourcePanels& sources) {
 
 }  // namespace
 
-void draw_slide(Frame& frame, Rect area, SourcePanels& sources) {
+void draw_slide(Frame& frame, Box area, SourcePanels& sources) {
   const Bench& bench = frame.session.bench;
   const float gap = std::round(frame.px(5));
   area = area.inset(gap);
-  pane(frame.theme, "words", area.cut_left(area.width() * 0.28F, gap), [&] { draw_words(frame); },
+  pane(frame.theme, "words", cut_left(area, area.width() * 0.28F, gap), [&] { draw_words(frame); },
        {12, 10});
   place_notices(frame, area);
   if (!bench.working() && !bench.playback.at_scene() && bench.playback.player.size() > 0) {
@@ -98,16 +99,16 @@ void draw_slide(Frame& frame, Rect area, SourcePanels& sources) {
     // A cell's history means little without the cell.
     const bool with_memory = tab == "cell";
     if (with_memory && columns == 1)
-      place_memory(frame, 0, area.cut_left(area.width() * 0.55F, gap));
-    const Rect view =
-        with_memory && columns == 2 ? area.cut_bottom(area.height() * 0.4F, gap) : area;
+      place_memory(frame, 0, cut_left(area, area.width() * 0.55F, gap));
+    const Box view =
+        with_memory && columns == 2 ? cut_bottom(area, area.height() * 0.4F, gap) : area;
     pane(frame.theme, "view", view,
          [&] { frame.views.draw(tab, frame.theme, frame.session.bench.playback.player); });
     if (!with_memory || columns == 1) return;
   }
   const float width = ((area.width() + gap) / static_cast<float>(columns)) - gap;
   for (std::size_t column = 0; column < columns; ++column) {
-    place_memory(frame, column, area.cut_left(width, gap));
+    place_memory(frame, column, cut_left(area, width, gap));
   }
 }
 

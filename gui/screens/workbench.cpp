@@ -53,7 +53,7 @@ void draw_sidebar(Frame& frame) {
   if (has_engines) draw_engine_choice(frame);
 }
 
-void place_source(Frame& frame, std::size_t column, Rect area, SourcePanel& source, bool header) {
+void place_source(Frame& frame, std::size_t column, Box area, SourcePanel& source, bool header) {
   pane(frame.theme, column == 0 ? "source 0" : "source 1", area, [&] {
     if (header) draw_column_header(frame, column, &source);
     source.draw(frame, column, source_font_size);
@@ -61,29 +61,29 @@ void place_source(Frame& frame, std::size_t column, Rect area, SourcePanel& sour
 }
 
 /// The source beside its memory, below one header.
-void place_one_column(Frame& frame, Rect area, float gap, SourcePanel& source) {
-  pane(frame.theme, "header", area.cut_top(column_header_height(frame.theme) + frame.px(8), gap),
+void place_one_column(Frame& frame, Box area, float gap, SourcePanel& source) {
+  pane(frame.theme, "header", cut_top(area, column_header_height(frame.theme) + frame.px(8), gap),
        [&] { draw_column_header(frame, 0, &source); });
   const float growth = frame.session.focus.emphasis == Emphasis::source ? 1.35F : 1;
   const Share width{frame.preferences.panes.lone_source, area.width() * growth, frame.px(150),
                     area.width() - frame.px(250)};
-  place_source(frame, 0, area.cut_left(width.length(), 0), source, false);
-  width.drag(divider(frame.theme, "beside the source", area.cut_left(gap, 0)));
+  place_source(frame, 0, cut_left(area, width.length(), 0), source, false);
+  width.drag(divider(frame.theme, "beside the source", cut_left(area, gap, 0)));
   place_memory(frame, 0, area);
 }
 
-void place_two_columns(Frame& frame, Rect area, float gap, const Share& height,
+void place_two_columns(Frame& frame, Box area, float gap, const Share& height,
                        SourcePanels& sources) {
-  Rect top = area.cut_top(height.length(), 0);
-  height.drag(divider(frame.theme, "below the sources", area.cut_top(gap, 0)));
+  Box top = cut_top(area, height.length(), 0);
+  height.drag(divider(frame.theme, "below the sources", cut_top(area, gap, 0)));
   const float width = (area.width() - gap) / 2;
-  place_source(frame, 0, top.cut_left(width, gap), sources[0], true);
+  place_source(frame, 0, cut_left(top, width, gap), sources[0], true);
   place_source(frame, 1, top, sources[1], true);
-  place_memory(frame, 0, area.cut_left(width, gap));
+  place_memory(frame, 0, cut_left(area, width, gap));
   place_memory(frame, 1, area);
 }
 
-void place_nothing(Frame& frame, Rect area) {
+void place_nothing(Frame& frame, Box area) {
   pane(frame.theme, "nothing", area, [&] {
     const std::optional<Progress> progress = frame.session.progress();
     placeholder(frame.theme, progress ? progress->activity + "\u2026"
@@ -93,43 +93,14 @@ void place_nothing(Frame& frame, Rect area) {
 
 }  // namespace
 
-void place_memory(Frame& frame, std::size_t column, Rect area) {
-  pane(frame.theme, column == 0 ? "memory 0" : "memory 1", area, [&] {
-    const Column& shown = frame.session.bench.columns()[column];
-    if (shown.old() && shown.failure) {
-      const FontScope font(frame.theme.fonts().bold, small_size);
-      label("Old picture, of the last good run", frame.colours().warning);
-    }
-    const Rect picture{ImGui::GetCursorScreenPos(), area.inset(1).max};
-    draw_memory(frame, column);
-    if (shown.old()) veil(frame.theme, "old", picture);
-  });
-}
-
-void place_timeline(Frame& frame, Rect& area, float gap) {
-  pane(frame.theme, "timeline",
-       area.cut_bottom(Views::timeline_height(frame.theme) + frame.px(10), gap),
-       [&] { frame.views.draw_timeline(frame.theme, frame.session.bench.playback.player); });
-}
-
-void place_notices(Frame& frame, Rect& area) {
-  if (frame.session.notices.all().empty()) return;
-  ImGui::SetCursorScreenPos(area.min);
-  ImGui::BeginChild("notices", {area.width(), 0}, ImGuiChildFlags_AutoResizeY,
-                    ImGuiWindowFlags_NoBackground);
-  draw_notices(frame);
-  ImGui::EndChild();
-  area.cut_top(ImGui::GetItemRectSize().y, std::round(frame.px(5)));
-}
-
-void draw_workbench(Frame& frame, Rect area, SourcePanels& sources) {
+void draw_workbench(Frame& frame, Box area, SourcePanels& sources) {
   const float gap = std::round(frame.px(5));
   Panes& panes = frame.preferences.panes;
   area = area.inset(gap);
   const Share sidebar{panes.sidebar, area.width(), frame.px(250), area.width() * 0.4F};
-  pane(frame.theme, "sidebar", area.cut_left(sidebar.length(), 0), [&] { draw_sidebar(frame); },
+  pane(frame.theme, "sidebar", cut_left(area, sidebar.length(), 0), [&] { draw_sidebar(frame); },
        {10, 8});
-  sidebar.drag(divider(frame.theme, "beside the sidebar", area.cut_left(gap, 0)));
+  sidebar.drag(divider(frame.theme, "beside the sidebar", cut_left(area, gap, 0)));
   place_notices(frame, area);
   const std::size_t columns = frame.session.bench.columns_shown();
   if (columns == 0) return place_nothing(frame, area);
@@ -141,8 +112,8 @@ void draw_workbench(Frame& frame, Rect area, SourcePanels& sources) {
   const Share details{
       rows.details, whole, ImGui::GetFrameHeight() + frame.px(12),
       whole - Views::timeline_height(frame.theme) - least_source - least_memory - frame.px(25)};
-  const Rect tabs = area.cut_bottom(details.length(), 0);
-  details.drag(-divider(frame.theme, "above the tabs", area.cut_bottom(gap, 0)));
+  const Box tabs = cut_bottom(area, details.length(), 0);
+  details.drag(-divider(frame.theme, "above the tabs", cut_bottom(area, gap, 0)));
   place_timeline(frame, area, gap);
   if (columns == 1) {
     place_one_column(frame, area, gap, sources[0]);

@@ -97,8 +97,8 @@ void Bench::anticipate(std::vector<Recipe> recipes) {
   if (!frugal) anticipated_ = std::move(recipes);
 }
 
-std::string Bench::obstacle(Source source) const {
-  if (source == Source::recording) {
+std::string Bench::obstacle(TraceSource source) const {
+  if (source == TraceSource::recording) {
     if (std::ranges::any_of(columns_, &Plan::edited, &Column::plan)) {
       return "The recording is of the code as shipped. Reset your edits to see it.";
     }
@@ -108,10 +108,10 @@ std::string Bench::obstacle(Source source) const {
     return covered ? "" : "There is no recording of this code with these settings.";
   }
   if (!engines.machine.compiles()) return engines.machine.no_toolkit;
-  return source == Source::gpu ? engines.machine.no_gpu : "";
+  return source == TraceSource::gpu ? engines.machine.no_gpu : "";
 }
 
-void Bench::prefer(Source source) {
+void Bench::prefer(TraceSource source) {
   for (const SharedDocument& document : documents()) document->approve();
   engines.preferred = engines.source = source;
   run();
@@ -202,19 +202,20 @@ void Bench::start_runs() {
 void Bench::settle_source() {
   const bool runnable = !columns_.empty() && columns_[0].plan.recipe;
   if (!runnable || !engines.machine.compiles()) return;
-  if (engines.source == Source::recording && !obstacle(Source::recording).empty()) {
+  if (engines.source == TraceSource::recording && !obstacle(TraceSource::recording).empty()) {
     engines.source = engines.live();
     if (columns_[0].trace && columns_[0].trace->provenance.recorded) {
       notices_.tell("That was not recorded, so this is a live run.");
     }
   }
-  if (engines.source == Source::gpu && !std::ranges::all_of(documents(), &Document::approved)) {
-    engines.source = Source::simulator;
+  if (engines.source == TraceSource::gpu &&
+      !std::ranges::all_of(documents(), &Document::approved)) {
+    engines.source = TraceSource::simulator;
   }
 }
 
 std::shared_ptr<Run> Bench::start_run(const Plan& plan) {
-  const bool from_recording = engines.source == Source::recording;
+  const bool from_recording = engines.source == TraceSource::recording;
   if (!plan.recipe || (from_recording && recording_covers(plan, engines.options))) {
     return std::make_shared<Run>(Run{.trace = plan.recorded});
   }

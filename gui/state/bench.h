@@ -54,8 +54,8 @@ class Bench {
   void anticipate(std::vector<Recipe> recipes);
 
   /// Why a source can't be chosen; empty if it can.
-  [[nodiscard]] std::string obstacle(Source source) const;
-  void prefer(Source source);
+  [[nodiscard]] std::string obstacle(TraceSource source) const;
+  void prefer(TraceSource source);
 
   /// A document was typed in. After a pause it is kept and run, and the player keeps its place.
   void note_edit(double pause = typing_pause);

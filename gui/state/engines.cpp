@@ -8,9 +8,10 @@
 namespace smemlab::gui {
 namespace {
 
-Source first_source(const Machine& machine, runner::Engine engine) {
-  if (!machine.compiles()) return Source::recording;
-  return machine.has_gpu() && engine != runner::Engine::sim ? Source::gpu : Source::simulator;
+TraceSource first_source(const Machine& machine, runner::Engine engine) {
+  if (!machine.compiles()) return TraceSource::recording;
+  return machine.has_gpu() && engine != runner::Engine::sim ? TraceSource::gpu
+                                                            : TraceSource::simulator;
 }
 
 }  // namespace
@@ -41,7 +42,7 @@ Engines::Engines(Machine found, const runner::Settings& settings)
 
 RunOptions Engines::in_force() const {
   RunOptions result = options;
-  result.settings.engine = source == Source::gpu ? runner::Engine::gpu : runner::Engine::sim;
+  result.settings.engine = source == TraceSource::gpu ? runner::Engine::gpu : runner::Engine::sim;
   return result;
 }
 

@@ -20,7 +20,7 @@ struct Machine {
 };
 
 /// Where traces come from.
-enum class Source : std::uint8_t { gpu, simulator, recording };
+enum class TraceSource : std::uint8_t { gpu, simulator, recording };
 
 /// The choice of engine, and what there is to choose from.
 struct Engines {
@@ -30,11 +30,13 @@ struct Engines {
   [[nodiscard]] RunOptions in_force() const;
 
   /// The best source that runs code.
-  [[nodiscard]] Source live() const { return machine.has_gpu() ? Source::gpu : Source::simulator; }
+  [[nodiscard]] TraceSource live() const {
+    return machine.has_gpu() ? TraceSource::gpu : TraceSource::simulator;
+  }
 
   Machine machine;
-  Source preferred;  ///< the user's choice, to which each new step returns
-  Source source;     ///< a step, an edit or a missing recording may ask for another
+  TraceSource preferred;  ///< the user's choice, to which each new step returns
+  TraceSource source;     ///< a step, an edit or a missing recording may ask for another
   RunOptions options;
 };
 

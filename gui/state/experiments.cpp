@@ -20,7 +20,7 @@ void Experiments::search_schedules(std::size_t column) {
 }
 
 void Experiments::time_columns() {
-  if (bench_.engines.source != Source::gpu || bench_.working()) {
+  if (bench_.engines.source != TraceSource::gpu || bench_.working()) {
     throw Error("Timing needs the GPU engine, with no other run under way.");
   }
   std::vector<Recipe> recipes;
@@ -38,7 +38,7 @@ void Experiments::time_columns() {
 void Experiments::watch_thread(std::uint32_t thread) {
   bench_.engines.options.watched_thread = thread;
   bench_.playback.hold_place();
-  bench_.prefer(Source::gpu);
+  bench_.prefer(TraceSource::gpu);
 }
 
 void Experiments::cancel() {
@@ -77,7 +77,7 @@ void Experiments::apply(const runner::ScheduleSearch& search) {
   const auto& [schedule, seed, symptom] = *search.found;
   notices_.tell(fmt::format("Under `--engine sim --schedule {} --seed {}` the program {}.",
                             name(schedule), seed, symptom));
-  bench_.engines.source = Source::simulator;
+  bench_.engines.source = TraceSource::simulator;
   bench_.engines.options.settings.schedule = schedule;
   bench_.engines.options.settings.seed = seed;
   bench_.run();

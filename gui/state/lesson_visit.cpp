@@ -50,10 +50,10 @@ workbook::Scene LessonVisit::scene_of(std::size_t page) const {
   return scene;
 }
 
-Source LessonVisit::source_for(const workbook::Scene& scene) const {
+TraceSource LessonVisit::source_for(const workbook::Scene& scene) const {
   const Engines& engines = shop_.bench.engines;
   const bool simulate = scene.needs_simulator && engines.machine.compiles();
-  return simulate ? Source::simulator : engines.preferred;
+  return simulate ? TraceSource::simulator : engines.preferred;
 }
 
 void LessonVisit::go_to(std::size_t page) {
@@ -96,7 +96,8 @@ void LessonVisit::anticipate_next_page() {
   const Engines& engines = shop_.bench.engines;
   if (page_ + 1 == pages()) return;
   const workbook::Scene next = scene_of(page_ + 1);
-  if (source_for(next) != Source::simulator) return;  // A GPU may be shared: ask only for need.
+  if (source_for(next) != TraceSource::simulator)
+    return;  // A GPU may be shared: ask only for need.
   RunOptions options = options_for(next, engines.options);
   options.settings.engine = runner::Engine::sim;
   std::vector<Recipe> recipes;
@@ -178,12 +179,12 @@ std::optional<Offer> LessonVisit::offer() const {
   return Offer{.reason = lucky ? "This GPU happened to give the right output: the mistake is still "
                                  "there, but the symptom is hidden."
                                : "On this GPU, the moment that this step describes did not come.",
-               .simulator = bench.obstacle(Source::simulator).empty(),
-               .recording = bench.obstacle(Source::recording).empty() && recorded &&
+               .simulator = bench.obstacle(TraceSource::simulator).empty(),
+               .recording = bench.obstacle(TraceSource::recording).empty() && recorded &&
                             recorded != column.trace && !(lucky && recorded->passed())};
 }
 
-void LessonVisit::accept_offer(Source source) {
+void LessonVisit::accept_offer(TraceSource source) {
   Bench& bench = shop_.bench;
   bench.engines.source = source;
   bench.engines.options = options_for(scene_, bench.engines.options);

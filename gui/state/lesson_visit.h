@@ -73,7 +73,7 @@ class LessonVisit {
   void set_presenting(bool presenting);
 
   [[nodiscard]] std::optional<Offer> offer() const;
-  void accept_offer(Source source);
+  void accept_offer(TraceSource source);
 
   /// Forgets the progress, but not the edits.
   void start_again();
@@ -95,7 +95,7 @@ class LessonVisit {
 
  private:
   [[nodiscard]] workbook::Scene scene_of(std::size_t page) const;
-  [[nodiscard]] Source source_for(const workbook::Scene& scene) const;
+  [[nodiscard]] TraceSource source_for(const workbook::Scene& scene) const;
   std::vector<Plan> plans_for(const workbook::Scene& scene, const workbook::Values& forced = {});
   void anticipate_next_page();
 

@@ -39,7 +39,7 @@ Session::Session(Setup setup)
       course(std::move(setup.packs)),
       bench(workers_, notices, {std::move(setup.machine), setup.settings}),
       experiments(workers_, bench, notices) {
-  if (setup.recording) bench.engines.preferred = Source::recording;
+  if (setup.recording) bench.engines.preferred = TraceSource::recording;
   bench.frugal = setup.for_one_picture;
 }
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <initializer_list>
 
-#include "gui/theme/theme.h"
+#include "gui/theme/palette.h"
 
 namespace smemlab::gui {
 namespace {

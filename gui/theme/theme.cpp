@@ -1,6 +1,5 @@
 #include "gui/theme/theme.h"
 
-#include <algorithm>
 #include <cstring>
 #include <initializer_list>
 
@@ -70,13 +69,6 @@ void set_colours(ImGuiStyle& style, const Palette& colours) {
 }
 
 }  // namespace
-
-std::optional<ThemeKind> theme_kind(std::string_view name) {
-  for (std::size_t index = 0; index < theme_names.size(); ++index) {
-    if (theme_names[index] == name) return static_cast<ThemeKind>(index);
-  }
-  return std::nullopt;
-}
 
 Theme::Theme()
     : fonts_{add_text_font("Ubuntu-R.ttf"), add_text_font("Ubuntu-B.ttf"),

@@ -198,7 +198,7 @@ TEST_F(BenchTest, TypingIsSimulatedAfterAPauseAndReachesTheGpuOnlyByKey) {
 
   bench_.engines.source = bench_.engines.preferred;  // As a new step does.
   bench_.run();
-  EXPECT_EQ(bench_.engines.source, Source::simulator);
+  EXPECT_EQ(bench_.engines.source, TraceSource::simulator);
   bench_.run_by_key();
   settle();
   EXPECT_EQ(column().trace->provenance.engine, "gpu");
@@ -242,14 +242,14 @@ TEST_F(BenchTest, ARecordingCoversForASlowRun) {
 }
 
 TEST_F(BenchTest, LeavingWhatWasRecordedSwitchesVisiblyToALiveEngine) {
-  bench_.engines.source = Source::recording;
+  bench_.engines.source = TraceSource::recording;
   bench_.show({plan(recording())});
   EXPECT_EQ(runs_, 0);
   EXPECT_TRUE(column().trace->provenance.recorded);
 
   bench_.show({plan()});
   settle();
-  EXPECT_EQ(bench_.engines.source, Source::gpu);
+  EXPECT_EQ(bench_.engines.source, TraceSource::gpu);
   EXPECT_FALSE(column().trace->provenance.recorded);
   EXPECT_THAT(notices_.all().at(0).text, HasSubstr("live run"));
 }
@@ -258,7 +258,7 @@ TEST_F(BenchTest, WithNoToolkitOnlyRecordingsPlay) {
   bench_.engines = {Machine{.no_toolkit = "nvcc is missing"}, {}};
   bench_.show({plan(recording())});
   EXPECT_TRUE(column().trace->provenance.recorded);
-  EXPECT_EQ(bench_.obstacle(Source::simulator), "nvcc is missing");
+  EXPECT_EQ(bench_.obstacle(TraceSource::simulator), "nvcc is missing");
   bench_.show({plan()});
   EXPECT_THAT(column().failure->message, HasSubstr("nvcc is missing"));
   EXPECT_EQ(runs_, 0);

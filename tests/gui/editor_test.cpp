@@ -4,7 +4,8 @@
 #include <random>
 
 #include "gui/editor/editing.h"
-#include "gui/editor/page.h"
+#include "gui/editor/outline.h"
+#include "gui/editor/source_editor.h"
 #include "gui/editor/syntax.h"
 #include "tests/gui/headless.h"
 

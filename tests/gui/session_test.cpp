@@ -179,11 +179,11 @@ TEST_F(SessionTest, AGpuRunThatHidesTheSymptomBringsAnOffer) {
   start("my-lesson");
   go_to(2);
   EXPECT_FALSE(visit().offer());
-  session_->bench.prefer(Source::recording);
+  session_->bench.prefer(TraceSource::recording);
   EXPECT_EQ(verdict_of(column(0)).text, "right by luck");
   ASSERT_TRUE(visit().offer());
   EXPECT_TRUE(visit().offer()->simulator);
-  visit().accept_offer(Source::simulator);
+  visit().accept_offer(TraceSource::simulator);
   session_->settle();
   EXPECT_FALSE(column(0).trace->passed());
 

@@ -1,7 +1,7 @@
+#include "gui/theme/palette.h"
+
 #include <algorithm>
 #include <cmath>
-
-#include "gui/theme/theme.h"
 
 namespace smemlab::gui {
 namespace {
@@ -81,6 +81,13 @@ float luminance(ImU32 colour) {
 }
 
 }  // namespace
+
+std::optional<ThemeKind> theme_kind(std::string_view name) {
+  for (std::size_t index = 0; index < theme_names.size(); ++index) {
+    if (theme_names[index] == name) return static_cast<ThemeKind>(index);
+  }
+  return std::nullopt;
+}
 
 const Palette& palette(ThemeKind kind) {
   if (kind == ThemeKind::light) return light;

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gui/editor/text_buffer.h"
+
+namespace smemlab::gui {
+
+/// What drawing needs to know of the whole text, worked out only when a text changes.
+class Outline {
+ public:
+  struct Line {
+    bool in_comment = false;  ///< at its start
+    bool differs = false;     ///< the other side lacks it
+    std::size_t missing = 0;  ///< lines that only the other side has, just above this one
+  };
+
+  void update(const TextBuffer& buffer, std::optional<std::string_view> other);
+
+  [[nodiscard]] const Line& line(std::size_t index) const { return lines_[index]; }
+  [[nodiscard]] std::size_t widest() const { return widest_; }  ///< in columns
+
+ private:
+  void compare(const TextBuffer& buffer, std::string_view other);
+
+  std::vector<Line> lines_;
+  std::size_t widest_ = 0;
+  std::optional<std::uint64_t> revision_;
+  std::optional<std::string> other_;
+};
+
+}  // namespace smemlab::gui

@@ -1,0 +1,113 @@
+#include "gui/panels/text_flow.h"
+
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+
+namespace smemlab::gui {
+namespace {
+
+using workbook::Paragraph;
+using workbook::Span;
+
+// In font sizes.
+constexpr float line_spacing = 1.3F;
+constexpr float paragraph_spacing = 0.55F;
+
+}  // namespace
+
+TextFlow::TextFlow(const Theme& theme, const workbook::RichText& text, float width)
+    : fonts_(theme.fonts()), size_(ImGui::GetFontSize()), width_(width) {
+  for (const Paragraph& paragraph : text) {
+    if (&paragraph != text.data()) at_.y += std::round(size_ * paragraph_spacing);
+    add(paragraph);
+  }
+}
+
+float TextFlow::line_height() const { return std::round(size_ * line_spacing); }
+
+void TextFlow::add(const Paragraph& paragraph) {
+  const float indent = std::round(size_ * 1.2F * static_cast<float>(paragraph.depth));
+  const float top = at_.y;
+  in_listing_ = paragraph.kind == Paragraph::Kind::code;
+  const float padding = in_listing_ ? std::round(size_ * 0.3F) : 0;
+  left_ = indent + (paragraph.kind == Paragraph::Kind::text ? 0 : std::round(size_ * 0.6F));
+  at_ = {left_, top + padding};
+  if (!paragraph.marker.empty()) {
+    pieces_.push_back({paragraph.marker,
+                       nullptr,
+                       fonts_.text,
+                       size_in(fonts_.text),
+                       {indent - (size_ * 1.1F), at_.y}});
+  }
+  word_start_ = pieces_.size();
+  for (const Span& span : paragraph.spans) add(span);
+  at_.y += line_height() + padding;
+  if (paragraph.kind != Paragraph::Kind::text) {
+    backdrops_.push_back({paragraph.kind, {{indent, top}, {width_, at_.y}}});
+  }
+}
+
+void TextFlow::add(const Span& span) {
+  ImFont* font = span.italic ? fonts_.italic : fonts_.text;
+  if (span.bold) font = fonts_.bold;
+  if (span.code || in_listing_) font = span.bold ? fonts_.code_bold : fonts_.code;
+  std::string_view rest = span.text;
+  while (in_listing_ && rest.ends_with('\n')) rest.remove_suffix(1);
+  while (!rest.empty()) {
+    const std::size_t length = std::max<std::size_t>(rest.find_first_of(" \n"), 1);
+    const std::string_view part = rest.substr(0, length);
+    rest.remove_prefix(part.size());
+    if (part == "\n") {
+      new_line();
+    } else if (part == " ") {
+      if (at_.x + measure(font, part) <= width_) place(part, span, font);
+    } else {
+      add_word_part(part, span, font);
+      continue;
+    }
+    word_start_ = pieces_.size();
+  }
+}
+
+/// A word may have parts in several fonts. It moves to the next line whole, and is broken only
+/// if it is longer than a line.
+void TextFlow::add_word_part(std::string_view text, const Span& span, ImFont* font) {
+  const float start = word_start_ < pieces_.size() ? pieces_[word_start_].at.x : at_.x;
+  if (at_.x + measure(font, text) > width_ && start > left_) {
+    const float shift = left_ - start;
+    at_ = {at_.x + shift, at_.y + line_height()};
+    for (std::size_t i = word_start_; i < pieces_.size(); ++i) {
+      pieces_[i].at = {pieces_[i].at.x + shift, at_.y};
+    }
+  }
+  while (true) {
+    const char* rest = text.data() + text.size();
+    font->CalcTextSizeA(size_in(font), std::max(width_ - at_.x + 1, size_), 0, text.data(),
+                        text.data() + text.size(), &rest);
+    const std::size_t fitting = std::max<std::size_t>(rest - text.data(), 1);
+    place(text.substr(0, fitting), span, font);
+    text.remove_prefix(fitting);
+    if (text.empty()) return;
+    new_line();
+    word_start_ = pieces_.size();
+  }
+}
+
+void TextFlow::place(std::string_view text, const Span& span, ImFont* font) {
+  pieces_.push_back({text, &span, font, size_in(font), at_, measure(font, text), in_listing_});
+  at_.x += pieces_.back().width;
+}
+
+float TextFlow::measure(ImFont* font, std::string_view text) const {
+  const float size = size_in(font);
+  return font->CalcTextSizeA(size, FLT_MAX, 0, text.data(), text.data() + text.size()).x;
+}
+
+/// The code font's letters are smaller than the text font's of the same size.
+float TextFlow::size_in(const ImFont* font) const {
+  const bool among_words = !in_listing_ && (font == fonts_.code || font == fonts_.code_bold);
+  return std::round(size_ * (among_words ? 1.08F : 1));
+}
+
+}  // namespace smemlab::gui

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "gui/theme/theme.h"
+#include "gui/views/box.h"
+#include "workbook/rich_text.h"
+
+namespace smemlab::gui {
+
+/// Breaks rich text, which must outlive it, into lines at the current font size. Places are
+/// relative to the text's corner.
+class TextFlow {
+ public:
+  /// Text in one font that lies on one line.
+  struct Piece {
+    std::string_view text;
+    const workbook::Span* span = nullptr;  ///< null for a list's marker
+    ImFont* font = nullptr;
+    float size = 0;
+    ImVec2 at;
+    float width = 0;
+    bool in_listing = false;
+  };
+
+  /// The place of a listing or a quotation.
+  struct Backdrop {
+    workbook::Paragraph::Kind kind;
+    Box area;
+  };
+
+  TextFlow(const Theme& theme, const workbook::RichText& text, float width);
+
+  [[nodiscard]] float height() const { return at_.y; }
+  [[nodiscard]] float line_height() const;
+  [[nodiscard]] const std::vector<Piece>& pieces() const { return pieces_; }
+  [[nodiscard]] const std::vector<Backdrop>& backdrops() const { return backdrops_; }
+
+ private:
+  void add(const workbook::Paragraph& paragraph);
+  void add(const workbook::Span& span);
+  void add_word_part(std::string_view text, const workbook::Span& span, ImFont* font);
+  void place(std::string_view text, const workbook::Span& span, ImFont* font);
+  void new_line() { at_ = {left_, at_.y + line_height()}; }
+  [[nodiscard]] float size_in(const ImFont* font) const;
+  [[nodiscard]] float measure(ImFont* font, std::string_view text) const;
+
+  const Fonts& fonts_;
+  float size_;
+  float width_;
+  std::vector<Piece> pieces_;
+  std::vector<Backdrop> backdrops_;
+  float left_ = 0;
+  ImVec2 at_;
+  std::size_t word_start_ = 0;  ///< the first piece of the last word
+  bool in_listing_ = false;
+};
+
+}  // namespace smemlab::gui
