@@ -183,12 +183,12 @@ std::vector<std::string> Synthetic::summary() {
 }
 
 trace::Finding Synthetic::only(trace::FindingKind kind, trace::BlockEnd end) {
-  std::vector<trace::Finding> all = findings(end);
-  std::erase_if(all, [&](const trace::Finding& finding) { return finding.kind != kind; });
-  if (all.size() != 1) {
-    throw std::runtime_error(fmt::format("{} findings of {}", all.size(), trace::name(kind)));
+  std::vector<trace::Finding> found = findings(end);
+  std::erase_if(found, [&](const trace::Finding& finding) { return finding.kind != kind; });
+  if (found.size() != 1) {
+    throw std::runtime_error(fmt::format("{} findings of {}", found.size(), trace::name(kind)));
   }
-  return all.front();
+  return found.front();
 }
 
 }  // namespace smemlab::test
