@@ -3,6 +3,7 @@ project(smemlab VERSION 1.0.0 LANGUAGES C CXX)
 
 option(SMEMLAB_GUI "Build the window and picture export; turn off for a GPU server" ON)
 option(SMEMLAB_TESTS "Build the tests" ON)
+option(SMEMLAB_BUNDLE "Install copies of the libraries that are not the system's" ON)
 option(SMEMLAB_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
 include(cmake/settings.cmake)

@@ -1,28 +1,31 @@
 # shellcheck shell=bash
 # Shared by ./smemlab, ./run-tests and .ci/run. Needs $root, the checkout. Prints to standard error.
 
-# install_environment FILE FOLDER: makes FOLDER the conda environment that FILE describes.
+# install_environment YAML FOLDER: makes FOLDER the conda environment that the text describes.
 install_environment() {
-  local file=$1 folder=$2 tool
-  cmp -s "$file" "$folder/installed.yml" && return
+  local folder=$2 file=$2.yml tool
+  cmp -s - "$folder/installed.yml" <<<"$1" && return
   tool=$(type -P micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}" | head -n 1) || true
   if [[ -z $tool ]]; then
     echo "smemlab: install micromamba (https://mamba.readthedocs.io), mamba or conda, put it on" \
       "the PATH, and run this again. It fetches the compilers and libraries; no root is needed." >&2
     exit 2
   fi
-  echo "smemlab: installing $(basename "$file") into $folder" >&2
+  echo "smemlab: installing packages into $folder" >&2
   rm -rf "$folder"
+  mkdir -p "$(dirname "$folder")"
+  echo "$1" >"$file"
   "$tool" env create --yes --quiet --prefix "$folder" --file "$file" </dev/null >&2 || exit 2
-  cp "$file" "$folder/installed.yml"
+  mv "$file" "$folder/installed.yml"
 }
 
-# The environment lives outside the checkout because CUDA's tools can't run from a path with a
+# The environment lives outside the checkout because its g++ can't run from a path with a
 # space, and so that checkouts share it.
 environments=${SMEMLAB_ENVIRONMENTS:-${XDG_CACHE_HOME:-$HOME/.cache}/smemlab-environments}
-environment_file=${SMEMLAB_ENVIRONMENT_FILE:-${root:?}/environment.yml}
-environment=$environments/$(cksum <"$environment_file" | cut -d ' ' -f 1)
-build=$root/build/$(basename "$environment")
+packages=$(sed "${SMEMLAB_CUDA:+s/cuda-version=.*/cuda-version=$SMEMLAB_CUDA/}" "${root:?}/environment.yml")
+environment=$environments/$(cksum <<<"$packages" | cut -d ' ' -f 1)
+preset=${SMEMLAB_PRESET:-release}
+build=$root/build/$preset-$(basename "$environment")
 
 # with_tools COMMAND...: runs it with the environment's programs first, and no other's settings.
 with_tools() {
@@ -35,12 +38,12 @@ build_targets() (
   mkdir -p "$environments" "$build"
   exec 8>"$environment.lock" 9>"$build/lock"
   flock 8
-  install_environment "$environment_file" "$environment"
+  install_environment "$packages" "$environment"
   flock --unlock 8
   flock 9
   if [[ ! -f $build/build.ninja ]]; then
     echo "smemlab: building for the first time, which takes a few minutes" >&2
-    with_tools cmake -S "$root" -B "$build" --preset release --log-level=WARNING \
+    with_tools cmake -S "$root" -B "$build" --preset "$preset" --log-level=WARNING \
       -DCMAKE_PREFIX_PATH="$environment" -DCUDAToolkit_ROOT="$environment" \
       -DCMAKE_CXX_COMPILER="$environment/bin/g++" -DCMAKE_C_COMPILER="$environment/bin/gcc" \
       </dev/null >&2 || exit 2

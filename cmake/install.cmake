@@ -1,9 +1,7 @@
 # The installed tree can be moved: the programs find everything from their own place.
-install(TARGETS smemlab DESTINATION bin)
-install(TARGETS smemlab_cudart smemlab-supervise smemlab-nvrtc DESTINATION lib/smemlab)
-set_target_properties(smemlab PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
-set_target_properties(smemlab_cudart smemlab-supervise smemlab-nvrtc
-                      PROPERTIES INSTALL_RPATH "$ORIGIN/..")
+install(TARGETS smemlab RUNTIME_DEPENDENCY_SET libraries DESTINATION bin)
+install(TARGETS smemlab_cudart smemlab-supervise smemlab-nvrtc RUNTIME_DEPENDENCY_SET libraries
+        DESTINATION lib/smemlab)
 install(DIRECTORY lessons kernels assets "${SMEMLAB_SHARE}/fonts" DESTINATION share/smemlab)
 install(DIRECTORY "${SMEMLAB_SHARE}/prebuilt" DESTINATION share/smemlab
         FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ
@@ -12,4 +10,17 @@ install(FILES LICENSE DESTINATION share/smemlab)
 if(SMEMLAB_GUI)
   install(FILES assets/smemlab.desktop DESTINATION share/applications)
   install(FILES assets/icon.svg DESTINATION share/icons/hicolor/scalable/apps RENAME smemlab.svg)
+endif()
+
+if(SMEMLAB_BUNDLE)
+  # conda-forge's ImGui links SDL 2, which loads SDL 3 by name.
+  if(SMEMLAB_GUI)
+    find_package(SDL3 CONFIG QUIET)
+  endif()
+  if(SDL3_FOUND)
+    install(IMPORTED_RUNTIME_ARTIFACTS SDL3::SDL3-shared RUNTIME_DEPENDENCY_SET libraries
+            DESTINATION lib/smemlab)
+  endif()
+  install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/smemlab
+          POST_EXCLUDE_REGEXES "^(/usr)?/lib(64)?/")
 endif()

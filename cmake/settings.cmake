@@ -7,6 +7,11 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/smemlab")
+# One run path for both trees. CMake would otherwise pad the build tree's with empty entries, which
+# make the loader search the current folder.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib/smemlab;$ORIGIN/../smemlab")
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 # The simulator rounds each PTX instruction by itself, so the compiler must not fuse any.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
@@ -16,6 +21,6 @@ add_compile_options(-fPIC -Wno-error=invalid-pch)
 # In a unity build g++ takes each source for a header.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 if(SMEMLAB_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=address,undefined)
 endif()
