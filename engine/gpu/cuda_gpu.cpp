@@ -1,13 +1,13 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cstring>
-#include <set>
 #include <thread>
 #include <utility>
 
 #include "gpu/driver.h"
 #include "gpu/gpu.h"
+#include "gpu/timing.h"
+#include "ptx/passes/reach.h"
 
 namespace smemlab::gpu {
 namespace {
@@ -19,28 +19,7 @@ using device::Address;
 using device::LaunchFailure;
 using device::LaunchRequest;
 
-constexpr int oldest_capability = 75;
 constexpr std::size_t recursive_stack_bytes = 8192;
-
-/// Whether `ptxas` can't know how deep the stack gets: a call through a pointer, or recursion.
-bool has_unbounded_calls(const ptx::Module& module) {
-  std::map<std::string, std::set<std::string>> callees;
-  for (const ptx::Function& function : module.functions) {
-    if (!function.prototypes.empty()) return true;
-    std::set<std::string>& names = callees[function.name];
-    for (const ptx::Instruction& each : function.body) {
-      if (each.opcode == "call")
-        ptx::for_each_name(each, [&](const std::string& name) { names.insert(name); });
-    }
-  }
-  // What remains once leaves have been pruned again and again is a cycle.
-  while (std::erase_if(callees, [&](const auto& caller) {
-           return std::ranges::none_of(caller.second,
-                                       [&](auto& name) { return callees.contains(name); });
-         }) != 0) {
-  }
-  return !callees.empty();
-}
 
 class CudaGpu final : public Gpu {
  public:
@@ -104,12 +83,10 @@ class CudaGpu final : public Gpu {
   }
 
   void load(std::shared_ptr<const ptx::Image> image) override {
-    const std::string cubin = assemble_(ptx::print(image->module), info_.compute_capability);
     if (module_ != nullptr)
       call("unloading code", driver_.cuModuleUnload, std::exchange(module_, nullptr));
-    call("loading the kernels (is the driver older than the toolkit?)", driver_.cuModuleLoadData,
-         &module_, cubin.data());
-    if (has_unbounded_calls(image->module)) {
+    load_ptx(ptx::print(image->module));
+    if (ptx::Reach(image->module).has_unbounded_calls()) {
       call("reserving stacks", driver_.cuCtxSetLimit, CU_LIMIT_STACK_SIZE, recursive_stack_bytes);
     }
     image_ = std::move(image);
@@ -127,7 +104,7 @@ class CudaGpu final : public Gpu {
 
   std::optional<LaunchFailure> launch(const LaunchRequest& request, trace::Observer&) override {
     start(prepare(request), request);
-    return wait(request);
+    return wait(request, Clock::now() + 1ms);
   }
 
   trace::Timing time(const LaunchRequest& request) override {
@@ -137,24 +114,26 @@ class CudaGpu final : public Gpu {
     CUfunction function = prepare(request);
     const auto before = make_event();
     const auto after = make_event();
-    std::vector<double> times;
-    std::vector<double> delays;  // between asking for a launch and seeing it done, less its time
-    const auto enough = Clock::now() + 200ms;
-    for (std::size_t run = 0;
-         times.size() < fewest || (times.size() < most && Clock::now() < enough); ++run) {
+    const auto run_lap = [&] {
       const auto asked = Clock::now();
       call("timing", driver_.cuEventRecord, before.get(), nullptr);
       start(function, request);
       call("timing", driver_.cuEventRecord, after.get(), nullptr);
-      if (const auto failure = wait(request))
+      // Waking late from a sleep would look like another process's turn.
+      if (const auto failure = wait(request, Clock::time_point::max()))
         throw device::CudaError(failure->code, failure->problem.message);
+      const Microseconds on_host = Clock::now() - asked;
       float milliseconds = 0;
       call("timing", driver_.cuEventElapsedTime, &milliseconds, before.get(), after.get());
-      if (run < warm_ups) continue;
-      times.push_back(1000.0 * milliseconds);
-      delays.push_back(Microseconds(Clock::now() - asked).count() - times.back());
+      return Lap{1000.0 * milliseconds, on_host.count()};
+    };
+    const auto enough = Clock::now() + 200ms;
+    for (std::size_t lap = 0; lap < warm_ups; ++lap) run_lap();
+    std::vector<Lap> laps;
+    while (laps.size() < fewest || (laps.size() < most && Clock::now() < enough)) {
+      laps.push_back(run_lap());
     }
-    return summarise(request.launch, times, delays);
+    return summarise(laps);
   }
 
  private:
@@ -168,6 +147,20 @@ class CudaGpu final : public Gpu {
   void call(std::string_view doing, Function function, Arguments... arguments) const {
     enter();
     driver_.check(function(arguments...), doing);
+  }
+
+  /// A GPU may be newer than the toolkit's `ptxas`. Its driver then is too, and can compile the
+  /// PTX.
+  void load_ptx(const std::string& ptx) {
+    std::string cubin;
+    try {
+      cubin = assemble_(ptx, info_.compute_capability);
+    } catch (const Error&) {
+      enter();
+      if (driver_.cuModuleLoadData(&module_, ptx.c_str()) == CUDA_SUCCESS) return;
+      throw;
+    }
+    call("loading the kernels", driver_.cuModuleLoadData, &module_, cubin.data());
   }
 
   using Event = std::unique_ptr<CUevent_st, decltype(&cuEventDestroy)>;
@@ -205,9 +198,8 @@ class CudaGpu final : public Gpu {
          launch.dynamic_bytes, nullptr, arguments.data(), nullptr);
   }
 
-  std::optional<LaunchFailure> wait(const LaunchRequest& request) {
+  std::optional<LaunchFailure> wait(const LaunchRequest& request, Clock::time_point spin_until) {
     const trace::Kernel& kernel = kernel_of(request.launch);
-    const auto patient = Clock::now() + 1ms;
     while (driver_.cuStreamQuery(nullptr) == CUDA_ERROR_NOT_READY) {
       const auto now = Clock::now();
       hung_ = now > request.deadline || request.abandon.stop_requested();
@@ -218,34 +210,25 @@ class CudaGpu final : public Gpu {
              fmt::format("`{}` was still running at the time limit (--timeout)", kernel.name),
              kernel.declared}};
       }
-      if (now > patient) std::this_thread::sleep_for(50us);
+      if (now > spin_until) std::this_thread::sleep_for(50us);
     }
     const CUresult result =
         driver_.cuStreamSynchronize(nullptr);  // also prints the kernel's output
     if (result == CUDA_SUCCESS) return std::nullopt;
+    if (result == CUDA_ERROR_LAUNCH_TIMEOUT) {
+      return LaunchFailure{
+          result,
+          {trace::Problem::Kind::not_done,
+           fmt::format("the driver stopped `{}`: a GPU that drives a display allows a kernel only "
+                       "a few seconds. Use a smaller input, or --engine sim",
+                       kernel.name),
+           kernel.declared}};
+    }
     return LaunchFailure{
         result,
         {trace::Problem::Kind::program_failed,
          fmt::format("`{}` failed on the GPU: {}", kernel.name, driver_.describe(result)),
          kernel.declared}};
-  }
-
-  /// Another process's turns on the GPU show as a wide spread, or as waiting outside the events.
-  [[nodiscard]] trace::Timing summarise(const trace::Launch& launch, std::vector<double>& times,
-                                        std::vector<double>& delays) const {
-    constexpr double quiet_delay_us = 500;
-    constexpr double quiet_spread_us = 100;
-    std::ranges::sort(times);
-    std::ranges::sort(delays);
-    const double low = times[times.size() / 10];
-    const double high = times[times.size() * 9 / 10];
-    return {
-        .launch = launch.index,
-        .kernel = kernel_of(launch).name,
-        .median_us = times[times.size() / 2],
-        .low_us = low,
-        .high_us = high,
-        .busy = delays[delays.size() / 2] > quiet_delay_us || high > (1.5 * low) + quiet_spread_us};
   }
 
   const Driver driver_;
@@ -260,22 +243,9 @@ class CudaGpu final : public Gpu {
 
 }  // namespace
 
-GpuInfo usable_gpu(int index) {
-  const DriverInfo driver = query_driver();
-  if (index < 0 || std::cmp_greater_equal(index, driver.gpus.size())) {
-    throw Error(fmt::format("there is no GPU {}: the driver lists {}, counted from 0", index,
-                            driver.gpus.size()));
-  }
-  const GpuInfo& gpu = driver.gpus[index];
-  if (gpu.compute_capability < oldest_capability) {
-    throw Error(fmt::format("{} is sm_{}, and smemlab needs sm_{} or later: use --engine sim",
-                            gpu.name, gpu.compute_capability, oldest_capability));
-  }
-  return gpu;
-}
-
-std::unique_ptr<Gpu> open_gpu(int index, Assembler assemble) {
-  return std::make_unique<CudaGpu>(index, usable_gpu(index), std::move(assemble));
+std::unique_ptr<Gpu> open_gpu(int index, int toolkit_version, Assembler assemble) {
+  return std::make_unique<CudaGpu>(index, usable_gpu(query_driver(), index, toolkit_version),
+                                   std::move(assemble));
 }
 
 }  // namespace smemlab::gpu

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <utility>
 
 #include "gpu/gpu.h"
 
@@ -60,6 +61,26 @@ DriverInfo query_driver() {
     info.gpus.push_back({name.data(), (10 * major) + minor});
   }
   return info;
+}
+
+GpuInfo usable_gpu(const DriverInfo& driver, int index, int toolkit_version) {
+  constexpr int oldest_capability = 75;
+  if (index < 0 || std::cmp_greater_equal(index, driver.gpus.size())) {
+    throw Error(fmt::format("there is no GPU {}: the driver lists {}, counted from 0", index,
+                            driver.gpus.size()));
+  }
+  const GpuInfo& gpu = driver.gpus[index];
+  if (gpu.compute_capability < oldest_capability) {
+    throw Error(fmt::format("{} is sm_{}, and smemlab needs sm_{} or later: use --engine sim",
+                            gpu.name, gpu.compute_capability, oldest_capability));
+  }
+  if (driver.version / 1000 < toolkit_version / 1000) {
+    throw Error(fmt::format(
+        "the NVIDIA driver is for CUDA {0}, and can't load what a CUDA {1} toolkit builds: update "
+        "it, set SMEMLAB_NVCC to the nvcc of a CUDA {0} toolkit, or use --engine sim",
+        driver.version / 1000, toolkit_version / 1000));
+  }
+  return gpu;
 }
 
 }  // namespace smemlab::gpu

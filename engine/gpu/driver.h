@@ -4,6 +4,12 @@
 
 #include <string_view>
 
+// CUDA 13's header renames it to a version that drivers before 12.8 lack.
+#ifdef cuEventElapsedTime
+#undef cuEventElapsedTime
+extern "C" CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end);
+#endif
+
 // Some names are macros for a version of the function, such as `cuMemAlloc_v2`.
 // clang-format off
 #define SMEMLAB_DRIVER_FUNCTIONS(X) \

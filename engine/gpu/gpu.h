@@ -23,8 +23,9 @@ struct DriverInfo {
 /// what is missing and what to do.
 DriverInfo query_driver();
 
-/// Throws an `Error` if there is no such GPU, or it is too old.
-GpuInfo usable_gpu(int index);
+/// Throws an `Error` that says what to do if there is no such GPU, if it is too old, or if the
+/// driver is too old for the toolkit.
+GpuInfo usable_gpu(const DriverInfo& driver, int index, int toolkit_version);
 
 /// Turns PTX into a cubin for a compute capability. A driver can't compile a newer toolkit's PTX.
 using Assembler = std::function<std::string(const std::string& ptx, int compute_capability)>;
@@ -32,12 +33,12 @@ using Assembler = std::function<std::string(const std::string& ptx, int compute_
 /// A GPU that runs code as it is and tells observers nothing.
 class Gpu : public device::Device {
  public:
-  /// Runs a kernel many times between events, after a warm-up.
+  /// Runs a kernel many times between events, after a warm-up. Gives only times and `busy`.
   virtual trace::Timing time(const device::LaunchRequest& request) = 0;
 };
 
-/// Throws an `Error` if the GPU is missing, too old, busy or full.
-std::unique_ptr<Gpu> open_gpu(int index, Assembler assemble);
+/// Creates the GPU's context. Throws an `Error` if it is not usable, or is busy or full.
+std::unique_ptr<Gpu> open_gpu(int index, int toolkit_version, Assembler assemble);
 
 /// Writes probes into all code loaded on `inner`, and tells observers what the probes log.
 std::unique_ptr<device::Device> with_probes(std::unique_ptr<device::Device> inner,

@@ -21,19 +21,6 @@ using trace::Problem;
 /// How long after the time limit the probes have to stop the kernel and say where it was.
 constexpr std::chrono::seconds grace{2};
 
-class Unobserved final : public trace::Observer {
-  class Block final : public trace::BlockObserver {
-    void observe(const trace::Activity&) override {}
-    void observe(const trace::StrayAccess&) override {}
-    void finish(trace::BlockEnd) override {}
-  };
-  void begin_launch(const trace::Launch&) override {}
-  std::unique_ptr<trace::BlockObserver> begin_block(std::uint64_t, std::uint32_t) override {
-    return std::make_unique<Block>();
-  }
-  void end_launch() override {}
-};
-
 class ProbedDevice final : public device::Device {
  public:
   ProbedDevice(std::unique_ptr<device::Device> inner, const device::Recording& recording)
@@ -169,7 +156,7 @@ class ProbedDevice final : public device::Device {
 
   std::unique_ptr<device::Device> inner_;
   device::Recording recording_;
-  Unobserved unobserved_;
+  trace::Unobserved unobserved_;
   std::shared_ptr<const ptx::Image> image_;
   std::map<trace::Id, std::string> unsupported_;
   std::map<trace::Id, std::vector<unsigned>> addresses_;  ///< by kernel: see `ProbedCode::image`

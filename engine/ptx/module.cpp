@@ -17,6 +17,10 @@ const Function* Module::function(std::string_view name) const {
   return found == functions.end() ? nullptr : &*found;
 }
 
+bool is_newer(std::string_view level, std::string_view other) {
+  return std::pair(level.size(), level) > std::pair(other.size(), other);
+}
+
 std::string_view space_name(Space space) {
   constexpr std::array names{"reg", "param", "local", "shared", "global", "const"};
   return names.at(static_cast<std::size_t>(space));

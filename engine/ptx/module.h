@@ -150,6 +150,9 @@ struct Module {
   [[nodiscard]] const Function* function(std::string_view name) const;
 };
 
+/// Compares two versions or two targets: "10.0" is newer than "9.0", and "sm_100" than "sm_75".
+bool is_newer(std::string_view level, std::string_view other);
+
 /// Whether a variable is an `extern __shared__` array, whose size the launch gives.
 inline bool is_dynamic(const Variable& variable) {
   return variable.space == Space::shared && variable.count == 0U;

@@ -8,12 +8,11 @@
 namespace smemlab::runner {
 namespace {
 
-/// A driver loads only the code of a toolkit whose major version is no newer than its own.
 bool first_gpu_works() {
   try {
     const toolchain::Toolkit toolkit = toolchain::find_toolkit();
-    gpu::usable_gpu(0);
-    return gpu::query_driver().version / 1000 >= toolkit.version / 1000;
+    gpu::usable_gpu(gpu::query_driver(), 0, toolkit.version);
+    return true;
   } catch (const Error&) {
     return false;
   }

@@ -55,4 +55,18 @@ class Observer {
   virtual void end_launch() = 0;
 };
 
+/// Ignores all that it is told.
+class Unobserved final : public Observer, public BlockObserver {
+ public:
+  void begin_launch(const Launch& /*launch*/) override {}
+  std::unique_ptr<BlockObserver> begin_block(std::uint64_t /*index*/,
+                                             std::uint32_t /*processor*/) override {
+    return std::make_unique<Unobserved>();
+  }
+  void end_launch() override {}
+  void observe(const Activity& /*activity*/) override {}
+  void observe(const StrayAccess& /*access*/) override {}
+  void finish(BlockEnd /*end*/) override {}
+};
+
 }  // namespace smemlab::trace

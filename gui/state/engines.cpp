@@ -18,13 +18,14 @@ TraceSource first_source(const Machine& machine, runner::Engine engine) {
 
 Machine Machine::examine(const runner::Settings& settings) {
   Machine machine;
+  int toolkit_version = 0;
   try {
-    toolchain::find_toolkit();
+    toolkit_version = toolchain::find_toolkit().version;
   } catch (const Error& error) {
     machine.no_toolkit = error.what();
   }
   try {
-    gpu::usable_gpu(settings.device);
+    gpu::usable_gpu(gpu::query_driver(), settings.device, toolkit_version);
   } catch (const Error& error) {
     machine.no_gpu = error.what();
   }

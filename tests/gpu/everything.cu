@@ -94,6 +94,32 @@ __global__ void laps(long long* out) {
   out[threadIdx.x] = cells[threadIdx.x];
 }
 
+// Wants more registers than a block of 1,024 threads leaves it.
+__device__ __forceinline__ void crowd(long long* out) {
+  __shared__ int cells[1024];
+  cells[threadIdx.x] = threadIdx.x;
+#define TEN(x) x(0) x(1) x(2) x(3) x(4) x(5) x(6) x(7) x(8) x(9)
+#define KEEP(i) \
+  const longlong2 p##i{out[i + 2000], out[i + 2010]}, q##i{out[i + 2020], out[i + 2030]};
+#define USE(i) +(p##i.x ^ q##i.y) + (p##i.y ^ q##i.x)
+  TEN(KEEP)
+  __syncthreads();
+  const int other = cells[blockDim.x - 1 - threadIdx.x];
+  out[threadIdx.x] = other TEN(USE);
+}
+
+__global__ void crowded(long long* out) { crowd(out); }
+__global__ void __launch_bounds__(1024, 2) bounded(long long* out) { crowd(out); }
+__global__ void __maxnreg__(255) lavish(long long* out) { crowd(out); }
+
+// Each takes all the static shared memory that a kernel may have.
+template <int Step>
+__global__ void brimful(long long* out) {
+  __shared__ int cells[12288];
+  cells[12287 - (Step * threadIdx.x)] = Step;
+  out[threadIdx.x] = cells[12287 - (Step * threadIdx.x)];
+}
+
 __global__ void ending(long long* out, char how) {
   __shared__ int cells[32];
   out[0] = cells[threadIdx.x];
@@ -128,6 +154,14 @@ int main(int argc, char** argv) {
   report();
   laps<<<1, 32>>>(out);
   report();
+  for (auto kernel : {crowded, bounded, lavish}) {
+    kernel<<<1, 1024>>>(out);
+    report();
+  }
+  for (auto kernel : {brimful<1>, brimful<3>}) {
+    kernel<<<1, 32>>>(out);
+    report();
+  }
   widths<<<300, 48, 48 * sizeof(int4)>>>(out);
   report();
 }

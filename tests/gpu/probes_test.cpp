@@ -80,7 +80,7 @@ TEST_P(Probes, LogWhatTheSimulatorSees) {
   ASSERT_TRUE(probed.passed()) << probed.problems.at(0).message;
   EXPECT_THAT(probed.outcome.standard_output, HasSubstr("ok\n1 9 1 "));
   EXPECT_EQ(probed.outcome.standard_output, expected.outcome.standard_output);
-  EXPECT_EQ(probed.coverage.blocks_checked, 305U);
+  EXPECT_EQ(probed.coverage.blocks_checked, 310U);
   EXPECT_EQ(probed.coverage.shared_accesses, expected.coverage.shared_accesses);
   EXPECT_EQ(places(probed), places(expected));
   ASSERT_GE(expected.blocks.size(), 6U);

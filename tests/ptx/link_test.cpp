@@ -2,6 +2,7 @@
 
 #include "ptx/debug/names.h"
 #include "ptx/debug/outline.h"
+#include "ptx/passes/reach.h"
 #include "support/text.h"
 #include "tests/ptx/fixtures.h"
 
@@ -230,6 +231,18 @@ TEST(Link, LimitsAreNamed) {
   std::string calls = header + ".file 1 \"a.cu\"\n.func f() {\n.loc 1 1 1\n";
   for (Id i = 0; i <= trace::max_calls; ++i) calls += "call f;\n";
   EXPECT_THAT([&] { link_units({{calls + "}"}}); }, fails_with("more than 32,767 calls"));
+}
+
+TEST(Reach, KnowsWhenTheStackHasNoBound) {
+  const auto unbounded = [](const std::string& last) {
+    return Reach(parse(header + ".func a;\n.func c() {" + last +
+                       "}\n.func b() { call c; call c; }" + ".func a() { call b; call c; }"))
+        .has_unbounded_calls();
+  };
+  EXPECT_FALSE(unbounded("ret;"));
+  EXPECT_TRUE(unbounded("call c;"));
+  EXPECT_TRUE(unbounded("call a;"));
+  EXPECT_TRUE(unbounded(".reg .b64 %p; call %p;"));
 }
 
 TEST(Names, AreThoseOfTheSource) {

@@ -69,7 +69,7 @@ TEST(Conformance, GeneratedKernelsAssemble) {
 TEST(Conformance, SimulatorAgreesWithThisGpu) {
   std::unique_ptr<gpu::Gpu> gpu;
   try {
-    gpu = gpu::open_gpu(0, assemble);
+    gpu = gpu::open_gpu(0, toolchain::find_toolkit().version, assemble);
   } catch (const Error& error) {
     GTEST_SKIP() << error.what();
   }

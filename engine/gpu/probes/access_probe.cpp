@@ -3,28 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "gpu/probes/log.h"
+#include "gpu/probes/pointer_tags.h"
+#include "gpu/probes/sample_probe.h"
+#include "ptx/instructions.h"
 
 namespace smemlab::gpu {
 namespace {
 
 using ptx::Instruction;
 using ptx::Operand;
-
-static_assert(log::tag_shift == device::origin_tag_shift);
-static_assert(log::tag_base == device::origin_tag_base);
-static_assert(log::unknown_origin == trace::SharedAddress::max_arrays);
-
-bool has_space(const Instruction& instruction, std::string_view space) {
-  return std::ranges::any_of(instruction.modifiers,
-                             [&](const std::string& each) { return each.starts_with(space); });
-}
-
-const Operand& address_of(const Instruction& access) {
-  return access.operands.at(access.opcode == "st" || access.opcode == "red" ? 0 : 1);
-}
 
 /// The data that one lane moves.
 struct Shape {
@@ -35,33 +24,27 @@ struct Shape {
 
 Shape shape_of(const Instruction& access) {
   const std::string& scalar = *std::ranges::find_if(access.modifiers, ptx::type_size);
-  const unsigned count = access.has("v4") ? 4 : access.has("v2") ? 2 : 1;
-  return {scalar, count == 1 ? scalar : fmt::format("v{}.{}", count, scalar),
-          count * ptx::type_size(scalar)};
-}
-
-Operand header(log::Record kind, unsigned width, unsigned value_bytes, trace::Id site) {
-  return number(static_cast<log::Word>(kind) | (width << log::width_shift) |
-                ((value_bytes + 3) / 4 << log::value_words_shift) |
-                (log::Word{site} << log::site_shift));
+  const unsigned width = ptx::access_width(access);
+  const unsigned count = width / ptx::type_size(scalar);
+  return {scalar, count == 1 ? scalar : fmt::format("v{}.{}", count, scalar), width};
 }
 
 /// The access's address as a generic pointer. An address in the shared space gets the tag of an
 /// unknown array, since it is shared wherever it points.
 Operand write_pointer(BodyWriter& out, const Instruction& access) {
-  const Operand& address = address_of(access);
+  const Operand& address = *ptx::accessed_address(access);
   const Operand base = address.name.empty() ? number(0) : named(address.name);
-  if (!has_space(access, "shared"))
+  if (!ptx::names_shared_space(access))
     return out.compute("b64", "add.s64", {base, number(address.value)});
-  const bool wide = ptx::type_size(out.register_type(address.name)) == 8;
+  const bool wide = out.register_size(address.name) == 8;
   Operand offset = out.compute("b32", wide ? "cvt.u32.u64" : "mov.u32", {base});
   offset = out.compute("b32", "add.s32", {offset, number(address.value)});
   const Operand window =
       out.compute("b64", "cvta.shared.u64", {out.compute("b64", "mov.u64", {number(0)})});
-  const Operand pointer =
+  Operand pointer =
       out.compute("b64", "add.s64", {window, out.compute("b64", "cvt.s64.s32", {offset})});
-  return out.compute("b64", "or.b64",
-                     {pointer, number((log::tag_base + log::unknown_origin) << log::tag_shift)});
+  write_tag(out, pointer, log::unknown_origin);
+  return pointer;
 }
 
 /// Volatile, so that `ptxas` neither moves nor removes what the debug build does.
@@ -76,10 +59,9 @@ Argument write_load(BodyWriter& out, const Instruction& load, const Shape& shape
                     const Operand& address, const Guard& reached) {
   Operand result = load.operands[0];
   const auto clear = [&](Operand& part) {
-    const std::string type = out.register_type(part.name);
+    if (part.name == "_") part = out.new_register(bits_type(ptx::type_size(shape.scalar)));
     const std::string bits =
-        fmt::format("b{}", 8 * ptx::type_size(type.empty() ? shape.scalar : type));
-    if (part.name == "_") part = out.new_register(bits);
+        bits_type(std::max(out.register_size(part.name), ptx::type_size(shape.scalar)));
     out.add("mov." + bits, {part, number(0)});
   };
   if (result.kind != Operand::Kind::vector) clear(result);
@@ -91,7 +73,7 @@ Argument write_load(BodyWriter& out, const Instruction& load, const Shape& shape
 /// What an atomic leaves in memory (PTX ISA, "atom").
 Operand write_atomic_result(BodyWriter& out, const Instruction& atomic, const Shape& shape,
                             const Operand& found, const std::vector<Operand>& inputs) {
-  const std::string bits = fmt::format("b{}", 8 * shape.width);
+  const std::string bits = bits_type(shape.width);
   const auto choose = [&](const Operand& test, const Operand& yes, const Operand& no) {
     return out.compute(bits, "selp." + bits, {yes, no, test});
   };
@@ -108,8 +90,7 @@ Operand write_atomic_result(BodyWriter& out, const Instruction& atomic, const Sh
     return out.compute(bits, "min.u32", {less, inputs[0]});
   }
   const auto operation = std::ranges::find_if(atomic.modifiers, [](const std::string& each) {
-    return each == "add" || each == "min" || each == "max" || each == "and" || each == "or" ||
-           each == "xor";
+    return ptx::is_one_of(each, {"add", "min", "max", "and", "or", "xor"});
   });
   return out.compute(bits, fmt::format("{}.{}", *operation, shape.scalar), {found, inputs[0]});
 }
@@ -119,14 +100,13 @@ Argument write_atomic(BodyWriter& out, const Instruction& original, const Shape&
   const bool returns = original.opcode == "atom";
   const std::vector<Operand> inputs(original.operands.begin() + (returns ? 2 : 1),
                                     original.operands.end());
-  const std::string bits = fmt::format("b{}", 8 * shape.width);
+  const std::string bits = bits_type(shape.width);
   const Operand found = out.compute(bits, "mov." + bits, {number(0)});
   Instruction atomic{.guard = reached.predicate,
                      .opcode = "atom",
                      .modifiers = original.modifiers,
                      .operands = {found, address}};
-  std::erase_if(atomic.modifiers,
-                [](const std::string& each) { return each.starts_with("shared"); });
+  std::erase_if(atomic.modifiers, ptx::is_shared_space);
   atomic.operands.insert(atomic.operands.end(), inputs.begin(), inputs.end());
   out.add(atomic);
   const Operand left = write_atomic_result(out, original, shape, found, inputs);
@@ -145,8 +125,9 @@ void write_shared_access(const ProbeContext& context, const Instruction& access,
   const Guard reached{out.compute("pred", "setp.ne.b64", {reach, number(0)}).name};
   const Operand address = memory_at(reach.name);
   const auto log_access = [&](log::Record kind, unsigned value_bytes, const Argument& value) {
-    out.call("smemlab_access", {argument64(header(kind, shape.width, value_bytes, access.site)),
-                                argument64(context.path), argument64(pointer), value});
+    out.call("smemlab_access",
+             {argument64(record_header(kind, shape.width, value_bytes, access.site)),
+              argument64(context.path), argument64(pointer), value});
   };
   if (access.opcode == "ld") {
     log_access(log::Record::load, context.recording.detailed ? shape.width : 0,
@@ -160,54 +141,20 @@ void write_shared_access(const ProbeContext& context, const Instruction& access,
   }
 }
 
-/// Reads a piece of a variable into registers. Empty if it isn't where the debug info says.
-Argument write_piece(BodyWriter& out, const ptx::VariablePiece& piece) {
-  if (!piece.storage_offset) {
-    const std::string type = out.register_type(piece.storage);
-    if (type.empty()) return {};
-    if (type != "pred")
-      return {{fmt::format("b{}", 8 * ptx::type_size(type)), named(piece.storage)}};
-    return argument32(out.compute("b32", "selp.b32", {number(1), number(0), named(piece.storage)}));
-  }
-  const ptx::Variable* home = out.variable(piece.storage);
-  if (home == nullptr || *piece.storage_offset + piece.size > home->size()) return {};
-  const std::string_view space = home->space == ptx::Space::param ? "param" : "local";
-  const unsigned unit = std::gcd(std::gcd(*piece.storage_offset, unsigned{piece.size}),
-                                 std::min(home->alignment, 8U));
-  const std::string type = fmt::format("u{}", 8 * unit);
-  Argument parts;
-  for (unsigned offset = 0; offset < piece.size; offset += unit) {
-    const Operand from = memory_at(piece.storage, *piece.storage_offset + offset);
-    parts.push_back(
-        {type, out.compute(unit == 8 ? "b64" : "b32", fmt::format("ld.{}.{}", space, type), {from}),
-         offset});
-  }
-  return parts;
-}
-
 }  // namespace
 
-bool may_access_shared(const Instruction& instruction) {
-  const std::string& opcode = instruction.opcode;
-  if (opcode != "ld" && opcode != "st" && opcode != "atom" && opcode != "red") return false;
-  if (has_space(instruction, "shared")) return true;
-  for (const std::string_view space : {"global", "local", "param", "const"}) {
-    if (has_space(instruction, space)) return false;
-  }
-  const std::string& base = address_of(instruction).name;
-  return base.starts_with('%') && base != "%SP";
-}
-
-Operand write_is_tagged(BodyWriter& out, const Operand& pointer) {
-  const Operand tag = out.compute("b64", "shr.u64", {pointer, number(log::tag_shift)});
-  const Operand origin = out.compute("b64", "sub.s64", {tag, number(log::tag_base)});
-  return out.compute("pred", "setp.le.u64", {origin, number(log::unknown_origin)});
+bool may_access_shared(const BodyWriter& out, const Instruction& instruction) {
+  const Operand* address = ptx::accessed_address(instruction);
+  if (address == nullptr || ptx::names_other_space(instruction)) return false;
+  if (ptx::names_shared_space(instruction)) return true;
+  return address->name != "%SP" && out.register_size(address->name) != 0;
 }
 
 void write_access(const ProbeContext& context, const Instruction& instruction) {
   BodyWriter& out = context.out;
   const Operand pointer = write_pointer(out, instruction);
-  if (has_space(instruction, "shared")) return write_shared_access(context, instruction, pointer);
+  if (ptx::names_shared_space(instruction))
+    return write_shared_access(context, instruction, pointer);
   const Operand in_window = out.compute("pred", "isspacep.shared", {pointer});
   const Operand shared = out.compute("pred", "or.pred", {write_is_tagged(out, pointer), in_window});
   const Guard elsewhere{shared.name, true};
@@ -218,25 +165,6 @@ void write_access(const ProbeContext& context, const Instruction& instruction) {
   const std::string done = out.new_label();
   out.add("bra", {named(done)}, elsewhere);
   write_shared_access(context, instruction, pointer);
-  out.place(done);
-}
-
-void write_samples(const ProbeContext& context, const Instruction& instruction) {
-  const auto wanted = [&](const ptx::VariablePiece& piece) {
-    return context.recording.detailed || piece.is_pointer;
-  };
-  if (std::ranges::none_of(instruction.variables, wanted)) return;
-  BodyWriter& out = context.out;
-  const std::string done = out.new_label();
-  out.add("bra", {named(done)}, {context.watching.name, true});
-  for (const ptx::VariablePiece& piece : instruction.variables) {
-    const Argument value = wanted(piece) ? write_piece(out, piece) : Argument{};
-    if (value.empty()) continue;
-    const log::Word key = piece.offset | (piece.is_pointer ? log::sample_is_pointer : 0);
-    out.call("smemlab_sample",
-             {argument64(header(log::Record::sample, piece.size, 8, piece.variable)),
-              argument64(number(key)), value});
-  }
   out.place(done);
 }
 

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 #include <ranges>
-#include <span>
+
+#include "ptx/passes/flow.h"
 
 namespace smemlab::gpu {
 
@@ -22,6 +23,8 @@ Operand memory_at(std::string name, std::int64_t offset) {
 
 Argument argument32(Operand value) { return {{"b32", std::move(value)}}; }
 Argument argument64(Operand value) { return {{"b64", std::move(value)}}; }
+
+std::string bits_type(unsigned bytes) { return fmt::format("b{}", 8 * bytes); }
 
 void BodyWriter::add(const ptx::Instruction& instruction) {
   function_.body.push_back({.guard = instruction.guard,
@@ -85,20 +88,13 @@ std::string BodyWriter::new_parameter(ptx::Variable like) {
 
 std::string BodyWriter::new_label() { return fmt::format("$smemlab_{}", next_name_++); }
 
-std::string BodyWriter::register_type(std::string_view name) const {
-  const std::string_view stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
-  for (const ptx::Variable& each : std::span(function_.variables).first(own_variables_)) {
-    if (each.space == ptx::Space::reg && each.name == (each.range ? stem : name)) return each.type;
-  }
-  return {};
+const ptx::Variable* BodyWriter::variable(std::string_view name) const {
+  return ptx::find_variable(original_, name);
 }
 
-const ptx::Variable* BodyWriter::variable(std::string_view name) const {
-  for (const auto* variables : {&function_.parameters, &function_.variables}) {
-    const auto found = std::ranges::find(*variables, name, &ptx::Variable::name);
-    if (found != variables->end()) return &*found;
-  }
-  return nullptr;
+unsigned BodyWriter::register_size(std::string_view name) const {
+  const ptx::Variable* found = variable(name);
+  return found != nullptr && found->space == ptx::Space::reg ? ptx::type_size(found->type) : 0;
 }
 
 }  // namespace smemlab::gpu

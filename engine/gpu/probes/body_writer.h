@@ -28,12 +28,15 @@ using Argument = std::vector<ArgumentPart>;
 Argument argument32(ptx::Operand value);
 Argument argument64(ptx::Operand value);
 
+/// The untyped PTX type of so many bytes: "b32".
+std::string bits_type(unsigned bytes);
+
 /// Appends instructions to a function, and declares the registers and labels that they need.
 class BodyWriter {
  public:
-  /// `library` holds the functions that `call` may name.
-  BodyWriter(ptx::Function& function, const ptx::Module& library)
-      : function_(function), library_(library) {}
+  /// `function` is to become `original` with probes. `library` holds what `call` may name.
+  BodyWriter(ptx::Function& function, const ptx::Function& original, const ptx::Module& library)
+      : function_(function), original_(original), library_(library) {}
 
   /// Appends `instruction` without what `ptx::link` noted on it.
   void add(const ptx::Instruction& instruction);
@@ -53,16 +56,16 @@ class BodyWriter {
   std::string new_label();
   void place(const std::string& label) { function_.labels[label] = function_.body.size(); }
 
-  /// The type of one of the function's own registers; empty for any other name.
-  [[nodiscard]] std::string register_type(std::string_view name) const;
-
-  /// The function's variable or parameter of that name, or null.
+  /// The original's register, variable or parameter of that name, or null.
   [[nodiscard]] const ptx::Variable* variable(std::string_view name) const;
+
+  /// The bytes in one of the original's registers; 0 for any other name.
+  [[nodiscard]] unsigned register_size(std::string_view name) const;
 
  private:
   ptx::Function& function_;
+  const ptx::Function& original_;
   const ptx::Module& library_;
-  std::size_t own_variables_ = function_.variables.size();
   unsigned next_name_ = 0;
 };
 

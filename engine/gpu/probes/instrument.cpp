@@ -14,38 +14,44 @@ using ptx::Instruction;
 using ptx::Operand;
 
 constexpr std::string_view library_ptx =
+#include "gpu/probes/pointer_tags.h"
+#include "gpu/probes/sample_probe.h"
 #include "library.inc"
+#include "ptx/instructions.h"
     ;
 
 constexpr const char* dynamic_marker = "smemlab_dynamic";
-constexpr std::uint32_t register_limit = 64;  // fits a block of 1,024 threads
 constexpr std::uint64_t turns_between_polls = 1U << 14;
 
 ptx::Variable path_parameter(std::string name) {
   return {.space = ptx::Space::param, .name = std::move(name), .type = "b64", .alignment = 8};
 }
 
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
-
-/// Where a call names its function or pointer: after its results, before its arguments.
-std::size_t target_index(const Instruction& call) {
-  return call.operands.front().kind == Operand::Kind::list ? 1 : 0;
+/// Whether `ptxas` may fuse the instruction with another, as it doesn't in a debug build.
+bool may_be_fused(const Instruction& each) {
+  const auto has_one_of = [&](std::initializer_list<std::string_view> words) {
+    return std::ranges::any_of(words, [&](std::string_view word) { return each.has(word); });
+  };
+  return ptx::is_one_of(each.opcode, {"add", "sub", "mul"}) &&
+         has_one_of({"f16", "f16x2", "f32", "f64"}) && !has_one_of({"rn", "rz", "rm", "rp"});
 }
 
 /// Writes one function again, with probes.
 class Rewriter {
  public:
-  Rewriter(const ptx::Image& image, const ptx::Module& library, const device::Recording& recording,
-           ProbedCode& code, ptx::Function& function)
+  /// `function` starts as a copy of `original`.
+  Rewriter(const ptx::Function& original, ptx::Function& function, const ptx::Image& image,
+           const ptx::Module& library, const device::Recording& recording, ProbedCode& code)
       : image_(image),
         code_(code),
         function_(function),
-        body_(std::exchange(function.body, {})),
-        labels_(std::exchange(function.labels, {})),
-        out_(function, library),
-        context_{out_, recording, {}, {}} {}
+        body_(original.body),
+        labels_(original.labels),
+        out_(function, original, library),
+        context_{out_, recording, {}, {}} {
+    function.body.clear();
+    function.labels.clear();
+  }
 
   void run() {
     std::multimap<std::size_t, std::string> labels_at;
@@ -56,7 +62,8 @@ class Rewriter {
         out_.place(label->second);
       if (at_ < body_.size()) write_guarded(body_[at_]);
     }
-    write({.opcode = "ret"});
+    const Instruction last{.opcode = "ret"};
+    function_.is_kernel ? write_exit(last) : out_.add(last);
   }
 
  private:
@@ -106,18 +113,17 @@ class Rewriter {
   [[nodiscard]] Handler handler_for(const Instruction& each) const {
     const std::string& opcode = each.opcode;
     if (device::unsupported_everywhere(each)) return &Rewriter::write_unsupported;
-    if (may_access_shared(each)) return &Rewriter::write_memory_access;
+    if (may_access_shared(out_, each)) return &Rewriter::write_memory_access;
     if (opcode == "call") return &Rewriter::write_call;
-    if (opcode == "bar" || opcode == "barrier") return &Rewriter::write_barrier;
+    if (ptx::is_barrier(each)) return &Rewriter::write_barrier;
     if (opcode == "exit" || (opcode == "ret" && function_.is_kernel)) return &Rewriter::write_exit;
     if (opcode == "trap") return &Rewriter::write_trap;
     if (opcode == "bra" && labels_.at(each.operands[0].name) <= at_) return &Rewriter::write_loop;
-    if (each.origin != trace::no_id) return &Rewriter::write_tag;
-    if (sees_address(each)) return &Rewriter::write_untagged;
-    if (is_one_of(opcode, {"add", "sub", "mul"}) && (each.has("f32") || each.has("f64"))) {
-      return &Rewriter::write_rounded;
+    if (each.origin != trace::no_id) return &Rewriter::write_tagged;
+    if (!image_.program.arrays.empty() && reveals_tag(std::span(body_).subspan(at_))) {
+      return &Rewriter::write_without_tags;
     }
-    return nullptr;
+    return may_be_fused(each) ? &Rewriter::write_rounded : nullptr;
   }
 
   void write(const Instruction& instruction) {
@@ -172,7 +178,7 @@ class Rewriter {
   void write_call(const Instruction& original) {
     Instruction call = original;
     std::erase(call.modifiers, "uni");
-    const std::size_t target = target_index(call);
+    const std::size_t target = ptx::call_target(call);
     const ptx::Function* callee = image_.module.function(call.operands[target].name);
     if (callee != nullptr && !callee->defined) {
       if (!device::is_built_in(*callee)) return refuse(call, device::feature_name(*callee));
@@ -223,61 +229,24 @@ class Rewriter {
     out_.add("bra", branch.operands);
   }
 
-  void write_tag(const Instruction& conversion) {
+  void write_tagged(const Instruction& conversion) {
     out_.add(conversion);
-    const Operand& pointer = conversion.operands[0];
-    out_.add("or.b64",
-             {pointer, pointer, number((log::tag_base + conversion.origin) << log::tag_shift)});
+    write_tag(out_, conversion.operands[0], conversion.origin);
   }
 
-  /// Whether the instruction's result could show a pointer's tag to the program.
-  [[nodiscard]] bool sees_address(const Instruction& each) const {
-    if (image_.program.arrays.empty()) return false;
-    if (each.opcode == "isspacep" ||
-        (each.opcode == "cvta" && each.has("to") && each.has("shared")))
-      return true;
-    if (!each.has("s64") && !each.has("u64") && !each.has("b64")) return false;
-    if (each.opcode == "st") return each.operands[1].kind == Operand::Kind::name && feeds_printf();
-    return is_one_of(each.opcode, {"sub", "setp"}) &&
-           each.operands[1].kind == Operand::Kind::name &&
-           each.operands[2].kind == Operand::Kind::name;
-  }
+  void write_without_tags(const Instruction& instruction) { write_untagged(out_, instruction); }
 
-  /// Whether straight-line code leads from here to a call of `vprintf`.
-  [[nodiscard]] bool feeds_printf() const {
-    constexpr std::size_t reach = 256;
-    for (std::size_t at = at_; at < std::min(body_.size(), at_ + reach); ++at) {
-      const Instruction& next = body_[at];
-      if (next.opcode == "call") return next.operands[target_index(next)].name == "vprintf";
-      if (next.opcode == "bra") break;
-    }
-    return false;
-  }
-
-  void write_untagged(const Instruction& original) {
-    Instruction instruction = original;
-    for (Operand& input : std::span(instruction.operands).subspan(1)) {
-      if (input.kind != Operand::Kind::name || ptx::type_size(out_.register_type(input.name)) != 8)
-        continue;
-      input = out_.call("smemlab_untag", {argument64(input)});
-    }
-    out_.add(instruction);
-  }
-
-  /// Without a rounding mode `ptxas` may fuse a multiply and an add, which the debug build doesn't.
   void write_rounded(const Instruction& original) {
     Instruction instruction = original;
-    if (!original.has("rn") && !original.has("rz") && !original.has("rm") && !original.has("rp")) {
-      instruction.modifiers.insert(instruction.modifiers.begin(), "rn");
-    }
+    instruction.modifiers.insert(instruction.modifiers.begin(), "rn");
     out_.add(instruction);
   }
 
   const ptx::Image& image_;
   ProbedCode& code_;
   ptx::Function& function_;
-  const std::vector<Instruction> body_;
-  const std::map<std::string, std::size_t> labels_;
+  const std::vector<Instruction>& body_;
+  const std::map<std::string, std::size_t>& labels_;
   BodyWriter out_;
   ProbeContext context_;
   Operand turns_;  ///< a register that counts backward branches
@@ -299,6 +268,15 @@ void hoist_shared_variables(ptx::Module& module) {
                               .linkage = "extern"});
 }
 
+/// Probes cost registers, so a kernel's own limits may be too tight for them, or too loose for its
+/// block. One limit that fits 1,024 threads replaces them; the runtime enforces
+/// `__launch_bounds__`.
+void limit_registers(ptx::Function& kernel) {
+  kernel.directives.erase("maxntid");
+  kernel.directives.erase("minnctapersm");
+  kernel.directives["maxnreg"] = {64};
+}
+
 }  // namespace
 
 ProbedCode instrument(const ptx::Image& image, const device::Recording& recording) {
@@ -306,16 +284,15 @@ ProbedCode instrument(const ptx::Image& image, const device::Recording& recordin
   ProbedCode code{.image = image};
   ptx::Module& module = code.image.module;
   hoist_shared_variables(module);
+  for (std::size_t i = 0; i < module.functions.size(); ++i) {
+    ptx::Function& function = module.functions[i];
+    if (!function.defined) continue;
+    Rewriter(image.module.functions[i], function, image, library, recording, code).run();
+    if (function.is_kernel) limit_registers(function);
+  }
   std::erase_if(module.functions, [](const ptx::Function& function) {
     return !function.defined && !device::is_built_in(function);
   });
-  for (ptx::Function& function : module.functions) {
-    if (function.defined) Rewriter(image, library, recording, code, function).run();
-    auto& limits = function.directives;
-    if (function.is_kernel && !limits.contains("maxntid") && !limits.contains("reqntid")) {
-      limits.try_emplace("maxnreg", std::vector{register_limit});
-    }
-  }
   for (ptx::Variable& variable : module.variables) variable.array = trace::no_id;
   for (trace::Kernel& kernel : code.image.program.kernels) kernel.arrays.clear();
   module.variables.insert(module.variables.end(), library.variables.begin(),

@@ -2,16 +2,14 @@
 
 #include <algorithm>
 
+#include "ptx/instructions.h"
+
 namespace smemlab::ptx {
 namespace {
 
 using Kind = Value::Kind;
 
 constexpr std::size_t max_terms = 16;
-
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
 
 /// Whether an instruction works on whole integers of 32 or 64 bits, without carry or saturation.
 bool is_plain_integer(const Instruction& instruction) {

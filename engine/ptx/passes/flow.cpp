@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <set>
 
+#include "ptx/instructions.h"
+
 namespace smemlab::ptx {
 namespace {
 
 bool ends_block(const Instruction& instruction) {
-  const std::string& opcode = instruction.opcode;
-  return opcode == "bra" || opcode == "brx" || opcode == "ret" || opcode == "exit" ||
-         opcode == "trap";
+  return is_one_of(instruction.opcode, {"bra", "brx", "ret", "exit", "trap"});
 }
 
 }  // namespace
@@ -81,14 +81,6 @@ const Variable* find_variable(const Function& function, std::string_view name) {
   return nullptr;
 }
 
-const Operand* accessed_address(const Instruction& instruction) {
-  const std::string& opcode = instruction.opcode;
-  if (opcode != "ld" && opcode != "st" && opcode != "atom" && opcode != "red") return nullptr;
-  const auto found =
-      std::ranges::find(instruction.operands, Operand::Kind::address, &Operand::kind);
-  return found == instruction.operands.end() ? nullptr : &*found;
-}
-
 std::vector<Variable*> shared_variables(Module& module) {
   std::vector<Variable*> shared;
   const auto collect = [&](std::vector<Variable>& variables) {
@@ -99,17 +91,6 @@ std::vector<Variable*> shared_variables(Module& module) {
   for (Function& function : module.functions) collect(function.variables);
   collect(module.variables);
   return shared;
-}
-
-bool names_other_space(const Instruction& access) {
-  return std::ranges::any_of(access.modifiers, [](const std::string& modifier) {
-    return modifier == "global" || modifier == "local" || modifier == "const" ||
-           modifier.starts_with("param");
-  });
-}
-
-bool is_barrier(const Instruction& instruction) {
-  return instruction.opcode == "bar" || instruction.opcode == "barrier";
 }
 
 }  // namespace smemlab::ptx

@@ -30,15 +30,7 @@ Writers find_writers(const Function& function);
 /// The declaration of a register, parameter or other variable of a function; null if it has none.
 const Variable* find_variable(const Function& function, std::string_view name);
 
-/// The address that `ld`, `st`, `atom` or `red` accesses; null for any other instruction.
-const Operand* accessed_address(const Instruction& instruction);
-
-/// Whether an access names a state space other than the shared one.
-bool names_other_space(const Instruction& access);
-
 /// Those of the functions too.
 std::vector<Variable*> shared_variables(Module& module);
-
-bool is_barrier(const Instruction& instruction);
 
 }  // namespace smemlab::ptx

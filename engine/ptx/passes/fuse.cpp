@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "ptx/debug/names.h"
+#include "ptx/instructions.h"
 #include "ptx/passes/joiner.h"
 #include "ptx/passes/passes.h"
 

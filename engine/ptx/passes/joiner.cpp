@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ptx/instructions.h"
+
 namespace smemlab::ptx {
 namespace {
 
@@ -22,12 +24,6 @@ bool mentions(const Part& part, const std::string& wanted) {
 }
 
 }  // namespace
-
-unsigned access_width(const Instruction& instruction) {
-  if (instruction.modifiers.empty()) return 0;
-  const unsigned count = instruction.has("v4") ? 4 : instruction.has("v2") ? 2 : 1;
-  return count * type_size(instruction.modifiers.back());
-}
 
 Joiner::Joiner(Function& function, const Addresses& addresses) : function_(function) {
   for (std::size_t i = 0; i < function.body.size(); ++i) addresses_.push_back(addresses.at(i));

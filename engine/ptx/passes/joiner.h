@@ -10,9 +10,6 @@
 
 namespace smemlab::ptx {
 
-/// The bytes that an access moves for each thread.
-unsigned access_width(const Instruction& instruction);
-
 /// Rewrites scalar loads or stores as vectors, where that keeps a function's meaning. Instructions
 /// keep their indices until `finish`.
 class Joiner {

@@ -118,11 +118,6 @@ void move_items(std::vector<Item>& items, std::vector<Item>& merged) {
   }
 }
 
-/// Orders "sm_75" before "sm_100", and "9.0" before "10.0".
-void raise_to(std::string& level, const std::string& other) {
-  if (std::pair(level.size(), level) < std::pair(other.size(), other)) level = other;
-}
-
 }  // namespace
 
 void merge_units(std::vector<Module> modules, Image& image) {
@@ -133,8 +128,8 @@ void merge_units(std::vector<Module> modules, Image& image) {
     move_files(module, image.module);
     move_items(module.variables, image.module.variables);
     move_items(module.functions, image.module.functions);
-    raise_to(image.module.version, module.version);
-    raise_to(image.module.target, module.target);
+    if (is_newer(module.version, image.module.version)) image.module.version = module.version;
+    if (is_newer(module.target, image.module.target)) image.module.target = module.target;
   }
 }
 

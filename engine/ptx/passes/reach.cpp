@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "ptx/instructions.h"
+
 namespace smemlab::ptx {
 namespace {
 
@@ -37,10 +39,10 @@ void Reach::add_uses(const Function& function, const Instruction& instruction) {
     for_each_name(instruction, [&](const std::string& name) { add_address(function.name, name); });
     return;
   }
-  const auto target = std::ranges::find(instruction.operands, Operand::Kind::name, &Operand::kind);
-  if (target == instruction.operands.end()) return;
-  uses_[function.name].insert(device_functions_.contains(target->name) ? target->name
-                                                                       : any_function);
+  const std::size_t index = call_target(instruction);
+  if (index == instruction.operands.size()) return;
+  const std::string& target = instruction.operands[index].name;
+  uses_[function.name].insert(device_functions_.contains(target) ? target : any_function);
 }
 
 void Reach::add_address(const std::string& user, const std::string& symbol) {
@@ -61,6 +63,20 @@ std::set<std::string> Reach::from(const std::string& function) const {
     }
   }
   return reached;
+}
+
+bool Reach::has_unbounded_calls() const {
+  const auto calls_pointer = [](const auto& user) { return user.second.contains(any_function); };
+  if (std::ranges::any_of(uses_, calls_pointer)) return true;
+  // What remains once leaves have been pruned again and again is a cycle.
+  std::set<std::string> left = device_functions_;
+  const auto is_leaf = [&](const std::string& function) {
+    return std::ranges::none_of(uses_.at(function),
+                                [&](const std::string& name) { return left.contains(name); });
+  };
+  while (std::erase_if(left, is_leaf) != 0) {
+  }
+  return !left.empty();
 }
 
 }  // namespace smemlab::ptx

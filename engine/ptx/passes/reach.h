@@ -17,6 +17,10 @@ class Reach {
   /// function whose address is taken.
   [[nodiscard]] std::set<std::string> from(const std::string& function) const;
 
+  /// Whether `ptxas` can't know how deep a stack gets: there is recursion, or a call through a
+  /// pointer.
+  [[nodiscard]] bool has_unbounded_calls() const;
+
  private:
   void add_uses(const Function& function, const Instruction& instruction);
   void add_address(const std::string& user, const std::string& symbol);

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "ptx/instructions.h"
 #include "ptx/passes/addresses.h"
 #include "ptx/passes/locals.h"
 #include "ptx/passes/passes.h"

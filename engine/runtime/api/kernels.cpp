@@ -21,7 +21,9 @@ cudaOccDeviceProp occupancy_limits(const Session& state) {
   cudaOccDeviceProp limits;
   limits.computeMajor = number(cudaDevAttrComputeCapabilityMajor);
   limits.computeMinor = number(cudaDevAttrComputeCapabilityMinor);
-  if (!state.setup.on_gpu) {  // the calculator must know that the shared memory is an H100's
+  // The simulator has an H100's shared memory. Its rules also stand in for those of a GPU that is
+  // newer than the calculator.
+  if (!state.setup.on_gpu || limits.computeMajor > __CUDA_OCC_MAJOR__) {
     limits.computeMajor = 9;
     limits.computeMinor = 0;
   }

@@ -1,5 +1,8 @@
 #include "runtime/core/engine.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <future>
 
 #include "support/files.h"
@@ -7,6 +10,15 @@
 
 namespace smemlab::runtime {
 namespace {
+
+/// Prebuilt lessons may come from a newer toolkit than the user's, whose `ptxas` would refuse their
+/// PTX by its number alone. CUDA 12.0 takes PTX 8.0 and 13.0 takes 9.0; within a major release the
+/// minor number falls behind by one at most.
+void lower_version(ptx::Module& module, int toolkit_version) {
+  const std::string known = fmt::format("{}.{}", (toolkit_version / 1000) - 4,
+                                        std::max((toolkit_version % 1000 / 10) - 1, 0));
+  if (ptx::is_newer(module.version, known)) module.version = known;
+}
 
 ptx::Image link_units(const Setup& setup) {
   std::vector<ptx::Unit> units;
@@ -25,16 +37,15 @@ ptx::Image link_units(const Setup& setup) {
         return trace::SourceFile{*path, setup.sources.text(*path)};
       });
   for (ptx::Variable& variable : image.module.variables) variable.managed = false;  // see `Code`
+  if (setup.on_gpu) lower_version(image.module, setup.toolkit.version);
   return image;
 }
 
 std::unique_ptr<gpu::Gpu> open_gpu(const Setup& setup) {
-  // Probed code must leave registers for 1,024 threads, and round as the simulator does.
-  std::vector<std::string> options;
-  if (setup.probed) options = {"--maxrregcount=64", "--fmad=false"};
-  return gpu::open_gpu(setup.gpu_index, [&setup, options](const std::string& ptx, int capability) {
-    return toolchain::assemble(setup.toolkit, ptx, capability, options, setup.helpers);
-  });
+  return gpu::open_gpu(
+      setup.gpu_index, setup.toolkit.version, [&setup](const std::string& ptx, int capability) {
+        return toolchain::assemble(setup.toolkit, ptx, capability, {}, setup.helpers);
+      });
 }
 
 }  // namespace

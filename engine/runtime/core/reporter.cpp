@@ -19,19 +19,6 @@ constexpr std::size_t most_notes = 20;
 constexpr std::size_t most_readbacks = 32;
 constexpr std::ptrdiff_t most_readbacks_of_a_name = 8;
 
-class Unobserved final : public trace::Observer, public trace::BlockObserver {
- public:
-  void begin_launch(const trace::Launch& /*launch*/) override {}
-  std::unique_ptr<BlockObserver> begin_block(std::uint64_t /*index*/,
-                                             std::uint32_t /*processor*/) override {
-    return std::make_unique<Unobserved>();
-  }
-  void end_launch() override {}
-  void observe(const trace::Activity& /*activity*/) override {}
-  void observe(const trace::StrayAccess& /*access*/) override {}
-  void finish(trace::BlockEnd /*end*/) override {}
-};
-
 timespec from_now(std::chrono::nanoseconds span) {
   const std::chrono::nanoseconds time = std::chrono::system_clock::now().time_since_epoch() + span;
   return {time / 1s, (time % 1s).count()};
@@ -66,7 +53,7 @@ void Reporter::begin(const trace::Provenance& provenance, const trace::Program& 
     checker_ = checker.get();
     observer_ = std::move(checker);
   } else {
-    observer_ = std::make_unique<Unobserved>();
+    observer_ = std::make_unique<trace::Unobserved>();
   }
   behind_ = true;
   std::thread(&Reporter::report_regularly, this).detach();

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "device/device.h"
+#include "gpu/probes/body_writer.h"
+#include "gpu/probes/log.h"
+
+namespace smemlab::gpu {
+
+/// What the probes in one function share.
+struct ProbeContext {
+  BodyWriter& out;
+  const device::Recording& recording;
+  ptx::Operand path;      ///< a register with the thread's `trace::CallPath`
+  ptx::Operand watching;  ///< a predicate: the thread's variables are sampled
+};
+
+/// A record's first word, without the warp.
+inline ptx::Operand record_header(log::Record kind, unsigned width, unsigned value_bytes,
+                                  trace::Id site) {
+  return number(static_cast<log::Word>(kind) | (width << log::width_shift) |
+                ((value_bytes + 3) / 4 << log::value_words_shift) |
+                (log::Word{site} << log::site_shift));
+}
+
+}  // namespace smemlab::gpu
