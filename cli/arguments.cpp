@@ -64,6 +64,14 @@ class Command {
                 "Show the lesson's GPU recording instead of running it");
   }
 
+  Command& schedules_only() {
+    app_.add_flag_callback(
+        "--schedules-only",
+        [&settings = options_.settings] { settings.engine = runner::Engine::sim; },
+        "Record only the steps about one schedule, which needs no GPU");
+    return *this;
+  }
+
   Command& program() {
     app_.footer("Words after -- go to the program.");
     return option("-D", options_.defines, "NAME[=VALUE]", "Define a macro")
@@ -172,6 +180,7 @@ void declare_teaching_commands(Command& root, Options& options) {
       .output("The folder to write to; by default the pack's assets/recordings", false)
       .packs()
       .only_engine("gpu")
+      .schedules_only()
       .device()
       .limits();
   root.add("prebuild", "Compile the built-in lessons into the installation", prebuild)

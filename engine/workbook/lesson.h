@@ -74,6 +74,7 @@ struct Scene {
   std::string moment = "end";
   std::string right_moment;
   std::vector<std::string> cells;
+  bool summary = false;  ///< the lesson's last page takes these moments, cells and colouring
   std::vector<std::string> lines;  ///< pieces of source text
 
   /// The numbers, from 1, of the lines of `source` to highlight.

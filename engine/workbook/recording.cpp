@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <tuple>
 
 #include "toolchain/toolkit.h"
 #include "trace/stream.h"
@@ -20,19 +22,34 @@ struct Take {
   bool timed = false;
 };
 
-std::vector<Take> plan(const std::vector<Lesson>& lessons, const runner::Settings& settings) {
-  std::vector<Take> takes;
-  for (const Lesson& lesson : lessons) {
-    std::set<std::string> to_time;
-    if (lesson.timing) to_time.insert(lesson.timing->stages.begin(), lesson.timing->stages.end());
-    for (StageRun& run : recorded_runs(lesson)) {
-      run.settings = settings;
-      run.settings.engine = runner::Engine::gpu;        // never the simulator in its place
-      const bool timed = to_time.erase(run.stage) > 0;  // a stage's first run has the defaults
-      takes.push_back({&lesson, std::move(run), timed});
+void plan_on_gpu(const Lesson& lesson, const runner::Settings& settings, std::vector<Take>& takes) {
+  std::set<std::string> to_time;
+  if (lesson.timing) to_time.insert(lesson.timing->stages.begin(), lesson.timing->stages.end());
+  for (StageRun& run : recorded_runs(lesson)) {
+    run.settings = settings;
+    run.settings.engine = runner::Engine::gpu;        // never the simulator in its place
+    const bool timed = to_time.erase(run.stage) > 0;  // a stage's first run has the defaults
+    takes.push_back({&lesson, std::move(run), timed});
+  }
+}
+
+void plan_schedules(const Lesson& lesson, const runner::Settings& settings,
+                    std::vector<Take>& takes) {
+  std::set<std::tuple<std::string, Values, sim::Schedule, std::uint64_t>> seen;
+  for (const Step& step : lesson.steps) {
+    const Scene& scene = step.scene;
+    for (const std::string& stage : {scene.left, scene.right}) {
+      if (!scene.needs_simulator || stage.empty() || !lesson.stage(stage).compile_error.empty() ||
+          !seen.emplace(stage, scene.values, scene.schedule, scene.seed).second) {
+        continue;
+      }
+      takes.push_back({&lesson, {stage, scene.values, scene_settings(scene, settings)}});
     }
   }
-  return takes;
+}
+
+fs::path simulated_file(const Lesson& lesson) {
+  return recording_file(lesson).replace_extension(".sim.smemtrace");
 }
 
 void build(const std::vector<Take>& takes, unsigned jobs, const Job& job) {
@@ -61,18 +78,29 @@ fs::path recording_file(const Lesson& lesson) {
 }
 
 std::vector<trace::Trace> load_recording(const Lesson& lesson) {
-  std::error_code ignored;
-  if (!fs::exists(recording_file(lesson), ignored)) return {};
-  return trace::load(recording_file(lesson));
+  std::vector<trace::Trace> runs;
+  for (const fs::path& file : {recording_file(lesson), simulated_file(lesson)}) {
+    std::error_code ignored;
+    if (fs::exists(file, ignored)) std::ranges::move(trace::load(file), back_inserter(runs));
+  }
+  return runs;
 }
 
 const trace::Trace* find_recorded(const std::vector<trace::Trace>& recording, const Lesson& lesson,
                                   const StageRun& run) {
   const std::string wanted = stage_fingerprint(lesson, run);
-  const auto found = std::ranges::find_if(recording, [&](const trace::Trace& trace) {
-    return trace.label == run.stage && trace.fingerprint == wanted;
-  });
-  return found == recording.end() ? nullptr : &*found;
+  const trace::Trace* on_gpu = nullptr;
+  for (const trace::Trace& trace : recording) {
+    if (trace.label != run.stage || trace.fingerprint != wanted) continue;
+    const trace::Provenance& made = trace.provenance;
+    if (made.engine == "gpu") {
+      on_gpu = &trace;
+    } else if (run.settings.engine == runner::Engine::sim &&
+               made.schedule == name(run.settings.schedule) && made.seed == run.settings.seed) {
+      return &trace;
+    }
+  }
+  return on_gpu;
 }
 
 const trace::Trace& recorded_run(const std::vector<trace::Trace>& recording, const Lesson& lesson,
@@ -113,16 +141,21 @@ std::vector<StageRun> recorded_runs(const Lesson& lesson) {
 
 std::vector<std::string> record(const std::vector<Lesson>& lessons, const fs::path& folder,
                                 const runner::Settings& settings, const Job& job) {
-  if (runner::resolve(settings) == runner::Engine::sim) {
+  const bool with_gpu = settings.engine != runner::Engine::sim;
+  if (with_gpu && runner::resolve(settings) == runner::Engine::sim) {
     throw Error("recording needs an NVIDIA GPU; `smemlab doctor` says what was found");
   }
-  const std::vector<Take> takes = plan(lessons, settings);
+  std::vector<Take> takes;
+  for (const Lesson& lesson : lessons) {
+    if (with_gpu) plan_on_gpu(lesson, settings, takes);
+    plan_schedules(lesson, settings, takes);
+  }
   build(takes, settings.jobs, job);
 
   // One process at a time: another would disturb the times, and wipe what a launch leaves behind.
   std::vector<std::string> failures;
   for (const Lesson& lesson : lessons) {
-    std::vector<trace::Trace> traces;
+    std::map<fs::path, std::vector<trace::Trace>> files;
     std::string stage;
     try {
       for (std::size_t i = 0; i < takes.size(); ++i) {
@@ -130,7 +163,9 @@ std::vector<std::string> record(const std::vector<Lesson>& lessons, const fs::pa
         stage = takes[i].run.stage;
         job.report(
             {"recording " + lesson.id, static_cast<double>(i) / static_cast<double>(takes.size())});
-        traces.push_back(perform(takes[i], {.stop = job.stop}));
+        const bool simulated = takes[i].run.settings.engine == runner::Engine::sim;
+        files[simulated ? simulated_file(lesson) : recording_file(lesson)].push_back(
+            perform(takes[i], {.stop = job.stop}));
       }
     } catch (const Cancelled&) {
       throw;
@@ -138,8 +173,9 @@ std::vector<std::string> record(const std::vector<Lesson>& lessons, const fs::pa
       failures.push_back(fmt::format("{}, stage {}: {}", lesson.id, stage, error.what()));
       continue;
     }
-    const fs::path own = recording_file(lesson);
-    trace::save(folder.empty() ? own : folder / own.filename(), traces);
+    for (const auto& [own, traces] : files) {
+      trace::save(folder.empty() ? own : folder / own.filename(), traces);
+    }
   }
   return failures;
 }

@@ -113,7 +113,11 @@ void Page::scroll_to_line(std::size_t line) const {
   const float top = std::max((row_height_ * static_cast<float>(first)) - margin, 0.0F);
   const float bottom = (row_height_ * static_cast<float>(end)) + margin;
   if (top >= scroll_.y && bottom <= scroll_.y + max_.y - min_.y) return;
-  const std::size_t first_shown = first - std::min(first, spare / 2);
+  // The empty line after the last line end is not worth a row.
+  const std::size_t lines = buffer_.line_count() - (buffer_.text().ends_with('\n') ? 1 : 0);
+  const std::size_t rows_below = std::max(row_of(lines), end) - end;
+  const std::size_t first_shown =
+      first - std::min(first, spare - std::min(spare - (spare / 2), rows_below));
   ImGui::SetScrollY(row_height_ * static_cast<float>(first_shown));
 }
 

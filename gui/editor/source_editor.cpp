@@ -23,6 +23,13 @@ void ask_for_text(const Page& page, std::size_t caret) {
   input.ViewportId = ImGui::GetMainViewport()->ID;
 }
 
+/// A low pane has no row to spare for a scroll bar. The wheel and the caret still scroll across.
+ImGuiWindowFlags window_flags() {
+  constexpr float rows_for_a_bar = 12;
+  const bool tall = ImGui::GetContentRegionAvail().y >= rows_for_a_bar * ImGui::GetFontSize();
+  return ImGuiWindowFlags_NoNav | (tall ? ImGuiWindowFlags_HorizontalScrollbar : 0);
+}
+
 std::uint32_t first_error_line(const SourceMarks& marks) {
   const auto found = std::ranges::find(marks.notes, true, &SourceMarks::Note::compile_error);
   return found == marks.notes.end() ? 0 : found->line;
@@ -140,8 +147,7 @@ SourceEditor::Result SourceEditor::draw(const Theme& theme, const SourceMarks& m
   const FontScope font(theme.fonts().code, font_size);
   Result result;
   if (std::exchange(parts.fresh, false)) ImGui::SetNextWindowScroll({0, 0});
-  if (ImGui::BeginChild("source", {}, ImGuiChildFlags_None,
-                        ImGuiWindowFlags_HorizontalScrollbar | ImGuiWindowFlags_NoNav)) {
+  if (ImGui::BeginChild("source", {}, ImGuiChildFlags_None, window_flags())) {
     const auto before = std::pair(buffer.revision(), buffer.selection());
     parts.handle_keys(Page(theme, buffer, marks), editable);
     parts.outline.update(buffer, marks.compared_with);
@@ -150,6 +156,7 @@ SourceEditor::Result SourceEditor::draw(const Theme& theme, const SourceMarks& m
     const ImVec2 room = ImGui::GetContentRegionAvail();
     ImGui::InvisibleButton("text", {std::max(size.x, room.x), std::max(size.y, room.y)});
     result.clicked_note = parts.handle_mouse(page, editable);
+    result.refused = !editable && ImGui::IsItemActivated() && !page.in_gutter(ImGui::GetMousePos());
     result.edited = buffer.revision() != before.first;
     parts.follow(page, marks);
     if (result.edited || buffer.selection() != before.second) page.scroll_to_caret();

@@ -15,6 +15,7 @@ class SourceEditor {
  public:
   struct Result {
     bool edited = false;
+    bool refused = false;  ///< a click would have started typing, if the text were editable
     std::optional<std::size_t> clicked_note;  ///< an index into `SourceMarks::notes`
   };
 

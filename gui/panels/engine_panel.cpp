@@ -17,7 +17,7 @@ constexpr std::array<SourceButton, 3> source_buttons{{
     {TraceSource::gpu, "GPU", "Runs the code on this machine's GPU, with probes written into it."},
     {TraceSource::simulator, "Simulator",
      "Interprets the code warp by warp, in an order that you choose."},
-    {TraceSource::recording, "Recording", "Shows a run that was recorded on a real GPU."},
+    {TraceSource::recording, "Recording", "Shows a run that was recorded for this lesson."},
 }};
 
 constexpr std::array<const char*, sim::schedule_names.size()> schedule_tips{
@@ -85,15 +85,18 @@ void draw_schedule(Frame& frame, float width) {
 void draw_engine_choice(Frame& frame) {
   const Bench& bench = frame.session.bench;
   draw_sources(frame);
+  if (!bench.engines.machine.compiles()) {
+    ImGui::AlignTextToFramePadding();
+    label("No CUDA toolkit: recordings only", frame.colours().warning);
+    return tooltip(bench.obstacle(TraceSource::simulator));
+  }
   const ImGuiStyle& style = ImGui::GetStyle();
   const float tick_width =
       ImGui::GetFrameHeight() + style.ItemInnerSpacing.x + text_width("Optimised");
   draw_schedule(frame, ImGui::GetContentRegionAvail().x - tick_width - style.ItemSpacing.x - 1);
   ImGui::SameLine();
   RunOptions options = bench.engines.options;
-  ImGui::BeginDisabled(!bench.engines.machine.compiles());
   if (ImGui::Checkbox("Optimised", &options.optimised)) change(frame, options);
-  ImGui::EndDisabled();
   mark("Optimised");
   tooltip(
       "Traces the optimised PTX instead of the debug build, to show which accesses the "

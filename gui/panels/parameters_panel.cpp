@@ -47,6 +47,7 @@ void draw_slider(Frame& frame, const workbook::Parameter& parameter, std::int64_
 void draw_parameters(Frame& frame) {
   const LessonVisit& visit = *frame.session.visit;
   const workbook::Scene& scene = visit.scene();
+  const Machine& machine = frame.session.bench.engines.machine;
   const float room = ImGui::GetContentRegionAvail().x;
   float label_width = 0;
   for (const workbook::Parameter& parameter : visit.lesson().parameters) {
@@ -57,8 +58,8 @@ void draw_parameters(Frame& frame) {
     const workbook::Values& pinned = visit.lesson().stage(scene.left).pinned;
     const bool is_pinned = pinned.contains(parameter.name);
     const std::int64_t value = (is_pinned ? pinned : scene.values).at(parameter.name);
-    const std::string obstacle = is_pinned ? "The stage on the left fixes this value."
-                                           : frame.session.bench.obstacle(TraceSource::simulator);
+    std::string obstacle = is_pinned ? "The stage on the left fixes this value." : "";
+    if (!machine.compiles()) obstacle = machine.needs_toolkit("Changing a parameter");
     ImGui::PushID(parameter.name.c_str());
     ImGui::AlignTextToFramePadding();
     elided_label(parameter.label, label_width);
@@ -68,6 +69,10 @@ void draw_parameters(Frame& frame) {
     ImGui::EndDisabled();
     mark("parameter " + parameter.name);
     tooltip(obstacle);
+    if (!obstacle.empty() && ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) &&
+        ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
+      frame.later([obstacle](Session& session) { session.notices.tell(obstacle); });
+    }
     ImGui::PopID();
   }
 }

@@ -146,6 +146,11 @@ void SourcePanel::draw(Frame& frame, std::size_t column, float font_size) {
     entry.revision = shown_->revision();
     frame.later([](Session& session) { session.bench.note_edit(); });
   }
+  if (result.refused && shown_->editable()) {
+    frame.later([](Session& session) {
+      session.notices.tell(session.bench.engines.machine.needs_toolkit("Editing"));
+    });
+  }
   if (result.clicked_note && *result.clicked_note < findings.size()) {
     bench.playback.player.seek(*side, *findings[*result.clicked_note]);
     frame.session.focus.tab = findings_tab;

@@ -15,6 +15,15 @@ bool recording_covers(const Plan& plan, const RunOptions& options) {
   return plan.recorded && !plan.edited() && !options.optimised;
 }
 
+Failure failure_without_toolkit(const Plan& plan, const Machine& machine) {
+  if (plan.recorded && plan.edited()) {
+    return {machine.needs_toolkit("Running your edits") + " Reset brings back the recording."};
+  }
+  if (plan.expected_error.empty()) return {machine.needs_toolkit("Running this code")};
+  const std::string excerpt = "\u2026 " + plan.expected_error + " \u2026";
+  return {excerpt + "\n\n" + machine.needs_toolkit("The whole message"), {{.message = excerpt}}};
+}
+
 /// Another process on the GPU wipes the shared memory that one launch leaves to the next, so the
 /// columns' GPU runs hold `turn` one after the other.
 Plan taking_turns(Plan plan, const std::shared_ptr<std::mutex>& turn) {
@@ -107,7 +116,7 @@ std::string Bench::obstacle(TraceSource source) const {
     });
     return covered ? "" : "There is no recording of this code with these settings.";
   }
-  if (!engines.machine.compiles()) return engines.machine.no_toolkit;
+  if (!engines.machine.compiles()) return engines.machine.needs_toolkit("Running code");
   return source == TraceSource::gpu ? engines.machine.no_gpu : "";
 }
 
@@ -219,11 +228,8 @@ std::shared_ptr<Run> Bench::start_run(const Plan& plan) {
   if (!plan.recipe || (from_recording && recording_covers(plan, engines.options))) {
     return std::make_shared<Run>(Run{.trace = plan.recorded});
   }
-  if (!engines.machine.compiles()) {
-    return ended_with({plan.expected_error.empty()
-                           ? "This has to be compiled, but " + engines.machine.no_toolkit
-                           : "The compiler refuses this stage: " + plan.expected_error});
-  }
+  if (!engines.machine.compiles())
+    return ended_with(failure_without_toolkit(plan, engines.machine));
   try {
     return runs_.obtain(plan.recipe(engines.in_force()));
   } catch (const std::exception& error) {

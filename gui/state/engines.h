@@ -15,6 +15,11 @@ struct Machine {
   [[nodiscard]] bool compiles() const { return no_toolkit.empty(); }
   [[nodiscard]] bool has_gpu() const { return compiles() && no_gpu.empty(); }
 
+  /// Says that `what`, such as "Editing", can't be done without a toolkit, and why there is none.
+  [[nodiscard]] std::string needs_toolkit(const std::string& what) const {
+    return what + " needs the CUDA toolkit: " + no_toolkit + ".";
+  }
+
   /// Creates no CUDA context. Throws an `Error` if the settings insist on a GPU and there is none.
   static Machine examine(const runner::Settings& settings);
 };

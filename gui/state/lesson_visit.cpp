@@ -1,5 +1,6 @@
 #include "gui/state/lesson_visit.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "workbook/recording.h"
@@ -83,13 +84,20 @@ void LessonVisit::show(workbook::Scene scene, const workbook::Values& forced) {
   Bench& bench = shop_.bench;
   bench.engines.source = source_for(scene_);
   bench.engines.options = options_for(scene_, bench.engines.options);
-  bench.playback.direct([this](replay::Player& player) {
-    if (step() != nullptr) return workbook::show_scene(player, scene_);
-    player.seek_opening();
-    return true;
-  });
+  bench.playback.direct([this](replay::Player& player) { return direct(player); });
   bench.playback.hide_right(scene_.hide_right);
   bench.show(std::move(plans));
+}
+
+bool LessonVisit::direct(replay::Player& player) const {
+  if (step() != nullptr) return workbook::show_scene(player, scene_);
+  const auto chosen =
+      std::ranges::find_if(lesson_->steps, [](const auto& step) { return step.scene.summary; });
+  if (at_exercise() || chosen == lesson_->steps.end() ||
+      !workbook::show_scene(player, chosen->scene)) {
+    player.seek_opening();
+  }
+  return true;
 }
 
 void LessonVisit::anticipate_next_page() {
@@ -113,7 +121,9 @@ std::vector<Plan> LessonVisit::plans_for(const workbook::Scene& scene,
   for (const std::string& id : {scene.left, scene.right}) {
     if (id.empty()) continue;
     const workbook::Stage& stage = lesson_->stage(id);
-    const workbook::StageRun run{.stage = id, .values = scene.values, .overrides = forced};
+    workbook::StageRun run{.stage = id, .values = scene.values, .overrides = forced};
+    // With no simulator to run it, a step about one schedule has a recording of its own.
+    if (!shop_.bench.engines.machine.compiles()) run.settings = scene_settings(scene, {});
     Plan& plan =
         plans.emplace_back(stage_plan(lesson_, run, document(stage.kernel), document(stage.host)));
     if (const trace::Trace* recorded = find_recorded(*recording_, *lesson_, run)) {
@@ -144,8 +154,7 @@ void LessonVisit::choose_stage(std::size_t column, const std::string& stage) {
 
 void LessonVisit::choose_answer(std::size_t answer) {
   answer_ = answer;
-  scene_.hide_right = false;
-  shop_.bench.playback.hide_right(false);
+  show_right_side();
   record([&](workbook::LessonProgress& progress) { progress.answers[step()->title] = answer; });
 }
 
@@ -159,6 +168,10 @@ void LessonVisit::reveal() {
     const auto& answers = step()->question->answers;
     answer_ = std::ranges::find(answers, true, &workbook::Answer::correct) - answers.begin();
   }
+  show_right_side();
+}
+
+void LessonVisit::show_right_side() {
   scene_.hide_right = false;
   shop_.bench.playback.hide_right(false);
 }

@@ -97,7 +97,9 @@ class LessonVisit {
   [[nodiscard]] workbook::Scene scene_of(std::size_t page) const;
   [[nodiscard]] TraceSource source_for(const workbook::Scene& scene) const;
   std::vector<Plan> plans_for(const workbook::Scene& scene, const workbook::Values& forced = {});
+  bool direct(replay::Player& player) const;
   void anticipate_next_page();
+  void show_right_side();
 
   std::shared_ptr<const workbook::Lesson> lesson_;
   Workshop shop_;

@@ -21,7 +21,7 @@ struct Panes {
   float sidebar = 0.235F;     ///< of the window's width
   float lone_source = 0.45F;  ///< of the width, where one source stands beside its memory
   /// For each `Emphasis`.
-  std::array<RowShares, 3> rows{{{0.24F, 0.17F}, {0.55F, 0.15F}, {0.14F, 0.42F}}};
+  std::array<RowShares, 3> rows{{{0.265F, 0.16F}, {0.55F, 0.15F}, {0.14F, 0.42F}}};
 
   [[nodiscard]] RowShares& at(Emphasis emphasis) {
     return rows[static_cast<std::size_t>(emphasis)];

@@ -5,119 +5,14 @@
 #include <atomic>
 #include <latch>
 
-#include "gui/state/folder_listing.h"
-#include "gui/state/preferences.h"
 #include "gui/state/verdict.h"
-#include "support/files.h"
+#include "tests/gui/files.h"
 
 // The window's state around made-up runs and files: no compiler is needed, and a GPU is pretended.
 namespace smemlab::gui {
 namespace {
 
-namespace fs = std::filesystem;
-using testing::ElementsAre;
 using testing::HasSubstr;
-
-class Files : public testing::Test {
- protected:
-  SharedDocument open(Document::Kind kind) {
-    return std::make_shared<Document>(kind, "kernels/k.cu", file_, drafts_);
-  }
-
-  /// A file system's clock may not tick between two writes.
-  static void save_outside(const fs::path& path, std::string_view text) {
-    write_file(path, text);
-    fs::last_write_time(path, fs::last_write_time(path) + std::chrono::seconds(2));
-  }
-
-  void SetUp() override { write_file(file_, "original\n"); }
-
-  TemporaryFolder folder_;
-  fs::path file_ = folder_.path() / "a b\u00e9" / "k.cu";
-  workbook::EditStore drafts_{folder_.path() / "edits"};
-};
-
-TEST_F(Files, EditsSurviveAndLeaveTheFileAlone) {
-  for (const auto kind : {Document::Kind::lesson_file, Document::Kind::own_file}) {
-    const SharedDocument first = open(kind);
-    first->edit("changed\n");
-    first->keep();
-    EXPECT_EQ(read_file(file_), "original\n");
-
-    const SharedDocument second = open(kind);
-    EXPECT_EQ(second->text(), "changed\n");
-    EXPECT_FALSE(second->approved());
-    second->reset();
-    EXPECT_EQ(open(kind)->text(), "original\n");
-  }
-}
-
-TEST_F(Files, SaveWritesOnlyTheUsersOwnFileAndKeepsItsStyle) {
-  write_file(file_, "\xEF\xBB\xBFone\r\ntwo\r\n");
-  const SharedDocument lesson = open(Document::Kind::lesson_file);
-  lesson->edit("no\n");
-  lesson->save();
-  EXPECT_EQ(read_file(file_), "\xEF\xBB\xBFone\r\ntwo\r\n");
-
-  const SharedDocument own = open(Document::Kind::own_file);
-  EXPECT_EQ(own->text(), "one\ntwo\n");
-  own->edit("one\nthree\n");
-  own->save();
-  EXPECT_EQ(read_file(file_), "\xEF\xBB\xBFone\r\nthree\r\n");
-  EXPECT_FALSE(own->edited());
-  EXPECT_FALSE(own->reload());
-}
-
-TEST_F(Files, AnOutsideSaveReloads) {
-  const SharedDocument own = open(Document::Kind::own_file);
-  own->edit("typed\n");
-  own->keep();
-  EXPECT_FALSE(own->reload());
-  save_outside(file_, "outside\r\n");
-  EXPECT_TRUE(own->reload());
-  EXPECT_EQ(own->text(), "outside\n");
-  EXPECT_FALSE(own->edited());
-
-  const SharedDocument lesson = open(Document::Kind::lesson_file);
-  lesson->hand_out();
-  save_outside(lesson->outside_path(), "mine\n");
-  EXPECT_TRUE(lesson->reload());
-  EXPECT_EQ(lesson->text(), "mine\n");
-  EXPECT_EQ(read_file(file_), "outside\r\n");
-}
-
-TEST_F(Files, BinaryFilesAreRefusedByName) {
-  write_file(file_, std::string("\177ELF\0\0", 6));
-  EXPECT_THAT([&] { open(Document::Kind::own_file); },
-              testing::ThrowsMessage<Error>(HasSubstr("k.cu is not a text file")));
-}
-
-TEST_F(Files, TheOpenDialogListsFoldersThenProgramsAndTraces) {
-  for (const char* name : {"z/x", "a.smemtrace", "b.cu", "c.txt", ".hidden.cu"}) {
-    write_file(file_.parent_path() / name, "");
-  }
-  using Entry = FolderListing::Entry;
-  EXPECT_THAT(list_folder(file_.parent_path()).entries,
-              ElementsAre(Entry{"z", true}, Entry{"a.smemtrace"}, Entry{"b.cu"}, Entry{"k.cu"}));
-  EXPECT_NE(list_folder(folder_.path() / "missing").error, "");
-}
-
-TEST_F(Files, PreferencesAreKeptAndBadOnesIgnored) {
-  Preferences chosen{.theme = "dark", .width = 1500, .lesson = "scan-races"};
-  chosen.zoom_by(3);
-  chosen.panes.at(Emphasis::source).details = 0.3F;
-  save_preferences(file_, chosen);
-  EXPECT_EQ(load_preferences(file_), chosen);
-
-  for (const char* text :
-       {"", "{", "[1]", R"({"format": 1, "zoom": 1e9, "width": "x", "panes": 3})",
-        R"({"format": 2, "theme": "dark"})"}) {
-    write_file(file_, text);
-    EXPECT_EQ(load_preferences(file_), Preferences()) << text;
-  }
-  save_preferences(file_, chosen);
-  EXPECT_EQ(read_file(file_), R"({"format": 2, "theme": "dark"})");
-}
 
 /// Its runs print the document's text. The text "error" doesn't compile, and "loop" never ends.
 class BenchTest : public Files {
@@ -258,9 +153,13 @@ TEST_F(BenchTest, WithNoToolkitOnlyRecordingsPlay) {
   bench_.engines = {Machine{.no_toolkit = "nvcc is missing"}, {}};
   bench_.show({plan(recording())});
   EXPECT_TRUE(column().trace->provenance.recorded);
-  EXPECT_EQ(bench_.obstacle(TraceSource::simulator), "nvcc is missing");
+  EXPECT_EQ(bench_.obstacle(TraceSource::simulator),
+            "Running code needs the CUDA toolkit: nvcc is missing.");
   bench_.show({plan()});
   EXPECT_THAT(column().failure->message, HasSubstr("nvcc is missing"));
+  document_->edit("left over from another machine");
+  bench_.show({plan(recording())});
+  EXPECT_THAT(column().failure->message, HasSubstr("Reset brings back the recording"));
   EXPECT_EQ(runs_, 0);
 }
 

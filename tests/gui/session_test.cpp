@@ -206,6 +206,35 @@ TEST_F(SessionTest, TheSearchAppliesAFailingScheduleToAProgram) {
   EXPECT_THAT(told(), HasSubstr("--schedule " + column(0).trace->provenance.schedule));
 }
 
+TEST_F(SessionTest, AProgramReadsItsInputFileOnEveryRun) {
+  const fs::path program = folder_.path() / "echo.cu";
+  const fs::path input = folder_.path() / "my input.txt";
+  write_file(program, "#include <cstdio>\nint main() { std::printf(\"%d\", std::getchar()); }\n");
+  write_file(input, "AB");
+  start(program.string());
+  EXPECT_EQ(column(0).trace->outcome.standard_output, "-1");
+
+  session_->give_input(input);
+  session_->settle();
+  session_->bench.run_by_key();
+  session_->settle();
+  EXPECT_EQ(column(0).trace->outcome.standard_output, "65");
+  EXPECT_THAT([&] { session_->give_input("missing.txt"); },
+              testing::ThrowsMessage<Error>(HasSubstr("missing.txt")));
+  EXPECT_EQ(session_->target().input_file, input);
+}
+
+TEST_F(SessionTest, TheSummaryTakesTheMomentsOfTheStepThatAsks) {
+  const fs::path file = pack_ / "lessons/my-lesson/lesson.md";
+  write_file(file,
+             replaced(read_file(file), "view = \"output\"", "moment = \"start\"\nsummary = true"));
+  start("my-lesson");
+  go_to(visit().summary_page());
+  EXPECT_EQ(player().side(0).moment().position, 0);
+  go_to(visit().pages() - 1);
+  EXPECT_GT(player().side(0).moment().position, 0);
+}
+
 TEST_F(SessionTest, WhatCannotBeOpenedLeavesTheLessonOpen) {
   start("my-lesson");
   EXPECT_THAT([&] { session_->open({{"missing.cu"}}); },

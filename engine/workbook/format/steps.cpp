@@ -123,7 +123,7 @@ Scene read_scene(const SceneFence& fence, const Lesson& lesson, Mistakes& mistak
   if (!toml) return scene;
   const Table table(*toml, {},
                     {"left", "right", "hide_right", "set", "schedule", "seed", "view", "colour",
-                     "moment", "right_moment", "cells", "lines"},
+                     "moment", "right_moment", "cells", "lines", "summary"},
                     mistakes);
   scene.left = table.text("left", scene.left);
   scene.right = table.text("right", scene.right);
@@ -149,6 +149,7 @@ Scene read_scene(const SceneFence& fence, const Lesson& lesson, Mistakes& mistak
     table.complain("right_moment", "the scene has no right side");
   }
   scene.cells = table.texts("cells");
+  scene.summary = table.boolean("summary");
   check_phrases(table, scene);
   scene.lines = table.texts("lines");
   if (std::ranges::any_of(scene.lines, [](const auto& piece) { return trim(piece).empty(); })) {
