@@ -198,6 +198,7 @@ void declare_commands(CLI::App& app, Options& options) {
       .targets("LESSON", "See `smemlab list`", 1, 1)
       .recording()
       .set()
+      .flag("--time", options.time, "Also time the plain optimised builds, on a GPU")
       .trace()
       .packs()
       .engine()

@@ -67,7 +67,7 @@ void print_text(const Options& options, const trace::Trace& trace,
   for (const Problem& problem : trace.problems) {
     if (problem.kind != Problem::Kind::not_done) fmt::print("{}\n", problem_text(trace, problem));
   }
-  fmt::print("{}", summary_text(trace));
+  fmt::print("{}{}", timings_text(trace), summary_text(trace));
 }
 
 int report(const Options& options, const trace::Trace& trace,

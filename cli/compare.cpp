@@ -78,6 +78,7 @@ void print_text(const workbook::Lesson& lesson, const Runs& runs) {
     for (const trace::Problem& problem : run.problems)
       fmt::print("{}\n", problem_text(run, problem));
   }
+  for (const trace::Trace& run : runs) fmt::print("{}", timings_text(run));
 }
 
 Runs both_sides(const workbook::Lesson& lesson, const Options& options) {
@@ -98,7 +99,15 @@ Runs both_sides(const workbook::Lesson& lesson, const Options& options) {
     }
   }
   const TerminalJob terminal;
-  return {run_stage(lesson, left, terminal.job()), run_stage(lesson, right, terminal.job())};
+  if (options.time && runner::resolve(options.settings) != runner::Engine::gpu) {
+    throw Error("--time needs a GPU: --recording shows the times that were recorded on one");
+  }
+  const auto run_side = [&](const workbook::StageRun& run) {
+    trace::Trace trace = run_stage(lesson, run, terminal.job());
+    if (options.time) trace.timings = time_stage(lesson, run, terminal.job());
+    return trace;
+  };
+  return {run_side(left), run_side(right)};
 }
 
 }  // namespace

@@ -37,6 +37,15 @@ Json outcome_json(const trace::Outcome& outcome) {
           {"stderr", outcome.standard_error}};
 }
 
+Json timing_json(const trace::Timing& timing) {
+  Json parameters = Json::object();
+  for (const auto& [name, value] : timing.parameters) parameters[name] = value;
+  return {{"kernel", timing.kernel},  {"launch", timing.launch},
+          {"parameters", parameters}, {"median_us", timing.median_us},
+          {"low_us", timing.low_us},  {"high_us", timing.high_us},
+          {"busy", timing.busy}};
+}
+
 Json search_json(const RaceSearch& search) {
   Json object{{"tried", search.result.tried}, {"found", search.result.found.has_value()}};
   if (const auto& found = search.result.found) {
@@ -69,6 +78,7 @@ Json check_json(const trace::Trace& trace) {
     object["findings"].push_back(finding_json(trace.program, each));
   for (const auto& each : trace.problems)
     object["problems"].push_back(problem_json(trace.program, each));
+  for (const auto& each : trace.timings) object["timings"].push_back(timing_json(each));
   return object;
 }
 

@@ -31,6 +31,7 @@ struct Options {
   bool optimised = false;
   bool no_search = false;
   bool original = false;
+  bool time = false;
   std::filesystem::path output;
   std::filesystem::path trace;
   std::filesystem::path csv;

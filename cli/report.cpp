@@ -97,6 +97,21 @@ std::string search_text(const RaceSearch& search) {
                      styled(printable(search.command), Style::bold));
 }
 
+std::string timings_text(const trace::Trace& trace) {
+  if (trace.timings.empty()) return {};
+  std::string text = fmt::format("Times of the plain optimised build ({}; {}):\n",
+                                 printable(trace.label), printable(trace.provenance.label()));
+  for (const trace::Timing& timing : trace.timings) {
+    text += fmt::format("{:>10.1f} us ({:.1f} to {:.1f})  {}", timing.median_us, timing.low_us,
+                        timing.high_us, printable(timing.kernel));
+    for (const auto& [name, value] : timing.parameters)
+      text += fmt::format(", {}={}", printable(name), value);
+    if (timing.busy) text += styled("  busy: something else was using the GPU", Style::red);
+    text += '\n';
+  }
+  return text + '\n';
+}
+
 std::string findings_summary(const trace::Trace& trace) {
   std::vector<std::string> parts;
   for (const auto& [severity, noun] : {std::pair(Severity::error, "error"),

@@ -25,6 +25,9 @@ std::string findings_text(const trace::Trace& trace, const workbook::Catalogue& 
 std::string problem_text(const trace::Trace& trace, const trace::Problem& problem);
 std::string search_text(const RaceSearch& search);
 
+/// A line for each timed launch, which says if the GPU was busy. Empty if none was timed.
+std::string timings_text(const trace::Trace& trace);
+
 /// "1 error, 2 warnings", "no findings"
 std::string findings_summary(const trace::Trace& trace);
 

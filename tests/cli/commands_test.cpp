@@ -53,6 +53,14 @@ TEST(Check, TheScheduleThatItNamesGoesWrong) {
   EXPECT_EQ(again.report()["program"]["exit_code"], 1);
 }
 
+TEST(Check, FlagsTimesFromABusyGpu) {
+  const std::string saved = test::data("trace/format-1.smemtrace");
+  EXPECT_THAT(smemlab({"check", saved}).output, HasSubstr("2.5 us (2.0 to 3.0)  blur, n=4  busy"));
+  const json timing = smemlab({"check", saved, "--json"}).report()["timings"][0];
+  EXPECT_EQ(timing["busy"], true);
+  EXPECT_EQ(timing["parameters"]["n"], 4);
+}
+
 TEST(Check, ACorrectProgramExitsWithZero) {
   const Ran ran = smemlab({"check", racy_program(), "-DFIXED"});
   EXPECT_EQ(ran.status, 0);

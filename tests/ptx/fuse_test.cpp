@@ -2,7 +2,7 @@
 #include <cstring>
 #include <random>
 
-#include "ptx/passes/joiner.h"
+#include "ptx/instructions.h"
 #include "support/text.h"
 #include "tests/ptx/fixtures.h"
 
