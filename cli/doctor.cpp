@@ -62,7 +62,8 @@ std::string describe_opengl() {
 int doctor(const Options& options) {
   const std::vector<Part> parts{
       {"toolkit", "Traces open, and lessons play from their recordings.", describe_toolkit},
-      {"nvrtc", "Edited kernels are built by nvcc, more slowly.", describe_nvrtc},
+      {"nvrtc", "Edited kernels are built by nvcc, more slowly, and answers can't be judged.",
+       describe_nvrtc},
       {"driver", "Programs run on the simulator.", describe_driver},
       {"gpu", "Programs run on the simulator.", describe_gpus},
       {"opengl", "The terminal commands and HTML export work.", describe_opengl}};

@@ -16,7 +16,6 @@
 #include "trace/stream.h"
 
 namespace smemlab::runner {
-namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 namespace {
 
@@ -36,9 +35,11 @@ class Child {
   Child(const Program& program, const Request& request, runtime::Setup setup)
       : program_(program), request_(request), setup_(std::move(setup)) {}
 
-  void run(const std::optional<fs::path>& input, const Job& job) {
+  void run(const Job& job) {
     const TemporaryFolder folder;
-    toolchain::Command command{.arguments = request_.arguments, .input = input};
+    toolchain::Command command{.arguments = request_.arguments};
+    if (!request_.input_file.empty()) command.input = request_.input_file;
+    if (request_.inherit_input) command.input.reset();
     command.arguments.insert(command.arguments.begin(), program_.host.program());
     prepare_environment(folder.path(), command, setup_);
     setup_.deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(
@@ -74,6 +75,12 @@ class Child {
     }
     if (setup_.checked && trace.coverage.launches == 0 && !trace.has(Kind::not_done)) {
       add(trace, {Kind::note, "the program ran no kernel, so there was nothing to check"});
+    }
+    const std::string& not_kept = program_.device_code().entry.not_kept;
+    if (!not_kept.empty()) {
+      add(trace,
+          {Kind::note,
+           "the compiled code is not cached, so each run waits for the compiler: " + not_kept});
     }
     return trace;
   }
@@ -165,9 +172,9 @@ class Child {
 }  // namespace
 
 runtime::Setup make_setup(const Program& program, const Request& request, Engine engine) {
-  const bool traced = request.mode == Mode::traced || request.mode == Mode::traced_optimised;
+  const bool traced = is_traced(request.mode);
   const Settings& settings = request.settings;
-  runtime::Setup setup{.units = (program.device ? *program.device : program.host).units(),
+  runtime::Setup setup{.units = program.device_code().units(),
                        .sources = program.sources(),
                        .cuda_version = program.host.entry.toolkit_version.value_or(CUDA_VERSION),
                        .optimised = request.mode != Mode::traced,
@@ -185,9 +192,9 @@ runtime::Setup make_setup(const Program& program, const Request& request, Engine
 }
 
 trace::Trace run_child(const Program& program, const Request& request, runtime::Setup setup,
-                       const std::optional<fs::path>& input, const Job& job) {
+                       const Job& job) {
   Child child(program, request, std::move(setup));
-  child.run(input, job);
+  child.run(job);
   return child.result();
 }
 

@@ -11,11 +11,13 @@ class StartFailure : public Error {
   using Error::Error;
 };
 
+inline bool is_traced(Mode mode) { return mode == Mode::traced || mode == Mode::traced_optimised; }
+
 /// The setup that `request` asks for on an engine other than `automatic`.
 runtime::Setup make_setup(const Program& program, const Request& request, Engine engine);
 
-/// Runs the program once. `input` is a file to read, or nothing for the caller's own input.
+/// Runs the program once.
 trace::Trace run_child(const Program& program, const Request& request, runtime::Setup setup,
-                       const std::optional<std::filesystem::path>& input, const Job& job);
+                       const Job& job);
 
 }  // namespace smemlab::runner

@@ -35,17 +35,18 @@ Program build(const Request& request, const Job& job, void (*kept)(const toolcha
   kept(program.host.entry);
   if (!request.device_code) return program;
 
-  const auto [replacement, obstacle] =
-      toolchain::build_device_code(*request.device_code, program.host, job);
-  kept(replacement.entry);
-  if (!obstacle) {
-    program.device = replacement;
-  } else if (request.may_rebuild_host) {
-    program.host = toolchain::build_program(combine(request.sources, *request.device_code), job);
-    kept(program.host.entry);
-  } else {
-    throw toolchain::CompileError(*obstacle, {{.message = *obstacle}});
+  try {
+    const auto [replacement, obstacle] =
+        toolchain::build_device_code(*request.device_code, program.host, job);
+    kept(replacement.entry);
+    if (!obstacle) return {program.host, replacement};
+    if (!request.may_rebuild_host)
+      throw toolchain::CompileError(*obstacle, {{.message = *obstacle}});
+  } catch (const toolchain::MissingTool&) {  // `nvcc` can do without NVRTC
+    if (!request.may_rebuild_host) throw;
   }
+  program.host = toolchain::build_program(combine(request.sources, *request.device_code), job);
+  kept(program.host.entry);
   return program;
 }
 

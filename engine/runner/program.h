@@ -12,6 +12,7 @@ struct Program {
   toolchain::Build host;
   std::optional<toolchain::Build> device;  ///< in place of the host's own device code
 
+  [[nodiscard]] const toolchain::Build& device_code() const { return device ? *device : host; }
   [[nodiscard]] toolchain::SourceMap sources() const;
 };
 

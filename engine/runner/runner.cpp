@@ -36,16 +36,15 @@ void prebuild(const Request& request, const Job& job) {
 trace::Trace run(const Request& request, const Job& job) {
   const Program program = build(request, job);
   const auto run_on = [&](Engine engine) {
-    std::optional input = request.input_file.empty() ? "/dev/null" : request.input_file;
-    if (request.inherit_input) input.reset();
-    return run_child(program, request, make_setup(program, request, engine), input, job);
+    return run_child(program, request, make_setup(program, request, engine), job);
   };
   const Engine engine = resolve(request.settings);
   try {
     return run_on(engine);
   } catch (const StartFailure& failure) {
-    const bool traced = request.mode == Mode::traced || request.mode == Mode::traced_optimised;
-    if (request.settings.engine != Engine::automatic || engine != Engine::gpu || !traced) throw;
+    if (request.settings.engine != Engine::automatic || engine != Engine::gpu ||
+        !is_traced(request.mode))
+      throw;
     trace::Trace simulated = run_on(Engine::sim);
     simulated.problems.push_back(
         {.message = fmt::format("the simulator ran in place of the GPU: {}", failure.what())});

@@ -1,13 +1,10 @@
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <deque>
 #include <future>
-#include <thread>
 
 #include "runner/child.h"
 #include "runner/runner.h"
 #include "runner/symptoms.h"
+#include "support/parallel.h"
 
 namespace smemlab::runner {
 namespace fs = std::filesystem;
@@ -29,11 +26,21 @@ std::vector<FailingSchedule> candidates(std::uint64_t seed) {
   return all;
 }
 
+/// Opening the caller's input again starts a file from its beginning. A pipe is read only once.
+Request repeatable(Request request) {
+  std::error_code ignored;
+  if (request.inherit_input && fs::is_regular_file("/dev/stdin", ignored)) {
+    request.input_file = "/dev/stdin";
+  }
+  request.inherit_input = false;
+  return request;
+}
+
 /// Runs the candidates a few at a time, and hands out the runs in order.
 class Trials {
  public:
   Trials(const Request& request, const Job& job)
-      : request_(request),
+      : request_(repeatable(request)),
         program_(build(request, job)),
         candidates_(candidates(request.settings.seed)),
         forward_stop_(job.stop, [this] { stop_.request_stop(); }) {}
@@ -42,9 +49,8 @@ class Trials {
   [[nodiscard]] const std::vector<FailingSchedule>& all() const { return candidates_; }
 
   trace::Trace next() {
-    const unsigned jobs =
-        request_.settings.jobs != 0 ? request_.settings.jobs : std::thread::hardware_concurrency();
-    while (started_ < candidates_.size() && running_.size() < std::max(jobs, 1U)) {
+    const unsigned jobs = thread_count(request_.settings.jobs);
+    while (started_ < candidates_.size() && running_.size() < jobs) {
       running_.push_back(std::async(std::launch::async, &Trials::run, this, started_++));
     }
     trace::Trace result = running_.front().get();
@@ -58,15 +64,10 @@ class Trials {
     setup.simulator = {candidates_[index].schedule, candidates_[index].seed, {.detailed = false}};
     setup.checked = false;
     setup.readback_bytes = compared_bytes;
-    // Opening the caller's input again starts a file from its beginning.
-    std::error_code ignored;
-    const bool rereads = request_.inherit_input && fs::is_regular_file("/dev/stdin", ignored);
-    const fs::path named = request_.input_file.empty() ? "/dev/null" : request_.input_file;
-    return run_child(program_, request_, std::move(setup), rereads ? "/dev/stdin" : named,
-                     {stop_.get_token()});
+    return run_child(program_, request_, std::move(setup), {stop_.get_token()});
   }
 
-  const Request& request_;
+  Request request_;
   Program program_;
   std::vector<FailingSchedule> candidates_;
   std::size_t started_ = 0;

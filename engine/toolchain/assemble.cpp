@@ -30,7 +30,7 @@ std::string assemble(const Toolkit& toolkit, const std::string& ptx, int compute
   };
   std::vector<std::string> inputs = arguments;
   inputs.insert(inputs.end(), {ptx, identity(toolkit)});
-  return read_file(user_cache().obtain(fingerprint(inputs), fill) / "code.cubin");
+  return read_file(user_cache().obtain(fingerprint(inputs), fill).folder / "code.cubin");
 }
 
 }  // namespace smemlab::toolchain

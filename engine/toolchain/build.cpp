@@ -116,7 +116,7 @@ class ProgramBuilder {
     Arguments arguments{toolkit_.host_compiler, "-o", "program"};
     arguments.insert(arguments.end(), objects_.begin(), objects_.end());
     arguments.insert(arguments.end(), {"glue.o", runtime, "-Wl,--allow-shlib-undefined", "-pthread",
-                                       "-ldl", "-lrt"});
+                                       "-ldl", "-lrt", "-lstdc++", "-lm"});
     for (const std::string& unit : kept_) {
       if (!relocatable()) break;
       arguments.push_back(fmt::format("-Wl,--defsym=__cudaRegisterLinkedBinary{}={}",

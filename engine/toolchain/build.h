@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "support/job.h"
-#include "toolchain/cache.h"
+#include "toolchain/entry.h"
 #include "toolchain/source.h"
 #include "toolchain/source_map.h"
 

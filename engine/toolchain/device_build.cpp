@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <array>
 
 #include "support/text.h"
 #include "toolchain/diagnostics.h"
 #include "toolchain/embedded.h"
 #include "toolchain/interface.h"
+#include "toolchain/private_arrays.h"
 #include "toolchain/workspace.h"
 
 namespace smemlab::toolchain {
@@ -45,27 +45,6 @@ std::vector<std::string> stage(const SourceTree& tree, const Workspace& workspac
   return options;
 }
 
-/// NVRTC writes no debug info for a `__shared__` variable inside a function, unless it is `extern`.
-/// A twin of the code in which those are plain locals has their types and lines.
-std::string without_shared(std::string_view source) {
-  std::string twin;
-  for (const std::string_view original : split_lines(source)) {
-    std::string line(original);
-    for (std::size_t at = 0; (at = line.find("__shared__", at)) != std::string::npos; ++at) {
-      const std::size_t first = line.find_last_of(";{}", at) + 1;
-      const std::string_view statement =
-          std::string_view(line).substr(first, line.find_first_of(";/", at) - first);
-      if (statement.find("extern ") != std::string_view::npos) continue;
-      for (const std::string_view word : {"__shared__", "static "}) {
-        const std::size_t found = statement.find(word);
-        if (found != std::string_view::npos) std::fill_n(&line[first + found], word.size(), ' ');
-      }
-    }
-    twin += line + '\n';
-  }
-  return twin;
-}
-
 /// Throws the error if it is the user's own. Otherwise `nvcc` may well accept the code.
 std::string obstacle_in(const std::string& output, const SourceMap& map) {
   const CompileError failure = compile_error(output, map);
@@ -88,14 +67,16 @@ std::string obstacle_in(const std::string& output, const SourceMap& map) {
 std::optional<std::string> compile(const SourceTree& tree, const Build& program,
                                    const Toolkit& toolkit, const fs::path& entry, const Job& job) {
   if (toolkit.nvrtc.empty()) {
-    throw Error(fmt::format("the CUDA toolkit of {} has no NVRTC library: install it",
-                            toolkit.nvcc.string()));
+    throw MissingTool(fmt::format("the CUDA toolkit of {} has no NVRTC library: install it",
+                                  toolkit.nvcc.string()));
   }
   if (program.units().size() != 1) return "the host program is not made of one CUDA file";
   const Interface expected(read_file(program.units()[0].debug_ptx));
   const Workspace workspace(tree);
-  const Workspace twin(tree);
   std::vector<std::string> options = stage(tree, workspace, toolkit);
+  // NVRTC writes no debug info for a `__shared__` variable inside a function, unless it is
+  // `extern`. A twin of the code in which those are plain locals has their types and lines.
+  const Workspace twin(tree);
   stage(tree, twin, toolkit);
   for (const SourceTree::File& file : tree.files()) {
     write_file(twin.path() / file.name, without_shared(read_file(twin.path() / file.name)));

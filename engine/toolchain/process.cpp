@@ -7,43 +7,31 @@
 #include <unistd.h>
 
 #include <array>
-#include <atomic>
 #include <csignal>
-#include <future>
 #include <list>
 #include <reproc++/reproc.hpp>
-#include <thread>
 #include <tuple>
 
 #include "support/error.h"
+#include "support/parallel.h"
+#include "toolchain/descriptor.h"
 
 namespace smemlab::toolchain {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 namespace {
 
-class Descriptor {
- public:
-  Descriptor(int number, std::string_view purpose) : number_(number) {
-    if (number >= 0) return;
-    throw Error(fmt::format("cannot open {}: {}", purpose, std::generic_category().message(errno)));
-  }
-  ~Descriptor() { close(number_); }
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-
-  [[nodiscard]] int number() const { return number_; }
-
- private:
-  int number_;
-};
+int opened(int number, std::string_view purpose) {
+  if (number >= 0) return number;
+  throw Error(fmt::format("cannot open {}: {}", purpose, std::generic_category().message(errno)));
+}
 
 struct Channel {
   Descriptor from;
   Receiver receive;
 
   Channel(int number, std::string_view purpose, Receiver receiver)
-      : from(number, purpose), receive(std::move(receiver)) {
+      : from(opened(number, purpose)), receive(std::move(receiver)) {
     fcntl(number, F_SETFL, O_NONBLOCK);
   }
 
@@ -88,7 +76,7 @@ struct Process::State {
   Descriptor open_pipe(const Receiver& receiver) {
     std::array<int, 2> ends{-1, -1};
     channels.emplace_back(pipe2(ends.data(), O_CLOEXEC) == 0 ? ends[0] : -1, "a pipe", receiver);
-    return {ends[1], "a pipe"};
+    return Descriptor(ends[1]);
   }
 
   /// Opened for writing too, so that it never looks closed before the program has opened it.
@@ -168,16 +156,9 @@ Finished run_tool(const Command& command, std::chrono::seconds limit, const std:
 std::vector<Finished> run_tools(std::span<const Command> commands, std::chrono::seconds limit,
                                 const std::stop_token& stop) {
   std::vector<Finished> results(commands.size());
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    for (std::size_t at = next++; at < commands.size(); at = next++) {
-      results[at] = run_tool(commands[at], limit, stop);
-    }
-  };
-  std::vector<std::future<void>> workers(
-      std::min<std::size_t>(commands.size(), std::max(1U, std::thread::hardware_concurrency())));
-  for (auto& worker : workers) worker = std::async(std::launch::async, work);
-  for (auto& worker : workers) worker.get();
+  in_parallel(commands.size(), 0, "", {stop}, [&](std::size_t at, const Job&) {
+    results[at] = run_tool(commands[at], limit, stop);
+  });
   return results;
 }
 

@@ -30,12 +30,8 @@ std::string safe_name(std::string name) {
 
 std::string read_source(const fs::path& path) {
   std::error_code unknown;
-  const std::uintmax_t size = fs::file_size(path, unknown);
   if (fs::is_other(path, unknown)) throw Error(fmt::format("{} is not a file", path.string()));
-  if (size != static_cast<std::uintmax_t>(-1) && size > most_source_bytes) {
-    throw Error(fmt::format("{} is over the limit of 16 MB for a source file", path.string()));
-  }
-  const std::string bytes = read_file(path);
+  const std::string bytes = read_file(path, most_source_bytes);
   if (bytes.find('\0') != std::string::npos) {
     throw Error(fmt::format("{} is not text, or is UTF-16: save it as UTF-8", path.string()));
   }

@@ -6,9 +6,10 @@
 #include <sstream>
 #include <vector>
 
-#include "support/error.h"
 #include "support/folders.h"
 #include "support/platform.h"
+#include "support/text.h"
+#include "toolchain/process.h"
 
 namespace smemlab::toolchain {
 namespace fs = std::filesystem;
@@ -16,24 +17,13 @@ namespace {
 
 constexpr int oldest_version = 12000;
 
-std::vector<fs::path> then_search_path(std::vector<fs::path> folders) {
+std::vector<fs::path> search_path() {
+  std::vector<fs::path> folders;
   std::istringstream path(platform::variable("PATH"));
   for (std::string folder; std::getline(path, folder, ':');) {
     if (folder.starts_with('/')) folders.emplace_back(folder);
   }
   return folders;
-}
-
-/// The first file in `folders` whose name `matches`, or nothing.
-template <typename Matches>
-fs::path find_matching(const std::vector<fs::path>& folders, Matches matches) {
-  for (const fs::path& folder : folders) {
-    std::error_code ignored;
-    for (const auto& entry : fs::directory_iterator(folder, ignored)) {
-      if (matches(entry.path().filename().string())) return entry.path();
-    }
-  }
-  return {};
 }
 
 fs::path find_in(const std::vector<fs::path>& folders, const std::string& name) {
@@ -44,46 +34,70 @@ fs::path find_in(const std::vector<fs::path>& folders, const std::string& name) 
   return {};
 }
 
-/// conda's compilers and binutils have their target's name in front of their own.
-fs::path find_program(const std::vector<fs::path>& own_folders, const std::string& name) {
-  fs::path found = find_in(own_folders, name);
-  if (found.empty()) {
-    found = find_matching(own_folders, [&](const std::string& file) {
-      return file.ends_with("-conda-linux-gnu-" + name);
-    });
+/// Like `find_in`, but conda's compilers and binutils have their target's name before their own.
+fs::path find_program(const std::vector<fs::path>& folders, const std::string& name) {
+  if (fs::path found = find_in(folders, name); !found.empty()) return found;
+  for (const fs::path& folder : folders) {
+    std::error_code ignored;
+    for (const auto& file : fs::directory_iterator(folder, ignored)) {
+      if (file.path().string().ends_with("-conda-linux-gnu-" + name)) return file.path();
+    }
   }
-  return found.empty() ? find_in(then_search_path({}), name) : found;
+  return {};
 }
 
 std::vector<fs::path> own_folders() {
   return {install_prefix() / "bin", fs::path(SMEMLAB_BUILT_WITH_NVCC).parent_path()};
 }
 
-fs::path find_nvcc() {
+/// In the order of preference.
+std::vector<fs::path> nvcc_candidates() {
   if (const fs::path chosen = platform::variable("SMEMLAB_NVCC"); !chosen.empty()) {
     std::error_code ignored;
-    if (fs::is_regular_file(chosen, ignored)) return fs::canonical(chosen);
-    throw Error(fmt::format("SMEMLAB_NVCC is {}, which is not a file", chosen.string()));
+    if (fs::is_regular_file(chosen, ignored)) return {chosen};
+    throw MissingTool(fmt::format("SMEMLAB_NVCC is {}, which is not a file", chosen.string()));
   }
-  std::vector<fs::path> folders = then_search_path(own_folders());
-  folders.emplace_back("/usr/local/cuda/bin");
-  const fs::path found = find_in(folders, "nvcc");
-  if (found.empty()) {
-    throw Error(
-        "no CUDA toolkit found, and compiling needs one (a GPU is not needed): install it, then "
-        "put nvcc on the PATH or set SMEMLAB_NVCC to its path");
+  std::vector<fs::path> candidates;
+  for (const auto& folders : {own_folders(), search_path(), {"/usr/local/cuda/bin"}}) {
+    for (const fs::path& folder : folders) {
+      if (fs::path nvcc = find_in({folder}, "nvcc"); !nvcc.empty()) candidates.push_back(nvcc);
+    }
   }
-  return fs::canonical(found);
+  return candidates;
+}
+
+/// The toolkit's own `nvcc`, where `program` is that, a link to it or a script that starts it.
+fs::path real_nvcc(const fs::path& program) {
+  fs::path file = fs::canonical(program);
+  if (!find_in({file.parent_path()}, "ptxas").empty()) return file;
+  constexpr std::string_view own_folder = "#$ _HERE_=";
+  const Finished plan = run_tool({.arguments = {fs::absolute(program), "-dryrun", "-E", "any.cu"}},
+                                 std::chrono::minutes{1});
+  for (const std::string_view line : split_lines(plan.output)) {
+    if (line.starts_with(own_folder)) return fs::path(line.substr(own_folder.size())) / "nvcc";
+  }
+  return file;
+}
+
+/// As for `nvcc`, NVCC_CCBIN is a program's path, its name or its folder.
+fs::path chosen_host_compiler(const fs::path& chosen) {
+  fs::path found = chosen.has_parent_path() ? find_in({fs::current_path()}, chosen)
+                                            : find_in(search_path(), chosen);
+  if (found.empty()) found = find_in({fs::absolute(chosen)}, "g++");
+  if (!found.empty()) return found;
+  throw MissingTool(fmt::format("NVCC_CCBIN is {}, which is no compiler", chosen.string()));
 }
 
 fs::path find_host_compiler(const fs::path& nvcc) {
-  fs::path chosen = platform::variable("NVCC_CCBIN");
-  std::error_code ignored;
-  if (chosen.is_absolute() && fs::is_regular_file(chosen, ignored)) return chosen;
+  if (const fs::path chosen = platform::variable("NVCC_CCBIN"); !chosen.empty()) {
+    return chosen_host_compiler(chosen);
+  }
+  // A toolkit that the user installed is known to work with the user's own compiler.
   fs::path found = find_program({nvcc.parent_path()}, "g++");
+  if (found.empty()) found = find_in(search_path(), "g++");
   if (found.empty()) found = find_program(own_folders(), "g++");
-  if (found.empty()) throw Error("no g++ found, and nvcc needs one: install it, or set NVCC_CCBIN");
-  return found;
+  if (!found.empty()) return found;
+  throw MissingTool("no g++ found, and nvcc needs one: install it, or set NVCC_CCBIN");
 }
 
 /// The folders that may hold the toolkit's `include` and `lib`.
@@ -111,26 +125,42 @@ int read_version(const fs::path& header) {
   return version;
 }
 
-}  // namespace
-
-Toolkit find_toolkit() {
-  Toolkit toolkit{.nvcc = find_nvcc()};
+Toolkit examine(const fs::path& nvcc) {
+  Toolkit toolkit{.nvcc = real_nvcc(nvcc)};
   const fs::path header = find_in(roots(toolkit.nvcc), "include/cuda_runtime_api.h");
   toolkit.ptxas = find_in({toolkit.nvcc.parent_path()}, "ptxas");
   if (header.empty() || toolkit.ptxas.empty()) {
-    throw Error(fmt::format("the CUDA toolkit of {} is incomplete: it has no {}",
-                            toolkit.nvcc.string(),
-                            header.empty() ? "cuda_runtime_api.h" : "ptxas"));
+    throw MissingTool(fmt::format("the CUDA toolkit of {} is incomplete: it has no {}",
+                                  toolkit.nvcc.string(),
+                                  header.empty() ? "cuda_runtime_api.h" : "ptxas"));
   }
   toolkit.headers = header.parent_path();
   toolkit.version = read_version(header);
   if (toolkit.version < oldest_version) {
-    throw Error(fmt::format("{} is CUDA {}: install 12.9 or 13, and set SMEMLAB_NVCC to its nvcc",
-                            toolkit.nvcc.string(), version_name(toolkit.version)));
+    throw MissingTool(
+        fmt::format("{} is CUDA {}: install 12 or 13, and set SMEMLAB_NVCC to its nvcc",
+                    toolkit.nvcc.string(), version_name(toolkit.version)));
   }
   toolkit.host_compiler = find_host_compiler(toolkit.nvcc);
   toolkit.nvrtc = find_nvrtc(toolkit.nvcc, toolkit.version);
   return toolkit;
+}
+
+}  // namespace
+
+Toolkit find_toolkit() {
+  std::string first_fault;
+  for (const fs::path& nvcc : nvcc_candidates()) {
+    try {
+      return examine(nvcc);
+    } catch (const MissingTool& fault) {
+      if (first_fault.empty()) first_fault = fault.what();
+    }
+  }
+  if (!first_fault.empty()) throw MissingTool(first_fault);
+  throw MissingTool(
+      "no CUDA toolkit found, and compiling needs one (a GPU is not needed): install it, then "
+      "put nvcc on the PATH or set SMEMLAB_NVCC to its path");
 }
 
 std::string version_name(int version) {
@@ -142,7 +172,10 @@ std::string identity(const Toolkit& toolkit) {
                      fs::file_size(toolkit.ptxas), fs::file_size(toolkit.host_compiler));
 }
 
-fs::path find_binary_tool(const std::string& name) { return find_program(own_folders(), name); }
+fs::path find_binary_tool(const std::string& name) {
+  const fs::path own = find_program(own_folders(), name);
+  return own.empty() ? find_in(search_path(), name) : own;
+}
 
 fs::path library_folder() { return install_prefix() / "lib" / "smemlab"; }
 

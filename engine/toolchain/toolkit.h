@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <string>
 
+#include "support/error.h"
+
 namespace smemlab::toolchain {
 
 /// The installed programs that build CUDA code. All paths are absolute.
@@ -15,9 +17,14 @@ struct Toolkit {
   std::filesystem::path nvrtc;          ///< the library; empty if it is not installed
 };
 
-/// Takes `SMEMLAB_NVCC`, else the first `nvcc` of: the one beside smemlab, the one that smemlab was
-/// built with, the PATH's, and /usr/local/cuda's. Starts no process. Throws an `Error` that says
-/// what is missing and what to do.
+/// The machine is at fault, not the code: the message says what is missing and what to do.
+class MissingTool : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Takes `SMEMLAB_NVCC`, else the first `nvcc` with a whole toolkit of: the one beside smemlab, the
+/// one that smemlab was built with, the PATH's, and /usr/local/cuda's. Throws `MissingTool`.
 Toolkit find_toolkit();
 
 /// "13.0"

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "support/text.h"
+
 namespace smemlab::toolchain {
 namespace fs = std::filesystem;
 namespace {
@@ -43,14 +45,7 @@ Command Workspace::command(std::vector<std::string> arguments) const {
 }
 
 std::string Workspace::relative(std::string_view text) const {
-  const std::string folder = path_ / "";
-  std::string result;
-  std::size_t from = 0;
-  for (std::size_t at = 0; (at = text.find(folder, from)) != std::string::npos;
-       from = at + folder.size()) {
-    result.append(text, from, at - from);
-  }
-  return result.append(text, from);
+  return replace_all(text, (path_ / "").string(), "");
 }
 
 }  // namespace smemlab::toolchain

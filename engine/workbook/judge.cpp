@@ -9,6 +9,8 @@
 #include "support/files.h"
 #include "support/parallel.h"
 #include "support/text.h"
+#include "toolchain/private_arrays.h"
+#include "toolchain/toolkit.h"
 #include "workbook/directives.h"
 
 namespace smemlab::workbook {
@@ -96,13 +98,34 @@ std::string first_error(const toolchain::CompileError& error) {
   return first.line == 0 ? first.message : fmt::format("line {}: {}", first.line, first.message);
 }
 
+/// With `StageRun::edits` as device code alone, which is never built into the host program.
+runner::Request answer_request(const Lesson& lesson, const StageRun& run) {
+  runner::Request request = stage_request(lesson, run);
+  request.may_rebuild_host = false;
+  request.recording = {.detailed = false};
+  return request;
+}
+
+/// Whether the answer is as right when each thread has arrays of its own in place of shared ones.
+bool right_without_sharing(const Lesson& lesson, std::span<const StageRun> runs, const Job& job) {
+  return std::ranges::all_of(runs, [&](StageRun run) {
+    for (auto& [file, text] : run.edits) text = toolchain::without_shared(text);
+    try {
+      const trace::Trace trace =
+          run_request(lesson, answer_request(lesson, run), {.stop = job.stop});
+      return trace.passed() && trace.coverage.shared_accesses == 0;
+    } catch (const toolchain::CompileError&) {  // as for an array outside any function
+      return false;
+    }
+  });
+}
+
 Verdict run_trials(const Lesson& lesson, const std::vector<StageRun>& runs, const Job& job) {
   const Exercise& exercise = *lesson.exercise;
   bool uses_shared = !exercise.needs_shared;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     job.report({"checking the answer", static_cast<double>(i) / static_cast<double>(runs.size())});
-    runner::Request request = stage_request(lesson, runs[i]);
-    request.may_rebuild_host = false;
+    runner::Request request = answer_request(lesson, runs[i]);
     request.recording = {.detailed = !uses_shared, .watched_blocks = 1};
     const trace::Trace trace = run_request(lesson, request, {.stop = job.stop});
     if (const std::string fault = fault_of(exercise, trace); !fault.empty()) {
@@ -115,6 +138,13 @@ Verdict run_trials(const Lesson& lesson, const std::vector<StageRun>& runs, cons
     return {.reason =
                 "The output is right, but no data passes between threads through shared "
                 "memory. Repair the kernel's use of it, rather than dropping it.",
+            .failed_run = runs.front()};
+  }
+  if (exercise.needs_shared &&
+      right_without_sharing(lesson, std::span(runs).first(exercise.tests.size()), job)) {
+    return {.reason =
+                "The output is right, but does not depend on what passes through shared memory. "
+                "Repair the kernel's use of it, rather than working around it.",
             .failed_run = runs.front()};
   }
   return {.passed = true,
@@ -141,6 +171,8 @@ Verdict judge_prepared(const Lesson& lesson, const std::string& answer,
   try {
     return run_trials(lesson, trials(*lesson.exercise, normalise_text(answer), settings), job);
   } catch (const Cancelled&) {
+    throw;
+  } catch (const toolchain::MissingTool&) {
     throw;
   } catch (const toolchain::CompileError& error) {
     return {.reason = "It does not compile: " + first_error(error)};

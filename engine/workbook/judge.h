@@ -22,7 +22,8 @@ struct Verdict {
 const Exercise& exercise_of(const Lesson& lesson);
 
 /// Whatever is wrong with `answer`, the text of a kernel file, is a verdict. Throws only
-/// `Cancelled`, or an `Error` if the exercise as shipped can't be built or run either.
+/// `Cancelled`, or an `Error` if a compiler is missing or the exercise as shipped can't be run
+/// either.
 Verdict judge(const Lesson& lesson, const std::string& answer, const runner::Settings& settings,
               const Job& job = {});
 

@@ -10,6 +10,7 @@
 
 #include "support/parallel.h"
 #include "support/text.h"
+#include "toolchain/toolkit.h"
 #include "workbook/judge.h"
 #include "workbook/prebuild.h"
 #include "workbook/staging.h"
@@ -228,6 +229,8 @@ std::vector<Mistake> verify(const std::vector<Lesson>& lessons, const runner::Se
     try {
       faults[i] = claims[i].check(each, quiet);
     } catch (const Cancelled&) {
+      throw;
+    } catch (const toolchain::MissingTool&) {
       throw;
     } catch (const Error& error) {
       faults[i] = {fmt::format("cannot be checked: {}", trim(error.what()))};

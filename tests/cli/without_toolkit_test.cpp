@@ -57,7 +57,7 @@ TEST_F(WithoutToolkit, WhatNeedsOneSaysSo) {
   for (const std::vector<std::string>& words :
        {std::vector<std::string>{"check", test::data("cases/aliased-scan.cu")},
         {"compare", "scan-races", "--engine", "sim"},
-        {"compare", "stale-shared-memory", "--set", "marker=123"}}) {
+        {"compare", "stale-shared-memory", "--set", "marker=2222"}}) {
     const test::Ran ran = bare(words);
     EXPECT_EQ(ran.status, 2);
     EXPECT_THAT(ran.errors, HasSubstr("SMEMLAB_NVCC"));

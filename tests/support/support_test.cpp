@@ -4,7 +4,9 @@
 
 #include "support/error.h"
 #include "support/files.h"
+#include "support/folders.h"
 #include "support/text.h"
+#include "tests/common/variable.h"
 
 namespace smemlab {
 namespace {
@@ -53,6 +55,26 @@ TEST(Files, WritingReplacesAndLeavesNoDraft) {
   EXPECT_EQ(std::filesystem::status(path).permissions(), std::filesystem::perms::owner_all);
   EXPECT_EQ(read_file(path), "new");
   EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(path.parent_path())), 1);
+}
+
+TEST(Folders, FollowTheXdgVariablesThatAreAbsolute) {
+  const test::Variable home("HOME", "/home/é b");
+  const test::Variable cache("XDG_CACHE_HOME", "/scratch");
+  const test::Variable config("XDG_CONFIG_HOME", "relative");
+  const test::Variable data("XDG_DATA_HOME", "");
+  EXPECT_EQ(cache_folder(), "/scratch/smemlab");
+  EXPECT_EQ(config_folder(), "/home/é b/.config/smemlab");
+  EXPECT_EQ(data_folder(), "/home/é b/.local/share/smemlab");
+  const test::Variable no_home("HOME", "");
+  EXPECT_THAT(data_folder, ThrowsMessage<Error>(HasSubstr("XDG_DATA_HOME")));
+}
+
+TEST(Files, ATemporaryFolderIsPrivateAndItsOwn) {
+  const TemporaryFolder one;
+  EXPECT_NE(one.path(), TemporaryFolder().path());
+  EXPECT_EQ(std::filesystem::status(one.path()).permissions(), std::filesystem::perms::owner_all);
+  const test::Variable missing("TMPDIR", one.path() / "none");
+  EXPECT_THAT([] { TemporaryFolder(); }, ThrowsMessage<Error>(HasSubstr("TMPDIR")));
 }
 
 TEST(Files, ErrorsNameTheCause) {

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "support/files.h"
+#include "tests/common/variable.h"
 #include "tests/runner/requests.h"
 #include "toolchain/source_tree.h"
 
@@ -114,11 +115,10 @@ TEST(Build, WhatIsPrebuiltRunsWithoutAToolkit) {
   runner::Request request = test::simulate("prebuilt.cu");
   request.sources.edits["prebuilt.cu"] = "int main() { return 9; }";
   runner::prebuild(request);
-  setenv("SMEMLAB_NVCC", "/no/such/nvcc", 1);
+  const test::Variable no_toolkit("SMEMLAB_NVCC", "/no/such/nvcc");
   EXPECT_EQ(runner::run(request).outcome.exit_code, 9);
   fs::remove_all(toolchain::build_program(request.sources).entry.folder);
   EXPECT_THROW(runner::run(request), Error);
-  unsetenv("SMEMLAB_NVCC");
 }
 
 CompileError failure_of_text(const std::string& text) {
@@ -193,6 +193,24 @@ TEST(DeviceCode, SaysWhyItDoesNotCompileOrFit) {
   EXPECT_THAT(error(head + "renamed(T* p) {}").message, HasSubstr("does not fit"));
   EXPECT_THAT(error("#include <vector>\n").message, HasSubstr("only device code"));
   EXPECT_THAT(error("int host() { return 1; }\n").message, HasSubstr("only device code"));
+}
+
+TEST(DeviceCode, IsBuiltByNvccWhereThereIsNoNvrtc) {
+  const TemporaryFolder home;
+  const toolchain::Toolkit whole = toolchain::find_toolkit();
+  fs::create_directory(home.path() / "bin");
+  fs::create_directory_symlink(whole.headers, home.path() / "include");
+  fs::create_symlink(whole.ptxas, home.path() / "bin/ptxas");
+  write_file(home.path() / "bin/nvcc", "#!/bin/sh\nexec '" + whole.nvcc.string() + "' \"$@\"\n");
+  fs::permissions(home.path() / "bin/nvcc", fs::perms::owner_all);
+  const test::Variable nvcc("SMEMLAB_NVCC", home.path() / "bin/nvcc");
+  const test::Variable compiler("NVCC_CCBIN", whole.host_compiler);
+
+  runner::Request request =
+      with_kernel("template <class T, int N> __global__ void k(T* p) { *p = SCALE + N; }");
+  EXPECT_THROW(runner::prepare(request), toolchain::MissingTool);
+  request.may_rebuild_host = true;
+  EXPECT_EQ(runner::run(request).outcome.standard_output, "15");
 }
 
 TEST(DeviceCode, FallsBackToAWholeBuild) {

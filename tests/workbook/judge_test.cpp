@@ -1,5 +1,6 @@
 #include "workbook/judge.h"
 
+#include "tests/common/variable.h"
 #include "tests/workbook/pack.h"
 #include "workbook/directives.h"
 
@@ -44,6 +45,9 @@ TEST(Grade, GivesEachAnswerItsOwnReason) {
       {head + "sums[t] = t * t + (n - 1 - t) * (n - 1 - t); }", "no data passes"},
       {head + "__shared__ int own[64]; own[t] = n - 1 - t; sums[t] = t * t + own[t] * own[t]; }",
        "no data passes"},
+      {head + "__shared__ int token; if (t == 0) token = 1; __syncthreads(); int unused = token; "
+              "sums[t] = t * t + (n - 1 - t) * (n - 1 - t); }",
+       "does not depend on what passes"},
       {"\n" + head + "oops }", "does not compile: line 2"},
       {"#include \"fixed.cu\"", "remove `#include \"fixed.cu\"`"},
       {"__global__ void other() {}", "pairs"},
@@ -64,6 +68,15 @@ TEST(Grade, GivesEachAnswerItsOwnReason) {
   }
   EXPECT_THAT(verdicts.back().reason, HasSubstr("cannot read"));
   EXPECT_TRUE(run_stage(lesson, verdicts[2].failed_run.value()).has(trace::FindingKind::race));
+}
+
+TEST(Grade, BlamesNoAnswerForAMissingToolkit) {
+  const TemporaryFolder home;
+  const Lesson lesson = load_catalogue().at("scan-races");
+  write_file(home.path() / "answer.cu", lesson.source(lesson.exercise->solution.kernel) + "//\n");
+  const test::Variable no_toolkit("SMEMLAB_NVCC", home.path() / "nvcc");
+  EXPECT_THAT([&] { grade(lesson, {home.path() / "answer.cu"}, {}); },
+              ThrowsMessage<Error>(HasSubstr("SMEMLAB_NVCC")));
 }
 
 TEST(Judge, RunsNoHostCodeOfAnAnswer) {
