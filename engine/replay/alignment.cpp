@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "replay/line_diff.h"
 #include "support/text.h"
@@ -38,28 +37,6 @@ const trace::Block* nearest_block(const trace::Trace& trace, const trace::Moment
   return found == trace.blocks.end() ? nullptr : &*found;
 }
 
-/// How many of `theirs` have happened when `done` of `ours` have. The last event of a kind matches
-/// their last, so that where one side leaves a loop, the other has left it too.
-std::size_t match_stretch(std::span<const std::uint64_t> ours, std::size_t done,
-                          std::span<const std::uint64_t> theirs) {
-  if (done == 0) return 0;
-  auto last = ours.rend() - static_cast<std::ptrdiff_t>(done);
-  if (std::ranges::find(theirs, *last) == theirs.end()) {
-    const std::unordered_set<std::uint64_t> known(theirs.begin(), theirs.end());
-    last = std::find_if(last, ours.rend(), [&](std::uint64_t key) { return known.contains(key); });
-    if (last == ours.rend()) return 0;
-  }
-  std::size_t matched = 0;
-  const bool more_follow = std::find(last.base(), ours.end(), *last) != ours.end();
-  auto wanted = more_follow ? std::count(last, ours.rend(), *last) : std::ssize(theirs);
-  for (std::size_t index = 0; index < theirs.size() && wanted > 0; ++index) {
-    if (theirs[index] != *last) continue;
-    matched = index + 1;
-    --wanted;
-  }
-  return matched;
-}
-
 }  // namespace
 
 Alignment::Alignment(std::shared_ptr<const trace::Trace> first,
@@ -92,13 +69,22 @@ bool Alignment::same_line(trace::Location first, trace::Location second) const {
 void Alignment::Run::open(const trace::Block& next) {
   block = &next;
   keys.clear();
+  events.clear();
   for (const trace::Event& event : next.activity.events) {
     const std::uint64_t line = group(trace->program.locate(event.site, event.path));
     const unsigned warp = event.kind == trace::EventKind::release ? 0 : event.warp;
     // A fix may turn a store into an atomic.
     const trace::EventKind kind = event.writes() ? trace::EventKind::store : event.kind;
     keys.push_back((line << 16) | (warp << 8) | static_cast<unsigned>(kind));
+    events[keys.back()].push_back(keys.size() - 1);
   }
+}
+
+std::span<const std::uint32_t> Alignment::Run::events_in(std::size_t stretch, Key key) const {
+  const auto found = events.find(key);
+  if (found == events.end()) return {};
+  return {std::ranges::lower_bound(found->second, anchors[stretch]),
+          std::ranges::lower_bound(found->second, anchors[stretch + 1])};
 }
 
 void Alignment::pair_barriers() {
@@ -106,7 +92,7 @@ void Alignment::pair_barriers() {
   const auto is_release = [](const Run& run, Position index) {
     return run.block->activity.events[index].kind == trace::EventKind::release;
   };
-  std::unordered_map<std::uint64_t, std::vector<Position>> waiting;  // the next one last
+  std::unordered_map<Key, std::vector<Position>> waiting;  // the next one last
   for (Position index = right.keys.size(); index-- > 0;) {
     if (is_release(right, index)) waiting[right.keys[index]].push_back(index + 1);
   }
@@ -125,6 +111,29 @@ void Alignment::pair_barriers() {
   right.anchors.push_back(right.keys.size());
 }
 
+/// Goes by our latest event whose key they also have in that stretch. The last event of a key
+/// matches their last, so that where one side leaves a loop, the other has left it too.
+Position Alignment::match_position(const Run& ours, const Run& theirs, Position position) {
+  if (position >= ours.keys.size()) return theirs.keys.size();
+  const std::size_t stretch =
+      std::ranges::upper_bound(ours.anchors, position) - ours.anchors.begin() - 1;
+  Position latest = ours.anchors[stretch];
+  Position matched = theirs.anchors[stretch];
+  const auto consider = [&](Key key) {
+    const auto own = ours.events_in(stretch, key);
+    const auto other = theirs.events_in(stretch, key);
+    const std::size_t done = std::ranges::lower_bound(own, position) - own.begin();
+    if (done == 0 || other.empty() || own[done - 1] < latest) return;
+    latest = own[done - 1] + 1;
+    matched = (done < std::min(own.size(), other.size()) ? other[done - 1] : other.back()) + 1;
+  };
+  if (position > latest) consider(ours.keys[position - 1]);
+  for (auto key = ours.events.begin(); key != ours.events.end() && latest < position; ++key) {
+    consider(key->first);
+  }
+  return matched;
+}
+
 std::optional<trace::Moment> Alignment::match(std::size_t from, const trace::Moment& moment) {
   Run& ours = runs_[from];
   Run& theirs = runs_[1 - from];
@@ -136,17 +145,7 @@ std::optional<trace::Moment> Alignment::match(std::size_t from, const trace::Mom
     theirs.open(*other);
     pair_barriers();
   }
-  trace::Moment result{other->launch, other->index, theirs.keys.size()};
-  if (moment.position >= ours.keys.size()) return result;
-  const auto next = std::ranges::upper_bound(ours.anchors, moment.position) - ours.anchors.begin();
-  const Position start = ours.anchors[next - 1];
-  const Position their_start = theirs.anchors[next - 1];
-  result.position =
-      their_start +
-      match_stretch(
-          std::span(ours.keys).subspan(start, ours.anchors[next] - start), moment.position - start,
-          std::span(theirs.keys).subspan(their_start, theirs.anchors[next] - their_start));
-  return result;
+  return trace::Moment{other->launch, other->index, match_position(ours, theirs, moment.position)};
 }
 
 }  // namespace smemlab::replay

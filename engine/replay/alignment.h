@@ -3,6 +3,9 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "trace/trace.h"
@@ -26,19 +29,28 @@ class Alignment {
   [[nodiscard]] bool same_line(trace::Location first, trace::Location second) const;
 
  private:
+  /// A line's group, a warp and a kind of event. Only events of one key can match.
+  using Key = std::uint64_t;
+
   struct Run {
     std::shared_ptr<const trace::Trace> trace;
     std::vector<std::size_t> first_lines;    ///< in `line_groups`, of each file and of the end
     std::vector<std::uint32_t> line_groups;  ///< equal for lines that match; 0 is none
     const trace::Block* block = nullptr;
-    std::vector<std::uint64_t> keys;       ///< of the block's events
+    std::vector<Key> keys;                                       ///< of the block's events
+    std::unordered_map<Key, std::vector<std::uint32_t>> events;  ///< their indices, by key
     std::vector<trace::Position> anchors;  ///< its start, the common barriers, its end
 
     [[nodiscard]] std::uint32_t group(trace::Location location) const;
     void open(const trace::Block& next);
+
+    /// The events of a key between an anchor and the next.
+    [[nodiscard]] std::span<const std::uint32_t> events_in(std::size_t stretch, Key key) const;
   };
 
   void pair_barriers();
+  static trace::Position match_position(const Run& ours, const Run& theirs,
+                                        trace::Position position);
 
   std::array<Run, 2> runs_;
 };

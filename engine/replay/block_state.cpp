@@ -16,8 +16,7 @@ void restore(std::vector<std::uint8_t>& bytes, const trace::Snapshot& snapshot) 
 
 }  // namespace
 
-BlockState::BlockState(const trace::Block& block, std::uint32_t shared_bytes, std::size_t budget)
-    : block_(block) {
+BlockState::BlockState(const trace::Block& block, std::uint32_t shared_bytes) : block_(block) {
   const trace::Activity& activity = block.activity;
   unsigned widths = 16;
   for (const trace::Event& event : activity.events) widths |= event.width;
@@ -27,21 +26,31 @@ BlockState::BlockState(const trace::Block& block, std::uint32_t shared_bytes, st
   if (!activity.snapshots.empty() && activity.snapshots.front().position == 0) {
     restore(now_.bytes, activity.snapshots.front());
   }
+  checkpoints_ = std::make_shared<std::vector<Contents>>(1, now_);
+}
 
+void BlockState::save_checkpoints() {
   constexpr std::size_t most_checkpoints = 1024;
   constexpr Position least_interval = 64;
+  const trace::Activity& activity = block_.activity;
   const std::size_t size = now_.bytes.size() + (now_.usage.size() * sizeof(Usage));
-  const std::size_t count = std::min(budget / size, most_checkpoints) + 1;
-  interval_ = std::max(least_interval, (activity.end() / count) + 1);
-  checkpoints_.push_back(now_);
+  const std::size_t count = std::min(activity.bytes() / 2 / size, most_checkpoints) + 1;
+  const Position interval = std::max(least_interval, (activity.end() / count) + 1);
+  std::vector<Contents> saved;
+  for (Position position = 0; position <= activity.end(); position += interval) {
+    seek({position});
+    saved.push_back(now_);
+  }
+  interval_ = interval;
+  checkpoints_ = std::make_shared<std::vector<Contents>>(std::move(saved));
 }
 
 void BlockState::seek(Point to) {
   const Position whole = to.position - (to.lane == Point::all_lanes ? 0 : 1);
-  const std::size_t nearest = std::min<std::size_t>(whole / interval_, checkpoints_.size() - 1);
+  const std::size_t nearest = std::min<std::size_t>(whole / interval_, checkpoints_->size() - 1);
   const Point checkpoint{nearest * interval_};
   if (to < point_ || point_ < checkpoint) {
-    now_ = checkpoints_[nearest];
+    now_ = (*checkpoints_)[nearest];
     point_ = checkpoint;
   }
   advance(to);
@@ -67,7 +76,6 @@ void BlockState::advance(Point to) {
     for (; snapshot != snapshots.end() && snapshot->position <= position; ++snapshot) {
       if (snapshot->position == position) restore(now_.bytes, *snapshot);
     }
-    if (position == checkpoints_.size() * interval_) checkpoints_.push_back(now_);
   }
 }
 
@@ -117,8 +125,9 @@ std::span<const std::uint8_t> BlockState::bytes(ByteRange range) const {
 }
 
 Usage BlockState::usage(ByteRange range) const {
-  Usage all;
   const auto [first, last] = granules(range);
+  if (last == first + 1) return now_.usage[first];
+  Usage all;
   for (const Usage& part : std::span(now_.usage).subspan(first, last - first)) {
     all.writes = std::max(all.writes, part.writes);
     all.reads = std::max(all.reads, part.reads);
@@ -132,8 +141,9 @@ Usage BlockState::usage(ByteRange range) const {
 
 bool BlockState::written(ByteRange range) const {
   const auto [first, last] = granules(range);
-  return !bytes(range).empty() &&
-         std::ranges::all_of(std::span(now_.usage).subspan(first, last - first),
+  if (bytes(range).empty()) return false;
+  if (last == first + 1) return now_.usage[first].writes != 0;
+  return std::ranges::all_of(std::span(now_.usage).subspan(first, last - first),
                              [](const Usage& part) { return part.writes != 0; });
 }
 

@@ -1,20 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "replay/byte_range.h"
+#include "replay/faults.h"
 #include "replay/steps.h"
 #include "trace/trace.h"
 
 namespace smemlab::replay {
-
-/// A set of kinds of finding.
-using FaultSet = std::uint16_t;
-constexpr FaultSet bit_of(trace::FindingKind kind) {
-  return static_cast<FaultSet>(1U << static_cast<unsigned>(kind));
-}
 
 /// What the block has done to some bytes so far. Counts are of lanes.
 struct Usage {
@@ -28,16 +24,14 @@ struct Usage {
 };
 
 /// A block's shared memory at any point. The block must outlive it.
-///
-/// Checkpoints are saved as replay first passes them, so a later seek costs one copy and the
-/// events since the checkpoint before it.
 class BlockState {
  public:
-  static constexpr std::size_t default_budget = std::size_t{128} << 20;
+  /// Stands at the block's start.
+  BlockState(const trace::Block& block, std::uint32_t shared_bytes);
 
-  /// Stands at the block's start. Checkpoints take at most `budget` bytes beyond the first.
-  BlockState(const trace::Block& block, std::uint32_t shared_bytes,
-             std::size_t budget = default_budget);
+  /// Replays the whole block once. From then on a seek, also by a copy of this state, starts at the
+  /// nearest checkpoint instead of the block's start. They take at most half the block's bytes.
+  void save_checkpoints();
 
   /// `to` must lie in the block.
   void seek(Point to);
@@ -65,14 +59,16 @@ class BlockState {
   void advance(Point to);
   void apply(trace::Position index, trace::LaneMask lanes);
   void mark(const trace::Fault& fault, trace::LaneMask lanes);
+
+  /// The first and the end of the entries of `Contents::usage` that a range overlaps.
   [[nodiscard]] std::pair<std::size_t, std::size_t> granules(ByteRange range) const;
 
   const trace::Block& block_;
   unsigned granule_shift_ = 0;
-  trace::Position interval_ = 1;
   Contents now_;
   Point point_;
-  std::vector<Contents> checkpoints_;  ///< at every multiple of `interval_` so far
+  trace::Position interval_ = 1;
+  std::shared_ptr<const std::vector<Contents>> checkpoints_;  ///< at the multiples of `interval_`
   std::uint64_t replayed_ = 0;
 };
 

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "replay/block_index.h"
+#include "replay/block_state.h"
 #include "replay/layout.h"
 #include "replay/phrase.h"
 #include "replay/scene.h"
@@ -121,14 +123,6 @@ std::vector<ByteRange> find_cells(const Side& side, std::string_view phrase) {
     if (word == "read") return cells_used(side, [](Usage usage) { return usage.reads > 0; });
   }
   return named(side, words, word);
-}
-
-std::vector<ByteRange> find_cells(const trace::Trace& trace, const trace::Moment& moment,
-                                  std::string_view phrase) {
-  Side side(std::shared_ptr<const trace::Trace>(std::shared_ptr<void>(), &trace));
-  const bool kept = side.seek(moment);
-  std::vector<ByteRange> cells = find_cells(side, phrase);
-  return kept ? cells : std::vector<ByteRange>{};
 }
 
 }  // namespace smemlab::replay

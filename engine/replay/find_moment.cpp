@@ -86,8 +86,7 @@ struct AccessFilter {
     const trace::Program& program = trace.program;
     const SourceLines source(program);
     std::optional<Layout> layout;
-    if (!array.empty())
-      layout.emplace(trace, block, BlockIndex(block, *trace.launch(block.launch)));
+    if (!array.empty()) layout.emplace(trace, block, std::span<const Stray>());
     const auto has_text = [&](const trace::Site& site) {
       return source.at(site.location).find(text) != std::string_view::npos;
     };

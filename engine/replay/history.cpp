@@ -1,9 +1,6 @@
 #include "replay/history.h"
 
 #include <algorithm>
-#include <ranges>
-
-#include "replay/block_index.h"
 
 namespace smemlab::replay {
 namespace {
@@ -27,24 +24,35 @@ bool directly_follows(const trace::Trace& trace, const trace::Block& earlier,
          earlier.index + 1 == trace.launch(earlier.launch)->grid.count();
 }
 
+/// The block's last store to a cell that took place.
+std::optional<StaleSource> last_store(const trace::Trace& trace, const trace::Block& block,
+                                      ByteRange cell) {
+  const std::uint32_t shared_bytes = trace.launch(block.launch)->shared_bytes;
+  for (trace::Position index = block.activity.end(); index-- > 0;) {
+    const trace::Event& event = block.activity.events[index];
+    if (!event.writes()) continue;
+    const Touch touch = touch_of(block, index, cell);
+    const std::int64_t offset = touch.access.address.offset();
+    if (touch.lanes == 0 || !trace::takes_place(offset, event.width, shared_bytes)) continue;
+    return StaleSource{.moment = {block.launch, block.index, index + 1},
+                       .thread = touch.access.thread,
+                       .location = trace.program.locate(event.site, event.path)};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
-std::vector<Touch> history(const trace::Block& block, ByteRange cell) {
-  std::vector<Touch> touches;
-  const trace::Activity& activity = block.activity;
-  for (trace::Position index = 0; index < activity.end(); ++index) {
-    const trace::Event& event = activity.events[index];
-    if (!event.is_access()) continue;
-    Touch touch{.event = index};
-    activity.for_each_access(event, [&](const trace::Access& access) {
-      if (!cell.overlaps({access.address.offset(), event.width})) return;
-      touch.lanes |= trace::LaneMask{1} << (access.thread % trace::warp_size);
-      touch.access = access;
-      touch.faults |= faults_of(block, index, access.thread);
-    });
-    if (touch.lanes != 0) touches.push_back(touch);
-  }
-  return touches;
+Touch touch_of(const trace::Block& block, trace::Position event, ByteRange cell) {
+  const trace::Event& instruction = block.activity.events[event];
+  Touch touch;
+  block.activity.for_each_access(instruction, [&](const trace::Access& access) {
+    if (!cell.overlaps({access.address.offset(), instruction.width})) return;
+    touch.lanes |= trace::LaneMask{1} << (access.thread % trace::warp_size);
+    touch.access = access;
+    touch.faults |= faults_of(block, event, access.thread);
+  });
+  return touch;
 }
 
 std::optional<StaleSource> stale_source(const trace::Trace& trace, const trace::Block& block,
@@ -62,18 +70,9 @@ std::optional<StaleSource> stale_source(const trace::Trace& trace, const trace::
       certain = false;
       continue;
     }
-    const std::vector<Touch> touches = history(*earlier, cell);
-    const std::uint32_t shared_bytes = trace.launch(earlier->launch)->shared_bytes;
-    for (const auto& touch : std::views::reverse(touches)) {
-      const trace::Event& event = earlier->activity.events[touch.event];
-      if (!event.writes() ||
-          !trace::takes_place(touch.access.address.offset(), event.width, shared_bytes)) {
-        continue;
-      }
-      return StaleSource{{earlier->launch, earlier->index, touch.event + 1},
-                         touch.access.thread,
-                         trace.program.locate(event.site, event.path),
-                         certain};
+    if (auto source = last_store(trace, *earlier, cell)) {
+      source->certain = certain;
+      return source;
     }
   }
   return std::nullopt;

@@ -2,24 +2,22 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
-#include <vector>
 
-#include "replay/block_state.h"
+#include "replay/byte_range.h"
+#include "replay/faults.h"
 #include "trace/trace.h"
 
 namespace smemlab::replay {
 
 /// One warp instruction's accesses to a cell.
 struct Touch {
-  trace::Position event = 0;  ///< its index
   trace::LaneMask lanes = 0;  ///< those that touch the cell
   trace::Access access;       ///< of the last of them
   FaultSet faults = 0;
 };
 
-/// Every access of a block to some bytes, in order, whether or not it took place.
-std::vector<Touch> history(const trace::Block& block, ByteRange cell);
+/// What the access event with this index does to some bytes, whether or not it takes place.
+Touch touch_of(const trace::Block& block, trace::Position event, ByteRange cell);
 
 /// The store, by an earlier block, of what a cell holds when a block starts.
 struct StaleSource {

@@ -15,72 +15,8 @@ using Kind = trace::Type::Kind;
 /// and the array itself would be squeezed out of the picture.
 constexpr std::int64_t most_stray_elements = 256;
 
-/// No shared memory holds a larger element, so a type that claims one is shown as bytes.
-constexpr std::int64_t largest_element = 1 << 20;
-
 std::int64_t floor_divide(std::int64_t value, std::int64_t by) {
   return (value / by) - (value % by < 0 ? 1 : 0);
-}
-
-/// Of a union, the members that come first.
-std::vector<trace::Field> covering_fields(const trace::Program& program, Id type) {
-  const std::uint32_t size = program.types[type].size;
-  std::vector<trace::Field> all;
-  std::uint32_t covered = 0;
-  for (trace::Field& field : trace::fields(program, type, size)) {
-    if (field.offset < covered || std::uint64_t{field.offset} + field.size > size) continue;
-    if (field.offset > covered) all.push_back({"", no_id, covered, field.offset - covered});
-    covered = field.offset + field.size;
-    all.push_back(std::move(field));
-  }
-  if (covered < size) all.push_back({"", no_id, covered, size - covered});
-  return all;
-}
-
-/// Gives a region the shape and fields of the type under its outermost index.
-void set_row_type(const trace::Program& program, Region& region, Id type) {
-  std::int64_t elements = 1;
-  for (; type != no_id && program.types[type].kind == Kind::array;
-       type = program.types[type].element) {
-    region.inner_shape.push_back(program.types[type].count);
-    elements = std::min(elements * program.types[type].count, largest_element + 1);
-  }
-  const std::int64_t stride = type == no_id ? 0 : elements * program.types[type].size;
-  if (stride == 0 || stride > largest_element) {
-    region = region.as_bytes();
-    region.type = no_id;
-    region.type_name = "bytes";
-    return;
-  }
-  region.element_size = program.types[type].size;
-  region.fields = covering_fields(program, type);
-  region.type_name = program.types[type].name;
-}
-
-/// A region of `size` bytes, which are rounded down to whole rows but give at least one if any.
-Region make_region(const trace::Program& program, const trace::Placement& placement,
-                   std::string name, Id type, std::int64_t offset, std::int64_t size,
-                   bool carved = false) {
-  Region region{.name = std::move(name),
-                .type = type,
-                .array = placement.array,
-                .carved = carved,
-                .offset = offset,
-                .bounds = {placement.offset, placement.size}};
-  region.scalar = !carved && type != no_id && program.types[type].kind != Kind::array;
-  set_row_type(program, region,
-               region.scalar || type == no_id ? type : program.types[type].element);
-  region.count =
-      region.scalar || size < region.stride() ? (size > 0 ? 1 : 0) : size / region.stride();
-  if (carved) {
-    region.type_name = program.types[type].name;
-  } else if (!region.scalar) {
-    region.type_name += fmt::format("[{}]", region.count);
-    for (const std::uint32_t extent : region.inner_shape) {
-      region.type_name += fmt::format("[{}]", extent);
-    }
-  }
-  return region;
 }
 
 /// A lone struct of arrays reads better as one region for each member.
@@ -131,7 +67,7 @@ std::vector<const Pointer*> carvers(const trace::Program& program,
 
 }  // namespace
 
-Layout::Layout(const trace::Trace& trace, const trace::Block& block, const BlockIndex& index)
+Layout::Layout(const trace::Trace& trace, const trace::Block& block, std::span<const Stray> strays)
     : program_(trace.program), pointers_(find_pointers(trace, block)) {
   const trace::Launch& launch = *trace.launch(block.launch);
   for (const trace::Placement& placement : launch.placements) add_array(placement);
@@ -146,7 +82,7 @@ Layout::Layout(const trace::Trace& trace, const trace::Block& block, const Block
     regions_.push_back(make_region(program_, {no_id, 0, launch.shared_bytes}, "shared", no_id, 0,
                                    launch.shared_bytes));
   }
-  show_strays(index.strays());
+  show_strays(strays);
 }
 
 void Layout::add_array(const trace::Placement& placement) {
@@ -196,20 +132,6 @@ void Layout::show_strays(std::span<const Stray> strays) {
     region.first = std::min(region.first, low);
     region.count = last - region.first;
   }
-}
-
-const Region* region_at(std::span<const Region> regions, std::int64_t byte, Id origin) {
-  const Region* best = nullptr;
-  int best_score = -1;
-  for (const Region& region : regions) {
-    if (!region.range().contains(byte)) continue;
-    const int score = (region.array == origin ? 2 : 0) + (region.bounds.contains(byte) ? 1 : 0);
-    if (score > best_score || (score == best_score && region.offset > best->offset)) {
-      best = &region;
-      best_score = score;
-    }
-  }
-  return best;
 }
 
 const Region* Layout::region_near(trace::SharedAddress address) const {

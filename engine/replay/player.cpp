@@ -5,6 +5,7 @@
 
 #include "replay/alignment.h"
 #include "replay/counterpart.h"
+#include "replay/layout.h"
 
 namespace smemlab::replay {
 namespace {
@@ -178,8 +179,7 @@ bool Player::step(Stride by, Direction direction) {
   if (by < Stride::block) {
     const Point to =
         replay::step(lead.program(), lead.block()->activity, lead.point(), by, direction, follow);
-    const trace::Moment moment{lead.block()->launch, lead.block()->index, to.position};
-    if (to != lead.point()) return move(leader_, moment, to.lane);
+    if (to != lead.point()) return move(leader_, lead.moment_at(to.position), to.lane);
   }
   return step_between_blocks(by, direction);
 }

@@ -1,10 +1,93 @@
+#include "replay/region.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "replay/layout.h"
-
 namespace smemlab::replay {
+namespace {
+
+using trace::Id;
+using trace::no_id;
+using Kind = trace::Type::Kind;
+
+/// No shared memory holds a larger element, so a type that claims one is shown as bytes.
+constexpr std::int64_t largest_element = 1 << 20;
+
+/// Of a union, the members that come first.
+std::vector<trace::Field> covering_fields(const trace::Program& program, Id type) {
+  const std::uint32_t size = program.types[type].size;
+  std::vector<trace::Field> all;
+  std::uint32_t covered = 0;
+  for (trace::Field& field : trace::fields(program, type, size)) {
+    if (field.offset < covered || std::uint64_t{field.offset} + field.size > size) continue;
+    if (field.offset > covered) all.push_back({"", no_id, covered, field.offset - covered});
+    covered = field.offset + field.size;
+    all.push_back(std::move(field));
+  }
+  if (covered < size) all.push_back({"", no_id, covered, size - covered});
+  return all;
+}
+
+/// Gives a region the shape and fields of the type under its outermost index.
+void set_row_type(const trace::Program& program, Region& region, Id type) {
+  std::int64_t elements = 1;
+  for (; type != no_id && program.types[type].kind == Kind::array;
+       type = program.types[type].element) {
+    region.inner_shape.push_back(program.types[type].count);
+    elements = std::min(elements * program.types[type].count, largest_element + 1);
+  }
+  const std::int64_t stride = type == no_id ? 0 : elements * program.types[type].size;
+  if (stride == 0 || stride > largest_element) {
+    region = region.as_bytes();
+    region.type = no_id;
+    region.type_name = "bytes";
+    return;
+  }
+  region.element_size = program.types[type].size;
+  region.fields = covering_fields(program, type);
+  region.type_name = program.types[type].name;
+}
+
+}  // namespace
+
+Region make_region(const trace::Program& program, const trace::Placement& placement,
+                   std::string name, Id type, std::int64_t offset, std::int64_t size, bool carved) {
+  Region region{.name = std::move(name),
+                .type = type,
+                .array = placement.array,
+                .carved = carved,
+                .offset = offset,
+                .bounds = {placement.offset, placement.size}};
+  region.scalar = !carved && type != no_id && program.types[type].kind != Kind::array;
+  set_row_type(program, region,
+               region.scalar || type == no_id ? type : program.types[type].element);
+  region.count =
+      region.scalar || size < region.stride() ? (size > 0 ? 1 : 0) : size / region.stride();
+  if (carved) {
+    region.type_name = program.types[type].name;
+  } else if (!region.scalar) {
+    region.type_name += fmt::format("[{}]", region.count);
+    for (const std::uint32_t extent : region.inner_shape) {
+      region.type_name += fmt::format("[{}]", extent);
+    }
+  }
+  return region;
+}
+
+const Region* region_at(std::span<const Region> regions, std::int64_t byte, Id origin) {
+  const Region* best = nullptr;
+  int best_score = -1;
+  for (const Region& region : regions) {
+    if (!region.range().contains(byte)) continue;
+    const int score = (region.array == origin ? 2 : 0) + (region.bounds.contains(byte) ? 1 : 0);
+    if (score > best_score || (score == best_score && region.offset > best->offset)) {
+      best = &region;
+      best_score = score;
+    }
+  }
+  return best;
+}
 
 std::int64_t Region::row_elements() const {
   std::int64_t elements = 1;
@@ -19,11 +102,16 @@ ByteRange Region::range() const {
 std::int64_t Region::cell_count() const { return count * row_elements() * std::ssize(fields); }
 
 Cell Region::cell(std::int64_t index) const {
-  const trace::Field& field = fields[index % std::ssize(fields)];
-  const ByteRange bytes{range().offset + (index / std::ssize(fields) * element_size) + field.offset,
-                        field.size};
-  return {bytes, field.type, field.type == trace::no_id && fields.size() > 1,
-          bytes.offset < bounds.offset || bytes.end() > bounds.end()};
+  return cell_of(range().offset + (index / std::ssize(fields) * element_size),
+                 fields[index % std::ssize(fields)]);
+}
+
+Cell Region::cell_of(std::int64_t element, const trace::Field& field) const {
+  const ByteRange bytes{element + field.offset, field.size};
+  return {.range = bytes,
+          .type = field.type,
+          .padding = field.type == no_id && fields.size() > 1,
+          .outside = bytes.offset < bounds.offset || bytes.end() > bounds.end()};
 }
 
 std::optional<std::int64_t> Region::cell_at(std::int64_t byte) const {
@@ -41,10 +129,9 @@ std::string Region::name_of(const trace::Program& program, ByteRange bytes) cons
   if (scalar && (distance < 0 || distance >= element_size)) {
     return fmt::format("{} {:+} bytes", name, distance);
   }
-  const bool holds_pointer =
-      scalar && type != trace::no_id && program.types[type].kind == trace::Type::Kind::pointer;
+  const bool holds_pointer = scalar && type != no_id && program.types[type].kind == Kind::pointer;
   if (holds_pointer) return name;
-  if (type == trace::no_id) return fmt::format("{}[{}]", name, distance);
+  if (type == no_id) return fmt::format("{}[{}]", name, distance);
   return trace::element_name(program, name, type, distance, bytes.size);
 }
 
@@ -55,7 +142,7 @@ Region Region::as_bytes() const {
   raw.inner_shape.clear();
   raw.scalar = false;
   raw.element_size = 1;
-  raw.fields = {{"", trace::no_id, 0, 1}};
+  raw.fields = {{"", no_id, 0, 1}};
   return raw;
 }
 

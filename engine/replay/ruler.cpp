@@ -10,6 +10,23 @@ namespace {
 
 using Kind = trace::Type::Kind;
 
+/// The alignment that CUDA gives a type, short of an `alignas` of the user's.
+unsigned alignment_of(const trace::Program& program, trace::Id type) {
+  constexpr std::uint32_t widest = 16;
+  type = trace::element_type(program, type);
+  if (type == trace::no_id) return 1;
+  const trace::Type& element = program.types[type];
+  const bool vector = (element.members.size() == 2 || element.members.size() == 4) &&
+                      element.members[0].name == "x" &&
+                      element.name.ends_with(std::to_string(element.members.size()));
+  if (element.kind != Kind::structure || vector) return std::clamp(element.size, 1U, widest);
+  unsigned alignment = 1;
+  for (const trace::Member& member : element.members) {
+    alignment = std::max(alignment, alignment_of(program, member.type));
+  }
+  return alignment;
+}
+
 RulerRow pointer_row(const Side& side, const Pointer& pointer, const trace::Placement& placement) {
   const trace::Type& type = side.program().types[pointer.type];
   std::int64_t end = pointer.reach;
@@ -49,22 +66,6 @@ void relate(RulerRow& row, const std::vector<RulerRow>& rows) {
 }
 
 }  // namespace
-
-unsigned alignment_of(const trace::Program& program, trace::Id type) {
-  constexpr std::uint32_t widest = 16;
-  type = trace::element_type(program, type);
-  if (type == trace::no_id) return 1;
-  const trace::Type& element = program.types[type];
-  const bool vector = (element.members.size() == 2 || element.members.size() == 4) &&
-                      element.members[0].name == "x" &&
-                      element.name.ends_with(std::to_string(element.members.size()));
-  if (element.kind != Kind::structure || vector) return std::clamp(element.size, 1U, widest);
-  unsigned alignment = 1;
-  for (const trace::Member& member : element.members) {
-    alignment = std::max(alignment, alignment_of(program, member.type));
-  }
-  return alignment;
-}
 
 std::vector<RulerRow> ruler_rows(const Side& side) {
   const trace::Program& program = side.program();

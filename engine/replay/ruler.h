@@ -26,7 +26,4 @@ struct RulerRow {
 /// Each array by offset, followed by the pointers into it. The side must have a block.
 std::vector<RulerRow> ruler_rows(const Side& side);
 
-/// The alignment that CUDA gives a type, short of an `alignas` of the user's.
-unsigned alignment_of(const trace::Program& program, trace::Id type);
-
 }  // namespace smemlab::replay

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "replay/byte_range.h"
+#include "replay/side.h"
 #include "trace/trace.h"
 
 /// Moments and cells named by their meaning, so that a lesson's step holds on any engine and with
@@ -28,12 +29,6 @@ std::optional<trace::Moment> best_moment(const trace::Trace& trace, const trace:
 /// `unwritten | written | read | touched | KIND | NAME | NAME[I]... `, where `touched` means by
 /// the last event, NAME is an array or a pointer into one, and I is `3`, `0..7` or `*`. A
 /// `.member` may follow. The ranges are ordered and apart; there are none for an unknown name.
-std::vector<ByteRange> find_cells(const trace::Trace& trace, const trace::Moment& moment,
-                                  std::string_view phrase);
-
-class Side;
-
-/// The same, where a side stands.
 std::vector<ByteRange> find_cells(const Side& side, std::string_view phrase);
 
 }  // namespace smemlab::replay

@@ -2,19 +2,9 @@
 
 #include <algorithm>
 
-#include "replay/layout.h"
+#include "replay/opened_block.h"
 
 namespace smemlab::replay {
-
-/// What is worked out once for the block on show.
-struct Side::Opened {
-  Opened(const trace::Trace& trace, const trace::Block& block, const trace::Launch& launch)
-      : index(block, launch), state(block, launch.shared_bytes), layout(trace, block, index) {}
-
-  BlockIndex index;
-  BlockState state;
-  Layout layout;
-};
 
 Side::Side(std::shared_ptr<const trace::Trace> trace) : trace_(std::move(trace)) {
   if (!trace_->blocks.empty()) seek({trace_->blocks[0].launch, trace_->blocks[0].index, 0});
@@ -24,9 +14,9 @@ Side::~Side() = default;
 Side::Side(Side&&) noexcept = default;
 Side& Side::operator=(Side&&) noexcept = default;
 
-trace::Moment Side::moment() const {
+trace::Moment Side::moment_at(trace::Position position) const {
   if (block_ == nullptr) return {};
-  return {block_->launch, block_->index, point_.position};
+  return {block_->launch, block_->index, position};
 }
 
 const trace::Event* Side::event() const {
@@ -43,8 +33,12 @@ trace::Location Side::location() const {
 }
 
 const BlockIndex& Side::index() const { return opened_->index; }
-const BlockState& Side::state() const { return opened_->state; }
+const BlockState& Side::state() const { return *state_; }
 const Layout& Side::layout() const { return opened_->layout; }
+
+unsigned Side::warps() const {
+  return static_cast<unsigned>((launch_->block.count() + trace::warp_size - 1) / trace::warp_size);
+}
 
 bool Side::seek(const trace::Moment& moment, unsigned lane) {
   const trace::Block* block = trace_->block(moment.launch, moment.block);
@@ -52,7 +46,8 @@ bool Side::seek(const trace::Moment& moment, unsigned lane) {
   if (block == nullptr || launch == nullptr) return false;
   if (block != block_) {
     if (launch_ != nullptr && launch_->kernel != launch->kernel) selected.reset();
-    opened_ = std::make_unique<Opened>(*trace_, *block, *launch);
+    opened_ = open_block(trace_, *block);
+    state_ = std::make_unique<BlockState>(opened_->state);
     block_ = block;
     launch_ = launch;
   }
@@ -62,7 +57,7 @@ bool Side::seek(const trace::Moment& moment, unsigned lane) {
       has_lane(last->lanes, lane)) {
     point_.lane = lane;
   }
-  opened_->state.seek(point_);
+  state_->seek(point_);
   return true;
 }
 

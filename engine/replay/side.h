@@ -13,6 +13,7 @@ namespace smemlab::replay {
 class BlockIndex;
 class BlockState;
 class Layout;
+struct OpenedBlock;
 
 /// One trace at one point of one of its kept blocks.
 class Side {
@@ -34,7 +35,10 @@ class Side {
   [[nodiscard]] const trace::Launch* launch() const { return launch_; }
 
   [[nodiscard]] Point point() const { return point_; }
-  [[nodiscard]] trace::Moment moment() const;
+  [[nodiscard]] trace::Moment moment() const { return moment_at(point_.position); }
+
+  /// Another position of the same block.
+  [[nodiscard]] trace::Moment moment_at(trace::Position position) const;
 
   /// The event that has just happened; null at a block's start.
   [[nodiscard]] const trace::Event* event() const;
@@ -49,6 +53,7 @@ class Side {
   [[nodiscard]] const BlockIndex& index() const;
   [[nodiscard]] const BlockState& state() const;
   [[nodiscard]] const Layout& layout() const;
+  [[nodiscard]] unsigned warps() const;
 
   /// Goes to the nearest point that was kept. False, and no move, if the block was not.
   bool seek(const trace::Moment& moment, unsigned lane = Point::all_lanes);
@@ -57,13 +62,12 @@ class Side {
   std::vector<ByteRange> highlighted;
 
  private:
-  struct Opened;
-
   std::shared_ptr<const trace::Trace> trace_;
   const trace::Block* block_ = nullptr;
   const trace::Launch* launch_ = nullptr;
   Point point_;
-  std::unique_ptr<Opened> opened_;
+  std::shared_ptr<const OpenedBlock> opened_;
+  std::unique_ptr<BlockState> state_;
 };
 
 }  // namespace smemlab::replay

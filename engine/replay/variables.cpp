@@ -4,7 +4,9 @@
 #include <bit>
 #include <ranges>
 
-#include "replay/layout.h"
+#include "replay/block_index.h"
+#include "replay/block_state.h"
+#include "trace/values.h"
 
 namespace smemlab::replay {
 namespace {
@@ -34,7 +36,8 @@ std::optional<std::string> field_text(const Side& side, std::uint32_t thread, Id
                                       const trace::Field& field, trace::Position event) {
   const unsigned within = field.offset % 8;
   if (field.offset >= trace::max_sampled_bytes || within + field.size > 8) return std::nullopt;
-  const trace::Sample* sample = side.index().sample(thread, variable, field.offset - within, event);
+  const trace::Sample* sample =
+      side.index().samples().find(thread, variable, field.offset - within, event);
   if (sample == nullptr) return std::nullopt;
   const trace::Program& program = side.program();
   if (sample->points_to_shared) return pointer_text(side, program.types[field.type], sample->bits);
@@ -42,8 +45,18 @@ std::optional<std::string> field_text(const Side& side, std::uint32_t thread, Id
   return trace::format_value(program, field.type, std::span(bytes).subspan(within, field.size));
 }
 
+/// A `__shared__` variable has no samples: its value is in the block's memory.
+std::optional<std::string> shared_value(const Side& side, Id array) {
+  const trace::Placement* placement = side.launch()->placement(array);
+  if (placement == nullptr || side.program().arrays[array].dynamic) return std::nullopt;
+  return trace::format_value(side.program(), side.program().arrays[array].type,
+                             side.state().bytes({placement->offset, placement->size}));
+}
+
 std::optional<std::string> value_at(const Side& side, std::uint32_t thread, Id variable,
                                     trace::Position event) {
+  const Id array = shared_array_of(side.program(), variable);
+  if (array != no_id) return shared_value(side, array);
   constexpr std::size_t most = 16;
   const auto fields =
       trace::fields(side.program(), side.program().variables[variable].type, most + 1);
@@ -56,6 +69,12 @@ std::optional<std::string> value_at(const Side& side, std::uint32_t thread, Id v
   }
   if (!any) return std::nullopt;
   return fields.size() == 1 && fields[0].path.empty() ? text : "{" + text + "}";
+}
+
+/// At the thread's latest event.
+std::optional<std::string> value_of(const Side& side, std::uint32_t thread, Id variable) {
+  const auto event = side.index().event_of(thread, side.point().position);
+  return event ? value_at(side, thread, variable, *event) : std::nullopt;
 }
 
 /// Links each variable of one function's scopes with the nearest outer one of its name.
@@ -111,9 +130,12 @@ bool in_scope(const trace::Program& program, Id variable, const trace::Event& ev
   return declaration.scope == no_id;
 }
 
-std::optional<std::string> value_of(const Side& side, std::uint32_t thread, Id variable) {
-  const auto event = side.index().event_of(thread, side.point().position);
-  return event ? value_at(side, thread, variable, *event) : std::nullopt;
+Id shared_array_of(const trace::Program& program, Id variable) {
+  const trace::Variable& declaration = program.variables[variable];
+  const auto found = std::ranges::find_if(program.arrays, [&](const trace::SharedArray& array) {
+    return array.declared == declaration.declared && array.name == declaration.name;
+  });
+  return found == program.arrays.end() ? no_id : static_cast<Id>(found - program.arrays.begin());
 }
 
 ThreadLocals locals_of(const Side& side, std::uint32_t thread) {
@@ -134,6 +156,7 @@ ThreadLocals locals_of(const Side& side, std::uint32_t thread) {
     }
     link_hidden(program, std::span(result.scopes).subspan(first), file_scope);
   }
+  for (Local& local : file_scope) local.value = value_at(side, thread, local.variable, *index);
   if (!file_scope.empty()) result.scopes.insert(result.scopes.begin(), {"", 0, file_scope});
   return result;
 }
@@ -141,10 +164,11 @@ ThreadLocals locals_of(const Side& side, std::uint32_t thread) {
 std::optional<std::uint32_t> holder_of(const Side& side, std::uint32_t thread, Id variable) {
   if (side.block() == nullptr) return std::nullopt;
   const auto holds = [&](std::uint32_t candidate) {
-    return side.index().sample(candidate, variable, 0, side.block()->activity.end()) != nullptr;
+    return side.index().samples().find(candidate, variable, 0, side.block()->activity.end()) !=
+           nullptr;
   };
   if (holds(thread)) return thread;
-  const auto watched = side.index().watched();
+  const auto watched = side.index().samples().threads();
   const auto other = std::ranges::find_if(watched, holds);
   return other == watched.end() ? std::nullopt : std::optional(*other);
 }

@@ -12,13 +12,12 @@ namespace smemlab::replay {
 /// Whether a thread that executes `event` is within a variable's scope, or in a call from there.
 bool in_scope(const trace::Program& program, trace::Id variable, const trace::Event& event);
 
-/// What a thread held in a variable at its latest event: "7", "{1, 2}", "&tile[4]". Nothing if the
-/// engine recorded no value.
-std::optional<std::string> value_of(const Side& side, std::uint32_t thread, trace::Id variable);
+/// The shared array that a variable is, or `no_id`.
+trace::Id shared_array_of(const trace::Program& program, trace::Id variable);
 
 struct Local {
   trace::Id variable = trace::no_id;
-  std::optional<std::string> value;
+  std::optional<std::string> value;  ///< "7", "{1, 2}", "&tile[4]"; nothing if none was recorded
   trace::Id hidden_by = trace::no_id;
   trace::Id hides = trace::no_id;
 };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "replay/opened_block.h"
+
 namespace smemlab::gui {
 namespace {
 
@@ -18,7 +20,7 @@ std::size_t bytes_of(const Run& run) {
 
 void finish(Run& run) {
   try {
-    run.trace = std::make_shared<const trace::Trace>(run.task.take());
+    run.trace = run.task.take();
   } catch (const toolchain::CompileError& error) {
     run.failure = {error.what(), error.errors()};
   } catch (const std::exception& error) {
@@ -34,7 +36,8 @@ std::shared_ptr<Run> Runs::obtain(const Recipe& recipe) {
     run = *found;
     runs_.erase(found);
   } else {
-    run = std::make_shared<Run>(recipe.key, workers_.start(recipe.trace));
+    const auto work = [make = recipe.trace](const Job& job) { return replay::prepare(make(job)); };
+    run = std::make_shared<Run>(recipe.key, workers_.start<SharedTrace>(work));
   }
   runs_.push_front(run);
   return run;

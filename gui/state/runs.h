@@ -21,7 +21,7 @@ struct Failure {
 /// One run: under way, or ended with either a trace or a failure.
 struct Run {
   std::string key;
-  Task<trace::Trace> task;
+  Task<SharedTrace> task;
   SharedTrace trace;
   std::optional<Failure> failure;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "replay/opened_block.h"
 #include "trace/stream.h"
 
 namespace smemlab::gui {
@@ -119,18 +120,18 @@ void Session::give_input(const fs::path& file) {
 
 void Session::open_trace(const fs::path& file) {
   loading_file_ = file;
-  loading_ = workers_.start<std::vector<trace::Trace>>([file](const Job& job) {
+  loading_ = workers_.start<std::vector<SharedTrace>>([file](const Job& job) {
     job.report({"reading " + file.filename().string()});
-    return trace::load(file);
+    std::vector<SharedTrace> runs;
+    for (trace::Trace& run : trace::load(file)) runs.push_back(replay::prepare(std::move(run)));
+    return runs;
   });
 }
 
-void Session::show_file_runs(std::vector<trace::Trace> runs) {
+void Session::show_file_runs(std::vector<SharedTrace> runs) {
   close();
   target_.names = {loading_file_.string()};
-  for (trace::Trace& run : runs) {
-    file_runs_.push_back(std::make_shared<const trace::Trace>(std::move(run)));
-  }
+  file_runs_ = std::move(runs);
   std::vector<Plan> plans{trace_plan(file_runs_[run_labelled(file_runs_, "buggy", 0)], title())};
   if (file_runs_.size() > 1) {
     plans.push_back(trace_plan(file_runs_[run_labelled(file_runs_, "fixed", 1)], title()));

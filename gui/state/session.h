@@ -94,7 +94,7 @@ class Session {
   void close();
   void open_program(const Target& target);
   void open_trace(const std::filesystem::path& file);
-  void show_file_runs(std::vector<trace::Trace> runs);
+  void show_file_runs(std::vector<SharedTrace> runs);
   void add_headers();
   bool watch_files();
   void reload_lesson();
@@ -102,7 +102,7 @@ class Session {
 
   Target target_;
   std::filesystem::path loading_file_;
-  Task<std::vector<trace::Trace>> loading_;
+  Task<std::vector<SharedTrace>> loading_;
   std::vector<SharedTrace> file_runs_;
   std::vector<std::string> mistakes_told_;
   bool presenting_ = false;

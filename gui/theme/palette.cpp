@@ -72,10 +72,16 @@ constexpr Palette high_contrast = {
 float channel(ImU32 colour, int shift) { return static_cast<float>((colour >> shift) & 0xFF); }
 
 float luminance(ImU32 colour) {
-  const auto linear = [&](int shift) {
-    const float value = channel(colour, shift) / 255;
-    return value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
-  };
+  static const std::array<float, 256> linear_levels = [] {
+    std::array<float, 256> levels{};
+    for (std::size_t level = 0; level < levels.size(); ++level) {
+      const float value = static_cast<float>(level) / 255;
+      levels[level] =
+          value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
+    }
+    return levels;
+  }();
+  const auto linear = [&](int shift) { return linear_levels[(colour >> shift) & 0xFF]; };
   return (0.2126F * linear(IM_COL32_R_SHIFT)) + (0.7152F * linear(IM_COL32_G_SHIFT)) +
          (0.0722F * linear(IM_COL32_B_SHIFT));
 }

@@ -20,6 +20,10 @@ struct Box {
   [[nodiscard]] bool contains(ImVec2 point) const {
     return point.x >= min.x && point.x < max.x && point.y >= min.y && point.y < max.y;
   }
+  bool operator==(const Box& other) const {
+    return min.x == other.min.x && min.y == other.min.y && max.x == other.max.x &&
+           max.y == other.max.y;
+  }
 };
 
 }  // namespace smemlab::gui

@@ -11,6 +11,8 @@
 #include "gui/views/panes.h"
 #include "gui/views/registry.h"
 #include "gui/views/wording.h"
+#include "replay/block_index.h"
+#include "replay/block_state.h"
 #include "replay/layout.h"
 #include "replay/ruler.h"
 #include "support/text.h"

@@ -108,7 +108,7 @@ void draw_track(const Theme& theme, replay::Player& player, std::size_t index, B
     player.seek(index, *finding);
   } else if (ImGui::IsItemActivated() ||
              (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 2))) {
-    player.seek(index, {side.block()->launch, side.block()->index, pointed});
+    player.seek(index, side.moment_at(pointed));
   } else if (ImGui::IsItemHovered()) {
     show_tooltip(finding != nullptr
                      ? fmt::format("{}: {}", trace::name(finding->kind), finding->message)

@@ -132,7 +132,7 @@ void draw_place(replay::Player& player, float unit) {
 void draw_follow(replay::Player& player, float unit) {
   const replay::Side& side = player.side(player.leader());
   const auto threads = static_cast<std::uint32_t>(side.launch()->block.count());
-  const std::uint32_t warps = (threads + trace::warp_size - 1) / trace::warp_size;
+  const std::uint32_t warps = side.warps();
   const auto text = [&](Follow follow) {
     if (follow.kind == Follow::Kind::all) return std::string("all threads");
     return follow.kind == Follow::Kind::warp ? fmt::format("warp {}", follow.index)
@@ -153,9 +153,8 @@ void draw_follow(replay::Player& player, float unit) {
 
 void seek_block_end(replay::Player& player, Direction direction) {
   const replay::Side& side = player.side(player.leader());
-  trace::Moment moment = side.moment();
-  moment.position = direction == Direction::back ? 0 : side.block()->activity.end();
-  player.seek(player.leader(), moment);
+  const bool back = direction == Direction::back;
+  player.seek(player.leader(), side.moment_at(back ? 0 : side.block()->activity.end()));
 }
 
 void toggle_play(replay::Player& player, Direction direction) {

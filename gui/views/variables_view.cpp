@@ -21,7 +21,7 @@ std::uint32_t thread_to_show(const replay::Player& player, std::size_t index) {
   const Side& side = player.side(index);
   const auto last = static_cast<std::uint32_t>(side.launch()->block.count() - 1);
   const std::uint32_t thread = std::min(player.thread(index), last);
-  const auto watched = side.index().watched();
+  const auto watched = side.index().samples().threads();
   const bool followed = player.follow.kind == replay::Follow::Kind::thread;
   return followed || watched.empty() || std::ranges::binary_search(watched, thread)
              ? thread
@@ -29,7 +29,7 @@ std::uint32_t thread_to_show(const replay::Player& player, std::size_t index) {
 }
 
 std::string why_no_values(const Side& side, std::uint32_t thread) {
-  const auto watched = side.index().watched();
+  const auto watched = side.index().samples().threads();
   if (std::ranges::binary_search(watched, thread)) return {};
   if (side.trace().provenance.optimised) return "Optimised code keeps no record of its variables.";
   if (watched.empty()) return "Values are recorded only in the first blocks of each launch.";
@@ -39,11 +39,8 @@ std::string why_no_values(const Side& side, std::uint32_t thread) {
 
 /// A shared array is listed only where it has a part in shadowing.
 bool belongs_to_memory_view(const trace::Program& program, const Local& local) {
-  const trace::Variable& variable = program.variables[local.variable];
   return local.hides == trace::no_id && local.hidden_by == trace::no_id &&
-         std::ranges::any_of(program.arrays, [&](const trace::SharedArray& array) {
-           return array.name == variable.name && array.declared == variable.declared;
-         });
+         replay::shared_array_of(program, local.variable) != trace::no_id;
 }
 
 /// A variable and its value in a box, whose edge is dashed if it is hidden.
@@ -53,7 +50,12 @@ void draw_chip(const Theme& theme, const Side& side, const Local& local) {
   const bool hidden = local.hidden_by != trace::no_id;
   const bool hides = local.hides != trace::no_id;
   const FontScope font(hides ? theme.fonts().code_bold : theme.fonts().code);
-  const std::string whole = fmt::format("{} = {}", variable.name, local.value.value_or("?"));
+  // No engine records the values of `__device__` and `__constant__` variables.
+  const bool in_device_memory =
+      !local.value && variable.scope == trace::no_id &&
+      replay::shared_array_of(side.program(), local.variable) == trace::no_id;
+  const std::string whole =
+      variable.name + (in_device_memory ? " in device memory" : " = " + local.value.value_or("?"));
   const ImVec2 padding{theme.px(6), theme.px(1)};
   const std::string text = elide(whole, ImGui::GetContentRegionAvail().x - (2 * padding.x));
   same_line_if_fits(text_width(text) + (2 * padding.x));
@@ -135,7 +137,7 @@ class VariablesView : public View {
     const Side& side = player.side(index);
     const std::uint32_t thread = thread_to_show(player, index);
     replay::ThreadLocals& locals = locals_[index];
-    if (changed(keys_[index], {BlockKey(side), side.point().position, thread})) {
+    if (changed(keys_[index], {BlockKey(side), side.point(), thread})) {
       locals = replay::locals_of(side, thread);
       for (replay::ScopeLocals& scope : locals.scopes) {
         std::erase_if(scope.locals, [&](const Local& local) {
@@ -170,7 +172,7 @@ class VariablesView : public View {
     });
   }
 
-  std::array<std::tuple<BlockKey, trace::Position, std::uint32_t>, 2> keys_;
+  std::array<std::tuple<BlockKey, replay::Point, std::uint32_t>, 2> keys_;
   std::array<replay::ThreadLocals, 2> locals_;
 };
 

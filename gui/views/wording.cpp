@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
 
+#include "replay/block_index.h"
 #include "replay/layout.h"
 #include "support/text.h"
 
@@ -40,7 +42,12 @@ std::string first_element(const replay::Side& side, const trace::Event& event,
 }  // namespace
 
 std::string compact_number(double value, std::size_t width) {
-  for (int digits = 7; digits > 0; --digits) {
+  constexpr std::size_t most_digits = 7;
+  if (std::abs(value) < 1e7 && value == std::trunc(value)) {
+    std::string whole = fmt::to_string(static_cast<int>(value));
+    if (whole.size() <= width) return whole;
+  }
+  for (std::size_t digits = std::min(width, most_digits); digits > 0; --digits) {
     std::string text = short_exponent(fmt::format("{:.{}g}", value, digits));
     if (text.size() <= width) return text;
     const std::size_t zero = value < 0 ? 1 : 0;
@@ -56,7 +63,10 @@ std::string compact_value(const trace::Program& program, trace::Id type,
   if (bytes.empty()) return {};
   if (type == trace::no_id) return width < 2 ? "" : fmt::format("{:02x}", bytes[0]);
   const trace::Type& scalar = program.types[type];
-  if (scalar.kind != trace::Type::Kind::floating) {
+  using enum trace::Type::Kind;
+  const bool short_integer =
+      (scalar.kind == signed_integer || scalar.kind == unsigned_integer) && width <= 7;
+  if (scalar.kind != floating && !short_integer) {
     std::string text = trace::format_value(program, type, bytes);
     if (text.size() <= width) return text;
     if (text.starts_with("0x")) return width < 3 ? "" : text.substr(0, width - 1) + "\u2026";

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "replay/block_index.h"
 #include "replay/counterpart.h"
 #include "replay/outputs.h"
 #include "replay/ruler.h"
@@ -65,8 +66,7 @@ TEST(Layout, CarvesABufferByItsPointers) {
   const Region& beyond = side.layout().regions()[3];
   EXPECT_EQ(beyond.range(), (ByteRange{80, 16}));
   EXPECT_TRUE(beyond.cell(0).outside);
-  EXPECT_EQ(value_of(side, 2, locals_of(side, 2).scopes.back().locals.back().variable),
-            "&pool[10]");
+  EXPECT_EQ(locals_of(side, 2).scopes.back().locals.back().value, "&pool[10]");
 
   const std::vector<RulerRow> rows = ruler_rows(side);
   ASSERT_EQ(rows.size(), 5);

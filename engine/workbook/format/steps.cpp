@@ -98,13 +98,13 @@ void check_fences(const std::vector<Section>& sections, Mistakes& mistakes) {
 
 /// The phrases are tried on a run that did nothing, where only their form can be at fault.
 void check_phrases(const Table& table, const Scene& scene) {
-  const trace::Trace nothing;
+  const replay::Side nothing(std::make_shared<trace::Trace>());
   const auto check = [&](std::string_view key, const std::string& phrase) {
     try {
       if (key == "cells") {
-        replay::find_cells(nothing, {}, phrase);
+        replay::find_cells(nothing, phrase);
       } else if (!phrase.empty()) {
-        replay::find_moment(nothing, phrase);
+        replay::find_moment(nothing.trace(), phrase);
       }
     } catch (const Error& error) {
       table.complain(key, error.what());

@@ -5,6 +5,8 @@
 #include <map>
 
 #include "analysis/banks.h"
+#include "replay/block_index.h"
+#include "replay/block_state.h"
 #include "replay/counterpart.h"
 #include "support/text.h"
 #include "workbook/html/markup.h"

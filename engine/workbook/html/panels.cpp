@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "replay/block_state.h"
 #include "replay/layout.h"
 #include "replay/variables.h"
 #include "support/text.h"

@@ -278,8 +278,7 @@ class BanksView final : public View {
             ImGui::IsItemHovered() ? picture.lanes_at(ImGui::GetMousePos()) : 0) {
       show_tooltip(picture.describe(lanes));
       if (clicked) {
-        player.seek(index, {side.block()->launch, side.block()->index, own.service->position},
-                    std::countr_zero(lanes));
+        player.seek(index, side.moment_at(own.service->position), std::countr_zero(lanes));
       }
     }
     if (tall) return own.lines.draw_table(theme, player, index);

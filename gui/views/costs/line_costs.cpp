@@ -25,7 +25,7 @@ void seek_line(replay::Player& player, std::size_t index, trace::Location locati
     const trace::Position at = (side.point().position + ahead) % events.size();
     if (events[at].is_access() &&
         side.program().locate(events[at].site, events[at].path) == location) {
-      player.seek(index, {side.block()->launch, side.block()->index, at + 1});
+      player.seek(index, side.moment_at(at + 1));
       return;
     }
   }

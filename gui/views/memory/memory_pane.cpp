@@ -1,10 +1,11 @@
 #include "gui/views/memory/memory_pane.h"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 
 #include "gui/platform/landmarks.h"
+#include "gui/views/memory/indices.h"
+#include "gui/views/memory/labels.h"
+#include "gui/views/memory/shadowed.h"
 #include "gui/views/memory/step.h"
 #include "gui/views/wording.h"
 #include "replay/counterpart.h"
@@ -20,23 +21,16 @@ struct MemoryPane::Frame {
   MemoryOptions& options;
   const replay::Side& side;
   const replay::Side* other;
+  const std::vector<replay::Region>& regions;
   mutable std::optional<Painter> made_painter;
 
   /// Made only in a frame where something has changed, since it looks at every cell.
   [[nodiscard]] const Painter& painter() const {
-    if (!made_painter) made_painter.emplace(theme, side, other, player.colouring, options.raw);
+    if (!made_painter)
+      made_painter.emplace(theme, side, other, regions, player.colouring, options.raw);
     return *made_painter;
   }
 };
-
-namespace {
-
-constexpr std::array<const char*, replay::colouring_names.size()> colouring_titles = {
-    "Value", "Last writer", "Write count", "Read count", "Bank", "Difference"};
-
-constexpr float chooser_width = 96;
-
-}  // namespace
 
 void MemoryPane::draw(const Theme& theme, replay::Player& player, std::size_t side,
                       MemoryOptions& options) {
@@ -48,20 +42,10 @@ void MemoryPane::draw(const Theme& theme, replay::Player& player, std::size_t si
                                                        : "This kernel uses no shared memory.");
   }
   const bool compared = player.shown() > 1 && player.side(1 - side).block() != nullptr;
-  const Frame frame{theme,   player, side,
-                    options, shown,  compared ? &player.side(1 - side) : nullptr};
-  {
-    const FontScope font(theme.fonts().text, small_size);
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {theme.px(5), theme.px(2)});
-    const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const float height = ImGui::GetFrameHeight();
-    const float controls = options.plain ? 0 : theme.px(chooser_width + 10) + (2 * height);
-    const float width = std::max(ImGui::GetContentRegionAvail().x - controls, theme.px(40));
-    strip_ = {corner, {corner.x + width - theme.px(4), corner.y + height}};
-    ImGui::Dummy({width, height});
-    if (!options.plain) draw_controls(frame);
-    ImGui::PopStyleVar();
-  }
+  const Frame frame{
+      theme, player, side, options, shown, compared ? &player.side(1 - side) : nullptr, regions_};
+  strip_ =
+      draw_memory_controls(theme, player.colouring, options, can_enlarge(plan_, theme.scale()));
   if (changed(block_key_,
               {BlockKey(shown), compared ? BlockKey(*frame.other) : BlockKey(), options.raw})) {
     open_block(frame);
@@ -108,32 +92,6 @@ void MemoryPane::open_block(const Frame& frame) {
   plan_stale_ = true;
 }
 
-void MemoryPane::draw_controls(const Frame& frame) const {
-  const Theme& theme = frame.theme;
-  Colouring& colouring = frame.player.colouring;
-  ImGui::SameLine(0, theme.px(4));
-  if (begin_combo("##colouring", colouring_titles[static_cast<std::size_t>(colouring)],
-                  theme.px(chooser_width))) {
-    for (std::size_t i = 0; i < colouring_titles.size(); ++i) {
-      if (ImGui::Selectable(colouring_titles[i], colouring == static_cast<Colouring>(i))) {
-        colouring = static_cast<Colouring>(i);
-      }
-    }
-    ImGui::Separator();
-    ImGui::Checkbox("Raw bytes", &frame.options.raw);
-    ImGui::EndCombo();
-  }
-  tooltip("What the cells' colours and numbers show");
-  const auto zoom_button = [&](Icon icon, const char* tip, bool enabled, int change) {
-    ImGui::SameLine(0, theme.px(3));
-    ImGui::BeginDisabled(!enabled);
-    if (icon_button(icon, tip)) frame.options.zoom += change;
-    ImGui::EndDisabled();
-  };
-  zoom_button(Icon::minus, "Zoom out (Ctrl+wheel)", frame.options.zoom > 0, -1);
-  zoom_button(Icon::plus, "Zoom in (Ctrl+wheel)", can_enlarge(plan_, theme.scale()), 1);
-}
-
 void MemoryPane::update_plan(const Frame& frame, ImVec2 room) {
   const Colouring colouring = frame.player.colouring;
   if (!changed(plan_key_, {room.x, room.y, frame.theme.scale(), frame.options.zoom, colouring}) &&
@@ -171,7 +129,7 @@ void MemoryPane::draw_canvas(const Frame& frame) {
   }
   reveal_.reset();
   if (changed(scroll_key_, {scroll.x, scroll.y}) || tiles_stale_) {
-    tiles_.prepare(frame.theme, plan_, regions_, frame.painter(), visible);
+    tiles_ = Tiles(frame.theme, plan_, regions_, frame.painter(), visible);
     tiles_stale_ = false;
   }
 

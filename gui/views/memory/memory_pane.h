@@ -5,18 +5,12 @@
 #include <tuple>
 #include <vector>
 
-#include "gui/views/memory/labels.h"
+#include "gui/views/memory/controls.h"
 #include "gui/views/memory/tiles.h"
+#include "gui/views/memory/title.h"
 #include "gui/views/panes.h"
 
 namespace smemlab::gui {
-
-/// What the two sides' pictures share.
-struct MemoryOptions {
-  int zoom = 0;
-  bool raw = false;
-  bool plain = false;  ///< no controls
-};
 
 /// The picture of one side's shared memory.
 class MemoryPane {
@@ -31,7 +25,6 @@ class MemoryPane {
   struct Frame;
 
   void open_block(const Frame& frame);
-  void draw_controls(const Frame& frame) const;
   void draw_canvas(const Frame& frame);
   void update_plan(const Frame& frame, ImVec2 room);
   void handle_mouse(const Frame& frame);

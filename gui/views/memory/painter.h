@@ -1,6 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -8,8 +11,17 @@
 #include "replay/layout.h"
 #include "replay/names.h"
 #include "replay/side.h"
+#include "replay/survey.h"
 
 namespace smemlab::gui {
+
+/// The other kinds belong to a declaration or to a whole access, not to a cell.
+inline constexpr replay::FaultSet faults_of_cells =
+    replay::bit_of(trace::FindingKind::race) |
+    replay::bit_of(trace::FindingKind::uninitialized_read) |
+    replay::bit_of(trace::FindingKind::out_of_bounds) |
+    replay::bit_of(trace::FindingKind::misaligned) |
+    replay::bit_of(trace::FindingKind::redundant_write);
 
 /// How a cell, or several that share a few pixels, are drawn.
 struct Look {
@@ -29,34 +41,41 @@ struct Look {
 /// Decides the looks of one side's cells where it stands. It lives for one frame.
 class Painter {
  public:
-  /// `other` is the second side if that is shown and has a block. Scales span both.
+  /// `other` is the second side if that is shown and has a block. Scales span both. `regions` are
+  /// the side's, as bytes if `raw`.
   Painter(const Theme& theme, const replay::Side& side, const replay::Side* other,
-          replay::Colouring colouring, bool raw);
+          std::span<const replay::Region> regions, replay::Colouring colouring, bool raw);
 
-  [[nodiscard]] Look look(const replay::Region& region, std::int64_t index) const;
+  [[nodiscard]] Look look(std::size_t region, std::int64_t cell) const;
 
   /// Its value, or the quantity that its colour stands for, in at most `width` characters.
-  [[nodiscard]] std::string text(const replay::Cell& cell, std::size_t width) const;
+  [[nodiscard]] std::string text(std::size_t region, std::int64_t cell, std::size_t width) const;
 
   /// The same entries at every point of the block. `stale_origin` follows "never written".
   [[nodiscard]] std::vector<LegendEntry> legend(std::string_view stale_origin) const;
 
  private:
-  void widen_scale(const replay::Side& side);
-  [[nodiscard]] double quantity(const replay::Side& side, const replay::Cell& cell) const;
-  [[nodiscard]] ImU32 fill(const replay::Cell& cell, const replay::Usage& usage) const;
-  [[nodiscard]] bool differs(const replay::Region& region, std::int64_t index) const;
-  [[nodiscard]] replay::FaultSet faults(const replay::Region& region,
-                                        const replay::Cell& cell) const;
+  void choose_scale();
+  [[nodiscard]] double quantity(std::size_t region, std::int64_t cell) const;
+  [[nodiscard]] ImU32 fill(double quantity) const;
+  [[nodiscard]] ImU32 ramp(double fraction) const;
+  [[nodiscard]] bool differs(std::size_t region, std::int64_t cell) const;
+  [[nodiscard]] bool strayed_into(std::size_t region, std::int64_t cell) const;
   [[nodiscard]] std::vector<LegendEntry> scale_legend() const;
 
   const Theme& theme_;
+  const Palette& colours_;
   const replay::Side& side_;
   const replay::Side* other_;
+  std::span<const replay::Region> regions_;
   replay::Colouring colouring_;
   bool raw_;
-  double low_;
-  double high_;
+  std::vector<replay::Survey> surveys_;               ///< one for each region
+  std::vector<std::optional<replay::Region>> twins_;  ///< and its counterpart, for `difference`
+  std::array<ImU32, 256> ramp_{};
+  ImU32 error_fill_;
+  double low_ = 0;
+  double high_ = 0;
 };
 
 /// The colour of the gravest of the faults, or 0.

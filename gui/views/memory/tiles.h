@@ -4,8 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "gui/views/fills.h"
 #include "gui/views/memory/painter.h"
-#include "gui/views/memory/plan.h"
+#include "gui/views/memory/tile_grid.h"
 
 namespace smemlab::gui {
 
@@ -13,35 +14,34 @@ namespace smemlab::gui {
 /// under three pixels are merged, so the work is bounded by the pane's size.
 class Tiles {
  public:
-  void prepare(const Theme& theme, const MemoryPlan& plan, std::span<const replay::Region> regions,
-               const Painter& painter, Box visible);
+  Tiles() = default;
+  Tiles(const Theme& theme, const MemoryPlan& plan, std::span<const replay::Region> regions,
+        const Painter& painter, Box visible);
 
   /// `origin` is where the picture's corner lies on the screen.
   void paint(const Theme& theme, ImVec2 origin) const;
 
  private:
-  struct Tile {
+  /// A tile with more than a fill.
+  struct Marked {
     Box box;
     Look look;
+    ImU32 ink = 0;
     std::string text;
     float font = 0;
   };
-  struct Edge {
-    Box box;
-    ImU32 colour = 0;
-  };
-  struct Window;
 
-  void add_grid(const Theme& theme, const Window& window, const replay::Region& region,
-                const Painter& painter);
-  void add_edges(const Theme& theme, const Window& window, std::span<const Look> looks);
-  void paint_marks(const Theme& theme, const Tile& tile, Box box) const;
+  void add_plain(const Theme& theme, const TileGrid& tiles, std::span<const Look> looks);
+  void add_marked(const Theme& theme, const TileGrid& tiles, std::span<const Look> looks,
+                  const Painter& painter);
+  void add_gaps(const Theme& theme, const TileGrid& tiles, std::int64_t fields);
+  static void paint_marks(const Theme& theme, const Marked& tile, Box box);
 
+  // In the order of painting.
   std::vector<Box> hatched_;
-  std::vector<Tile> tiles_;
-  std::vector<Box> gaps_;
-  std::vector<Edge> highlight_edges_;
-  std::vector<Edge> fault_edges_;
+  Fills fills_;
+  Fills bars_;
+  std::vector<Marked> marked_;
 };
 
 }  // namespace smemlab::gui

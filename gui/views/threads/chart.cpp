@@ -32,10 +32,6 @@ std::size_t Stretch::column_of(Position event) const {
   return (std::clamp(event, first, end() - 1) - first) * columns / count;
 }
 
-unsigned warp_count(const trace::Launch& launch) {
-  return static_cast<unsigned>((launch.block.count() + trace::warp_size - 1) / trace::warp_size);
-}
-
 std::optional<RaceLink> race_at(const trace::Block& block, Position event) {
   for (const trace::Fault& fault : replay::faults_of(block, event)) {
     if (fault.kind == FindingKind::race) return link_of(block, fault);
@@ -44,7 +40,7 @@ std::optional<RaceLink> race_at(const trace::Block& block, Position event) {
 }
 
 ThreadChart::ThreadChart(const replay::Side& side, Stretch stretch)
-    : stretch_(stretch), cells_(warp_count(*side.launch()) * stretch.columns) {
+    : stretch_(stretch), cells_(side.warps() * stretch.columns) {
   // Threads may have been waiting since any time after the last barrier.
   const std::size_t passed = side.index().barriers_before(stretch.first);
   const auto& events = side.block()->activity.events;

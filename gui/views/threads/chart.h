@@ -101,6 +101,4 @@ class ThreadChart {
 /// The race that an event completes, if any.
 std::optional<RaceLink> race_at(const trace::Block& block, trace::Position event);
 
-unsigned warp_count(const trace::Launch& launch);
-
 }  // namespace smemlab::gui

@@ -16,36 +16,13 @@ using Cell = ThreadChart::Cell;
 using trace::FindingKind;
 using trace::LaneMask;
 
-ImU32 read_fill(const Palette& colours) { return mix(colours.panel, colours.read, 0.5F); }
-ImU32 waiting_fill(const Palette& colours) { return mix(colours.panel, colours.barrier, 0.2F); }
-
-struct Painter {
+struct ChartPainter {
   const Theme& theme;
   const replay::Side& side;
   const ThreadChart& chart;
   const ThreadAxes& axes;
   const Palette& colours = theme.colours();
   ImDrawList& list = *ImGui::GetWindowDrawList();
-
-  /// Calls `draw(Box)` for each run of lanes in a cell; for one run over them all where lanes are
-  /// too thin to tell apart.
-  template <typename Draw>
-  void for_each_run(Box cell, LaneMask lanes, Draw&& draw) const {
-    const float lane = (cell.max.y - cell.min.y) / static_cast<float>(axes.lanes);
-    while (lanes != 0) {
-      const int first = std::countr_zero(lanes);
-      const int end =
-          lane < 1 ? 32 - std::countl_zero(lanes) : first + std::countr_one(lanes >> first);
-      lanes = end == 32 ? 0 : lanes >> end << end;
-      const float top = std::floor(cell.min.y + (lane * static_cast<float>(first)));
-      const float bottom = std::floor(cell.min.y + (lane * static_cast<float>(end)));
-      draw(Box{{cell.min.x, top}, {cell.max.x, std::max(bottom, top + theme.px(2))}});
-    }
-  }
-
-  void fill(Box cell, LaneMask lanes, ImU32 colour) const {
-    for_each_run(cell, lanes, [&](Box run) { list.AddRectFilled(run.min, run.max, colour); });
-  }
 
   void paint_names() const {
     const float pitch = axes.row_height();
@@ -66,50 +43,6 @@ struct Painter {
     for (unsigned warp = 0; warp < axes.warps; warp += every(pitch)) {
       draw_text({right, axes.row(warp).centre().y}, {1, 0.5F}, fmt::format("warp {}", warp),
                 colours.muted);
-    }
-  }
-
-  void paint_accesses(const Cell& cell, Box box) const {
-    if (box.max.x - box.min.x >= theme.px(6)) box.max.x -= std::round(theme.px(1));
-    fill(box, cell.reads, read_fill(colours));
-    Box written = box;
-    if (cell.reads != 0) written.min.x = std::round(box.centre().x);
-    fill(written, cell.writes | cell.atomics, colours.write);
-    for_each_run(written, cell.atomics, [&](Box run) {
-      list.AddRectFilled({run.centre().x - theme.px(0.5F), run.min.y},
-                         {run.centre().x + theme.px(0.5F), run.max.y}, colours.panel);
-    });
-    const auto kind = replay::gravest(cell.faults);
-    if (!kind) return;
-    const ImU32 colour = theme.colour(trace::severity(*kind));
-    for_each_run(box, cell.faulty, [&](Box run) {
-      const float size = std::min(run.max.x - run.min.x, run.max.y - run.min.y);
-      if (size < theme.px(6)) return list.AddRectFilled(run.min, run.max, colour);
-      list.AddRect(run.min, run.max, colour, 0, 0, theme.px(1.5F));
-      draw_corner(list, run.min, run.max, colour, std::min(size, theme.px(9)));
-    });
-  }
-
-  void paint_row(unsigned warp) const {
-    const Box row = axes.row(warp);
-    list.AddRectFilled(row.min, row.max, mix(colours.panel, colours.cell, 0.7F));
-    for (std::size_t column = 0; column < axes.stretch.columns; ++column) {
-      const Cell& cell = chart.cell(warp, column);
-      const Box box = axes.cell(warp, column);
-      fill(box, cell.waiting, waiting_fill(colours));
-      for_each_run(box, cell.diverged, [&](Box run) {
-        list.AddRectFilled(run.min, run.max, colours.unwritten);
-        draw_hatch(list, run.min, run.max, colours.error, theme.px(6));
-      });
-      if (cell.events == 0) continue;
-      const float middle = std::round(box.centre().x);
-      const Box bar{{middle - theme.px(1), box.min.y}, {middle + theme.px(1), box.max.y}};
-      paint_accesses(cell, box);
-      fill(bar, cell.warp_syncs, colours.good);
-      for_each_run(box, cell.exits, [&](Box run) {
-        list.AddCircleFilled(run.centre(), std::min(theme.px(2.5F), axes.row_height() / 3),
-                             colours.muted);
-      });
     }
   }
 
@@ -190,67 +123,21 @@ struct Painter {
     list.AddTriangleFilled({now - theme.px(5), top}, {now + theme.px(5), top},
                            {now, axes.box.min.y}, colours.accent);
     if (!started || !axes.shows(side.event()->warp)) return;
-    for_each_run(axes.cell(side.event()->warp, axes.stretch.column_of(position - 1)), side.lanes(),
-                 [&](Box run) { list.AddRect(run.min, run.max, colours.text); });
+    axes.for_each_run(axes.cell(side.event()->warp, axes.stretch.column_of(position - 1)),
+                      side.lanes(), theme.px(2),
+                      [&](Box run) { list.AddRect(run.min, run.max, colours.text); });
   }
 };
 
 }  // namespace
 
-float ThreadAxes::row_height() const { return (box.max.y - box.min.y) / static_cast<float>(warps); }
-
-float ThreadAxes::column_width() const {
-  return (box.max.x - box.min.x) / static_cast<float>(stretch.columns);
-}
-
-Box ThreadAxes::row(unsigned warp) const {
-  const float top = box.min.y + (row_height() * static_cast<float>(warp - first_warp));
-  const float gap = std::clamp(std::round(row_height() / 8), 0.0F, 5.0F);
-  return {{box.min.x, std::round(top)}, {box.max.x, std::round(top + row_height()) - gap}};
-}
-
-Box ThreadAxes::cell(unsigned warp, std::size_t column) const {
-  const float left = box.min.x + (column_width() * static_cast<float>(column));
-  return {{std::round(left), row(warp).min.y},
-          {std::round(left + column_width()), row(warp).max.y}};
-}
-
-float ThreadAxes::x_of(trace::Position event) const {
-  if (event < stretch.first) return box.min.x;
-  if (event >= stretch.end()) return box.max.x;
-  return std::round(cell(first_warp, stretch.column_of(event)).centre().x);
-}
-
-float ThreadAxes::y_of(std::uint32_t thread) const {
-  const unsigned warp = thread / trace::warp_size;
-  if (!shows(warp)) return warp < first_warp ? box.min.y : box.max.y;
-  return std::lerp(
-      row(warp).min.y, row(warp).max.y,
-      (static_cast<float>(thread % trace::warp_size) + 0.5F) / static_cast<float>(lanes));
-}
-
-std::size_t ThreadAxes::column_at(float x) const {
-  return std::min(static_cast<std::size_t>(std::max(x - box.min.x, 0.0F) / column_width()),
-                  stretch.columns - 1);
-}
-
-std::uint32_t ThreadAxes::thread_at(float y) const {
-  const unsigned warp =
-      first_warp +
-      std::min(static_cast<unsigned>(std::max(y - box.min.y, 0.0F) / row_height()), warps - 1);
-  const Box lane_box = row(warp);
-  const float part =
-      std::max(y - lane_box.min.y, 0.0F) / std::max(lane_box.max.y - lane_box.min.y, 1.0F);
-  return (warp * trace::warp_size) +
-         std::min(static_cast<unsigned>(part * static_cast<float>(lanes)), lanes - 1);
-}
-
 void paint_threads(const Theme& theme, const replay::Side& side, const ThreadChart& chart,
-                   const ThreadAxes& axes, const std::optional<RaceLink>& race) {
+                   const ThreadAxes& axes, const ThreadRows& rows,
+                   const std::optional<RaceLink>& race) {
   constexpr std::size_t most_links = 256;
-  const Painter painter{theme, side, chart, axes};
+  const ChartPainter painter{theme, side, chart, axes};
   painter.paint_names();
-  for (unsigned row = 0; row < axes.warps; ++row) painter.paint_row(axes.first_warp + row);
+  rows.paint(theme);
   painter.paint_present();
   painter.paint_walls();
   // More links than that would hide the marks of the races that they belong to.

@@ -3,30 +3,19 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <tuple>
 
 #include "gui/platform/landmarks.h"
 #include "gui/views/above_legend.h"
 #include "gui/views/registry.h"
 #include "gui/views/threads/painter.h"
+#include "gui/views/threads/wording.h"
 #include "gui/views/wording.h"
-#include "support/text.h"
 
 namespace smemlab::gui {
 namespace {
 
-using trace::LaneMask;
 using trace::Position;
-
-constexpr LaneMask every_lane = ~LaneMask{0};
-
-std::string part_text(const replay::Side& side, ThreadEvent part) {
-  return event_text(side, part.event + 1, LaneMask{1} << (part.thread % trace::warp_size));
-}
-
-std::string race_text(const replay::Side& side, const RaceLink& race) {
-  return fmt::format("race: {}, then {}", part_text(side, race.earlier),
-                     part_text(side, race.later));
-}
 
 /// The race of the current event; else the last one before it, or the first.
 std::optional<RaceLink> nearest_race(const replay::Side& side) {
@@ -44,21 +33,6 @@ Position event_at(const ThreadChart& chart, const Stretch& stretch, unsigned war
     if (stretch.column_of(release) == column) return release;
   }
   return stretch.first + (((column + 1) * stretch.count) - 1) / stretch.columns;
-}
-
-std::string place_text(const replay::Side& side, const ThreadChart::Cell& cell, Position index,
-                       std::uint32_t thread) {
-  const trace::Block& block = *side.block();
-  if (cell.events == 0 && block.activity.events[index].kind != trace::EventKind::release) {
-    if (!replay::has_lane(cell.waiting | cell.diverged, thread)) return {};
-    return event_text(side, side.index().event_of(thread, index + 1).value_or(index) + 1,
-                      every_lane);
-  }
-  std::string text = event_text(side, index + 1, every_lane);
-  if (cell.events > 1)
-    text += fmt::format(", and {} of this warp", counted(cell.events - 1, "more event"));
-  if (const auto race = race_at(block, index)) return text + "\n" + race_text(side, *race);
-  return cell.faults == 0 ? text : text + "\n" + faults_text(cell.faults);
 }
 
 /// One side's chart, with its zoom.
@@ -88,6 +62,8 @@ class ThreadPane {
   std::optional<unsigned> warp_;  ///< the one whose lanes fill the pane
   std::optional<Stretch> charted_;
   ThreadChart chart_;
+  std::optional<std::tuple<ThreadAxes, ThemeKind, float>> rows_key_;
+  ThreadRows rows_;
   bool dragged_ = false;
 };
 
@@ -97,8 +73,9 @@ void ThreadPane::open_block(const replay::Player& player, std::size_t index) {
   const replay::Side& side = player.side(index);
   count_ = events_ = static_cast<double>(side.block()->activity.end());
   charted_.reset();
+  rows_key_.reset();
   chart_ = {};
-  if (warp_ >= warp_count(*side.launch()) || warp_count(*side.launch()) == 1) warp_.reset();
+  if (warp_ >= side.warps() || side.warps() == 1) warp_.reset();
   bool racy = false;
   for (std::size_t each = 0; each < player.shown(); ++each) {
     racy = racy || player.side(each).trace().has(trace::FindingKind::race);
@@ -159,7 +136,7 @@ ThreadAxes ThreadPane::place(const Theme& theme, const replay::Side& side) {
   first_ = std::clamp(first_, 0.0, events_ - count_);
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const ImVec2 room = ImGui::GetContentRegionAvail();
-  ThreadAxes axes{.first_warp = warp_.value_or(0), .warps = warp_ ? 1 : warp_count(*side.launch())};
+  ThreadAxes axes{.first_warp = warp_.value_or(0), .warps = warp_ ? 1 : side.warps()};
   axes.lanes = static_cast<unsigned>(
       std::min<std::uint64_t>(side.launch()->block.count(), trace::warp_size));
   const float left =
@@ -189,7 +166,7 @@ void ThreadPane::handle_mouse(replay::Player& player, std::size_t index, const T
   const std::uint32_t thread = axes.thread_at(io.MousePos.y);
   const unsigned warp = thread / trace::warp_size;
   if (io.MousePos.x < axes.box.min.x) {
-    if (warp_count(*side.launch()) == 1) return;
+    if (side.warps() == 1) return;
     show_tooltip(warp_ ? "Click for all warps."
                        : fmt::format("Click for the threads of warp {}.", warp));
     if (released && !dragged_) warp_ = warp_ ? std::nullopt : std::optional(warp);
@@ -202,7 +179,7 @@ void ThreadPane::handle_mouse(replay::Player& player, std::size_t index, const T
   const Position event = event_at(chart_, axes.stretch, warp, column);
   show_tooltip(place_text(side, chart_.cell(warp, column), event, thread));
   if (!released || dragged_) return;
-  player.seek(index, {side.block()->launch, side.block()->index, event + 1});
+  player.seek(index, side.moment_at(event + 1));
   if (side.event()->warp == warp && replay::has_lane(side.lanes(), thread))
     player.chosen_thread = thread;
 }
@@ -214,10 +191,12 @@ void ThreadPane::draw(const Theme& theme, replay::Player& player, std::size_t in
   draw_heading(theme, player, index);
   const ThreadAxes axes = place(theme, side);
   if (changed(charted_, std::optional(axes.stretch))) chart_ = ThreadChart(side, axes.stretch);
+  if (changed(rows_key_, std::optional(std::tuple(axes, theme.kind(), theme.scale()))))
+    rows_ = ThreadRows(theme, chart_, axes);
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   ImGui::InvisibleButton("chart", {axes.box.max.x - corner.x, axes.box.max.y - corner.y});
   mark(index == 0 ? "threads/left" : "threads/right", axes.box.min, axes.box.max);
-  paint_threads(theme, side, chart_, axes, nearest_race(side));
+  paint_threads(theme, side, chart_, axes, rows_, nearest_race(side));
   draw_extent(theme, axes);
   handle_mouse(player, index, axes);
 }
