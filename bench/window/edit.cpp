@@ -1,0 +1,81 @@
+#include "bench/window/edit.h"
+
+#include <random>
+#include <thread>
+
+#include "bench/window/measure.h"
+#include "support/error.h"
+#include "toolchain/process.h"
+#include "toolchain/toolkit.h"
+
+namespace smemlab::bench {
+namespace {
+
+/// The kernel with a statement that no cache has seen, not even in an earlier benchmark.
+std::string with_new_statement(std::string source) {
+  std::random_device random;
+  const std::size_t body = source.find('{', source.find("__global__")) + 1;
+  return source.insert(body, fmt::format(" volatile unsigned edit = {}U;", random()));
+}
+
+/// From the end of the pause in typing.
+double time_edit(UnseenWindow& window, const std::string& text) {
+  gui::Bench& bench = window.session().bench;
+  std::this_thread::sleep_for(std::chrono::duration<double>(gui::Bench::typing_pause));
+  const double time = wall_time([&] {
+    bench.columns()[0].plan.documents[0]->edit(text);
+    bench.note_edit(0);
+    window.settle();
+    window.build_frame();
+  });
+  if (std::ranges::count(window.player().side(0).program().files, text, &trace::SourceFile::text) ==
+      0) {
+    throw Error("the picture is not of the edited kernel");
+  }
+  return time;
+}
+
+/// Without a GPU the program stops at its first CUDA call, which only shortens this time.
+double time_rebuild(const runner::Request& request) {
+  constexpr std::chrono::seconds limit{300};
+  const toolchain::Toolkit toolkit = toolchain::find_toolkit();
+  const TemporaryFolder folder;
+  const std::string program = folder.path() / "lesson";
+  toolchain::Command build{{toolkit.nvcc, "-ccbin", toolkit.host_compiler, "--pre-include",
+                            request.device_code->files[0], request.sources.files[0], "-o",
+                            program}};
+  for (const std::string& define : request.device_code->defines) {
+    build.arguments.push_back("-D" + define);
+  }
+  toolchain::Command run{request.arguments};
+  run.arguments.insert(run.arguments.begin(), program);
+  return wall_time([&] {
+    const toolchain::Finished built = toolchain::run_tool(build, limit);
+    if (built.status != 0) throw Error(built.output);
+    toolchain::run_tool(run, limit);
+  });
+}
+
+}  // namespace
+
+void measure_edits(UnseenWindow& window) {
+  std::vector<double> edits;
+  std::vector<double> rebuilds;
+  for (const std::string& lesson : window.core_lessons()) {
+    window.open_lesson(lesson);
+    window.build_frame();
+    const gui::Bench& bench = window.session().bench;
+    const gui::Plan& plan = bench.columns()[0].plan;
+    const runner::Request request = plan.recipe(bench.engines.in_force()).request;
+    const std::string original = plan.documents[0]->text();
+    std::vector<double> times(5);
+    for (double& time : times) time = time_edit(window, with_new_statement(original));
+    plan.documents[0]->reset();
+    edits.push_back(median(times));
+    rebuilds.push_back(time_rebuild(request));
+  }
+  print_row("a kernel edit to its picture, against nvcc and a run (ms)", median(edits),
+            median(rebuilds));
+}
+
+}  // namespace smemlab::bench

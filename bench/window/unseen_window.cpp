@@ -1,0 +1,64 @@
+#include "bench/window/unseen_window.h"
+
+#include <fmt/format.h>
+
+#include "support/error.h"
+
+namespace smemlab::bench {
+
+UnseenWindow::UnseenWindow()
+    : imgui_(ImGui::CreateContext(), ImGui::DestroyContext),
+      implot_(ImPlot::CreateContext(), ImPlot::DestroyContext),
+      session_({.settings = {.engine = runner::Engine::sim},
+                .machine = {.no_gpu = "The benchmark uses the simulator."},
+                .data = data_.path()}),
+      screen_(gui::Screen::Role::main, session_, preferences_, requests_) {
+  constexpr gui::Size size{1280, 720};
+  ImGuiIO& io = ImGui::GetIO();
+  io.IniFilename = nullptr;
+  io.DisplaySize = {size.width, size.height};
+  io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures | ImGuiBackendFlags_RendererHasVtxOffset;
+  screen_.prepare(size, 1);
+}
+
+std::vector<std::string> UnseenWindow::core_lessons() const {
+  std::vector<std::string> ids;
+  for (const workbook::Lesson& lesson : session_.course.catalogue().lessons) {
+    if (!lesson.tour && ids.size() < 5) ids.push_back(lesson.id);
+  }
+  return ids;
+}
+
+void UnseenWindow::open_lesson(const std::string& id) {
+  session_.open_lesson(id);
+  session_.visit->go_to(session_.visit->summary_page());
+  settle();
+}
+
+void UnseenWindow::open_long_program(const std::filesystem::path& file) {
+  session_.open({.names = {file.string()}});
+  settle();
+  const trace::Block* block = player().side(0).block();
+  const std::size_t accesses = block == nullptr ? 0 : block->activity.addresses.size();
+  if (accesses < 10'000'000) {
+    throw Error(fmt::format("only {} accesses of {} were kept", accesses, file.string()));
+  }
+}
+
+void UnseenWindow::settle() {
+  session_.settle();
+  for (const gui::Column& column : session_.bench.columns()) {
+    if (column.failure) throw Error(column.failure->message);
+    if (column.trace->has(trace::Problem::Kind::not_done)) {
+      throw Error(column.trace->problems.back().message);
+    }
+  }
+}
+
+void UnseenWindow::build_frame() {
+  ImGui::NewFrame();
+  screen_.draw();
+  ImGui::Render();
+}
+
+}  // namespace smemlab::bench

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <implot.h>
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "gui/screens/screen.h"
+#include "support/files.h"
+
+namespace smemlab::bench {
+
+/// The whole window at 1280x720, on the simulator. Its frames are built but not rendered.
+class UnseenWindow {
+ public:
+  UnseenWindow();
+
+  /// The ids of the course's first five lessons after the tour.
+  [[nodiscard]] std::vector<std::string> core_lessons() const;
+
+  /// The buggy side beside the fixed one, with the lesson's defaults.
+  void open_lesson(const std::string& id);
+
+  /// Throws an `Error` unless the block on show has 10 million accesses.
+  void open_long_program(const std::filesystem::path& file);
+
+  /// Waits for the runs under way. Throws an `Error` if one fails.
+  void settle();
+
+  void build_frame();
+
+  [[nodiscard]] gui::Session& session() { return session_; }
+  [[nodiscard]] replay::Player& player() { return session_.bench.playback.player; }
+
+ private:
+  std::unique_ptr<ImGuiContext, void (*)(ImGuiContext*)> imgui_;
+  std::unique_ptr<ImPlotContext, void (*)(ImPlotContext*)> implot_;
+  TemporaryFolder data_;
+  gui::Session session_;
+  gui::Preferences preferences_;
+  gui::Requests requests_;
+  gui::Screen screen_;
+};
+
+}  // namespace smemlab::bench
