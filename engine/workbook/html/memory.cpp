@@ -116,7 +116,7 @@ class Painter {
 
   [[nodiscard]] replay::FaultSet faults_of(const replay::Cell& cell) const {
     replay::FaultSet faults = side_.state().usage(cell.range).faults;
-    for (const replay::Stray& stray : side_.index().strays_at(cell.range)) {
+    for (const replay::Stray& stray : replay::strays_at(side_.index().strays(), cell.range)) {
       if (stray.first <= side_.point()) faults |= replay::bit_of(stray.kind());
     }
     // Advice can cover a whole array, so it is marked only where the picture is about it.
