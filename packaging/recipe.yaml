@@ -64,7 +64,6 @@ requirements:
     - mesa-llvmpipe
     - font-ttf-source-code-pro
     - font-ttf-ubuntu
-    - ${{ pin_compatible("glad", upper_bound="x.x.x") }}
     - ${{ pin_compatible("cmark-gfm", exact=true) }}
   ignore_run_exports:
     from_package:
