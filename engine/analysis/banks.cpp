@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "analysis/lanes.h"
+#include "trace/lanes.h"
 
 // A wavefront carries one word from each bank. A warp's access is served in phases of as many lanes
 // as one wavefront can satisfy, and lanes conflict only within a phase. The rules here reproduce

@@ -1,7 +1,9 @@
 #include "analysis/checker.h"
 
+#include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <optional>
 #include <utility>
 
 #include "analysis/block_analyses.h"
@@ -19,6 +21,10 @@ constexpr std::uint32_t shown_launches = 32;
 constexpr std::uint64_t first_blocks = 4;
 constexpr std::uint64_t first_small_blocks = 16;
 constexpr std::size_t small_block_bytes = std::size_t{256} << 10;
+
+bool is_among_first(const trace::Launch& launch, std::uint64_t block, std::uint64_t count) {
+  return launch.index < shown_launches && block < count;
+}
 
 class StreamingChecker final : public Checker {
  public:
@@ -40,6 +46,13 @@ class StreamingChecker final : public Checker {
   std::unique_ptr<trace::BlockObserver> begin_block(std::uint64_t index,
                                                     std::uint32_t processor) override {
     return std::make_unique<OpenBlock>(*this, index, processor);
+  }
+
+  std::unique_ptr<trace::DraftObserver> begin_draft(std::uint64_t first_block) override {
+    if (keeper_.block && is_among_first(facts_->launch, first_block, first_small_blocks)) {
+      return nullptr;
+    }
+    return std::make_unique<OpenDraft>(*this);
   }
 
   /// Only now is it certain which blocks hold first occurrences.
@@ -77,6 +90,7 @@ class StreamingChecker final : public Checker {
 
  private:
   class OpenBlock;
+  class OpenDraft;
 
   void keep_launch() {
     if (!std::exchange(launch_kept_, true) && keeper_.launch) keeper_.launch(facts_->launch);
@@ -148,15 +162,14 @@ class StreamingChecker final : public Checker {
       }
       for (auto& [cause, tally] : log_.ledger) {
         if (cause.kind != trace::FindingKind::no_reuse) tally.recording = recording_;
-        checker_.ledger_[cause].merge(std::move(tally));
       }
-      log_.ledger.clear();
+      merge(checker_.ledger_, std::exchange(log_.ledger, {}));
       recording_.reset();
     }
 
    private:
     [[nodiscard]] bool among_first(std::uint64_t count) const {
-      return facts_->launch.index < shown_launches && index_ < count;
+      return is_among_first(facts_->launch, index_, count);
     }
 
     StreamingChecker& checker_;
@@ -165,6 +178,53 @@ class StreamingChecker final : public Checker {
     BlockLog log_;
     std::unique_ptr<BlockAnalyses> analyses_;
     std::shared_ptr<Recording> recording_;
+  };
+
+  /// Is accepted if it only adds to what is counted already. A block that has anything new to tell
+  /// runs again in its turn, and can then be kept.
+  class OpenDraft final : public trace::DraftObserver {
+   public:
+    explicit OpenDraft(StreamingChecker& checker)
+        : checker_(checker), cleared_(checker.cleared_), analyses_(checker.catalog_, cleared_) {}
+
+    void begin_block(std::uint64_t index) override {
+      log_.emplace(checker_.facts_, index);
+      analyses_.begin_block(log_->facts());
+    }
+
+    void observe(const trace::Activity& activity) override {
+      accesses_ += analyses_.observe(activity, *log_);
+    }
+
+    void observe(const trace::StrayAccess& access) override { report_stray_access(access, *log_); }
+
+    void finish(trace::BlockEnd end) override {
+      analyses_.finish(end, *log_);
+      merge(ledger_, std::move(log_->ledger));
+      ++blocks_;
+    }
+
+    bool accept() override {
+      const std::scoped_lock lock(checker_.mutex_);
+      const auto is_known = [&](const auto& entry) {
+        return checker_.ledger_.contains(entry.first);
+      };
+      if (cleared_ != checker_.cleared_ || !std::ranges::all_of(ledger_, is_known)) return false;
+      merge(checker_.ledger_, std::move(ledger_));
+      analyses_.move_totals_to(checker_.totals_);
+      checker_.coverage_.blocks_checked += blocks_;
+      checker_.accesses_ += accesses_;
+      return true;
+    }
+
+   private:
+    StreamingChecker& checker_;
+    ClearedArrays cleared_;
+    BlockAnalyses analyses_;
+    std::optional<BlockLog> log_;
+    Ledger ledger_;
+    std::uint64_t blocks_ = 0;
+    std::uint64_t accesses_ = 0;
   };
 };
 

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "analysis/lanes.h"
 #include "analysis/wording.h"
+#include "trace/lanes.h"
 
 namespace smemlab::analysis {
 

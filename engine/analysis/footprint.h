@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "analysis/banks.h"
-#include "analysis/lanes.h"
 #include "analysis/ledger.h"
+#include "trace/lanes.h"
 
 namespace smemlab::analysis {
 

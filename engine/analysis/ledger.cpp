@@ -13,4 +13,9 @@ void Tally::merge(Tally other) {
   traits = all_traits;
 }
 
+void merge(Ledger& into, Ledger from) {
+  into.merge(from);  // moves the causes that are new
+  for (auto& [cause, tally] : from) into.at(cause).merge(std::move(tally));
+}
+
 }  // namespace smemlab::analysis

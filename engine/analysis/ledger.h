@@ -95,6 +95,8 @@ struct Tally {
 
 using Ledger = std::map<Cause, Tally>;
 
+void merge(Ledger& into, Ledger from);
+
 /// Where the analyses of one block put what they find.
 class BlockLog {
  public:

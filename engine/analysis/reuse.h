@@ -14,6 +14,13 @@ class ClearedArrays {
  public:
   explicit ClearedArrays(const Catalog& catalog)
       : catalog_(catalog), cleared_(catalog.program().arrays.size()) {}
+  ClearedArrays(const ClearedArrays& other) : ClearedArrays(other.catalog_) {
+    for (trace::Id array = 0; array < cleared_.size(); ++array) {
+      if (other.has(array)) add(array);
+    }
+  }
+
+  bool operator==(const ClearedArrays& other) const { return cleared_ == other.cleared_; }
 
   [[nodiscard]] bool has(trace::Id array) const {
     return array == trace::no_id ||

@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "analysis/lanes.h"
+#include "trace/lanes.h"
 
 namespace smemlab::analysis {
 

@@ -174,18 +174,19 @@ class Child {
 runtime::Setup make_setup(const Program& program, const Request& request, Engine engine) {
   const bool traced = is_traced(request.mode);
   const Settings& settings = request.settings;
-  runtime::Setup setup{.units = program.device_code().units(),
-                       .sources = program.sources(),
-                       .cuda_version = program.host.entry.toolkit_version.value_or(CUDA_VERSION),
-                       .optimised = request.mode != Mode::traced,
-                       .on_gpu = engine == Engine::gpu,
-                       .gpu_index = settings.device,
-                       .helpers = toolchain::library_folder(),
-                       .simulator = {settings.schedule, settings.seed, request.recording},
-                       .probed = traced && engine != Engine::sim,
-                       .checked = traced,
-                       .timed = request.mode == Mode::timed,
-                       .readback_bytes = traced && request.recording.detailed ? readback_bytes : 0};
+  runtime::Setup setup{
+      .units = program.device_code().units(),
+      .sources = program.sources(),
+      .cuda_version = program.host.entry.toolkit_version.value_or(CUDA_VERSION),
+      .optimised = request.mode != Mode::traced,
+      .on_gpu = engine == Engine::gpu,
+      .gpu_index = settings.device,
+      .helpers = toolchain::library_folder(),
+      .simulator = {settings.schedule, settings.seed, request.recording, settings.jobs},
+      .probed = traced && engine != Engine::sim,
+      .checked = traced,
+      .timed = request.mode == Mode::timed,
+      .readback_bytes = traced && request.recording.detailed ? readback_bytes : 0};
   if (setup.timed && !setup.on_gpu) throw Error("timing needs a GPU: the simulator only counts");
   if (setup.on_gpu) setup.toolkit = toolchain::find_toolkit();
   return setup;

@@ -27,7 +27,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Recording, detailed, watched_blocks, watched_
 }
 
 namespace smemlab::sim {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Options, schedule, seed, recording)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Options, schedule, seed, recording, threads)
 }
 
 namespace smemlab::toolchain {

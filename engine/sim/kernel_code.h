@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <map>
-#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -32,6 +31,9 @@ class KernelCode {
 
   /// Decodes `function` on first use.
   Routine& routine(const ptx::Function& function);
+  [[nodiscard]] bool is_decoded(const ptx::Function& function) const {
+    return routines_.contains(&function);
+  }
 
   /// See `Watch::key`.
   std::uint32_t watch_key(const ptx::VariablePiece& piece);

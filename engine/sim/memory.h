@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -19,6 +20,8 @@ struct Allocation {
   std::uint8_t* bytes = nullptr;
   Kind kind = Kind::global;
   std::string name;  ///< of a variable
+  /// The latest launch that has written to it so far: see `Draft`.
+  mutable std::optional<std::uint32_t> written_in;
 
   [[nodiscard]] bool holds(Address start, std::uint64_t length) const {
     return length <= size && start - address <= size - length;
@@ -31,6 +34,9 @@ class Memory {
   static constexpr std::uint64_t capacity = std::uint64_t{8} << 30;
   /// For `malloc` in kernels. CUDA's is 8 MB unless the program asks for more.
   static constexpr std::uint64_t heap_capacity = std::uint64_t{256} << 20;
+
+  /// The bytes of an allocation start on such a line, and their last one can be read whole.
+  static constexpr std::size_t line_size = 64;
 
   /// Zeroed, and backed only as it is touched. Throws a `CudaError` if it doesn't fit.
   const Allocation& allocate(std::uint64_t size, Allocation::Kind kind, std::string name = {});

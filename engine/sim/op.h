@@ -3,19 +3,16 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <vector>
 
 #include "ptx/module.h"
-#include "trace/activity.h"
+#include "trace/lanes.h"
 
 /// PTX as the simulator executes it: each function becomes a `Routine` of `Op`s over a `Frame`.
 namespace smemlab::sim {
 
-using trace::LaneMask;
 using trace::warp_size;
-inline constexpr LaneMask all_lanes = 0xFFFFFFFF;
 
 /// How a register holds a warp's values: as a `LaneMask`, or as a row of 32- or 64-bit numbers.
 enum class Width : std::uint8_t { none, predicate, word, wide };
@@ -98,11 +95,15 @@ using Scalar = std::uint64_t (*)(const Lane&);
 /// Gives a strand its results, once `members` have met and their values are in `Warp::offered`.
 using Exchange = void (*)(Machine&, const Strand&, LaneMask members);
 
+/// What a function does with the result of an instruction.
+enum class Fate : std::uint8_t { ignored, returned, used };
+
 struct Op {
   Handler run = nullptr;
   std::array<Slot, 6> slots;  ///< unless the handler says otherwise: the result, then the operands
   std::int64_t immediate = 0;
   Mode mode;
+  Fate fate = Fate::used;  ///< of an atomic or a call
   Scalar scalar = nullptr;
   Exchange exchange = nullptr;
   const ptx::Instruction* source = nullptr;
@@ -127,33 +128,13 @@ struct Call {
   Routine* routine = nullptr;               ///< once it has been called
 };
 
-/// One activation of a function, shared by the lanes of a warp that came by the same calls.
-struct Frame {
-  struct alignas(64) Line {
-    std::array<std::byte, 64> bytes;
-  };
-  std::vector<Line> registers;
-  Routine* routine = nullptr;
-  Frame* caller = nullptr;
-  const Op* call = nullptr;  ///< in the caller
-  std::vector<Frame*> callees;
-  LaneMask lanes = 0;  ///< in it or its callees
-  std::uint32_t depth = 0;
-  std::uint32_t local_start = 0;  ///< of its `.local` variables, in each thread's stack
-  std::uint32_t local_end = 0;
-  trace::CallPath path = 0;
-
-  [[nodiscard]] std::byte* base() { return reinterpret_cast<std::byte*>(registers.data()); }
-};
-
 struct Constant {
   Slot slot;
   std::uint64_t value = 0;
 };
 
 struct Routine {
-  /// Ordered so that only loops branch backwards, and whatever follows a loop comes after all of
-  /// it.
+  /// Only loops branch backwards, and whatever follows a loop comes after all of it.
   std::vector<Op> ops;
   std::vector<Constant> constants;
   std::vector<Op> setup;  ///< computes further constants, once for each new frame
@@ -166,10 +147,6 @@ struct Routine {
   std::uint32_t register_bytes = 0;
   std::uint32_t local_bytes = 0;
   std::uint32_t local_alignment = 16;
-
-  // Frames are used again as they are, so a call neither allocates nor clears.
-  std::vector<std::unique_ptr<Frame>> frames;
-  std::vector<Frame*> idle_frames;
 };
 
 }  // namespace smemlab::sim

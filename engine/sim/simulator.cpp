@@ -7,8 +7,8 @@
 
 #include "sim/attributes.h"
 #include "sim/kernel_code.h"
-#include "sim/run/machine.h"
-#include "sim/run/scheduler.h"
+#include "sim/run/grid.h"
+#include "support/parallel.h"
 
 namespace smemlab::sim {
 namespace {
@@ -31,7 +31,10 @@ class DefaultFloatEnvironment {
 class Simulator final : public device::Device {
  public:
   explicit Simulator(const Options& options)
-      : options_(options), garbage_(options.seed), scheduler_(options.schedule, options.seed) {}
+      : options_(options),
+        threads_(thread_count(options.threads)),
+        garbage_(options.seed),
+        scheduler_(options.schedule, options.seed) {}
 
   [[nodiscard]] trace::Provenance provenance() const override {
     return {.engine = "sim",
@@ -71,6 +74,7 @@ class Simulator final : public device::Device {
   }
 
   void load(std::shared_ptr<const ptx::Image> image) override {
+    frames_.clear();
     kernels_.clear();
     image_.emplace(std::move(image), memory_);
   }
@@ -90,18 +94,15 @@ class Simulator final : public device::Device {
     provide_shared(launch.shared_bytes);
 
     const DefaultFloatEnvironment environment;
-    Machine machine(code, memory_, launch, std::span(shared_).first(launch.shared_bytes),
-                    options_.recording, request.deadline);
+    Machine machine(code, frames_[launch.kernel], memory_, launch,
+                    std::span(shared_).first(launch.shared_bytes), options_.recording,
+                    request.deadline);
     machine.clock = clock_;
     observer.begin_launch(launch);
-    std::optional<device::LaunchFailure> failure;
-    for (std::uint64_t block = 0; block < launch.grid.count() && !failure; ++block) {
-      failure = scheduler_.run_block(machine, block, *observer.begin_block(block, 0));
-    }
+    auto failure = run_grid(machine, scheduler_, observer, threads_);
     clock_ = machine.clock;
     if (machine.printed) std::fflush(stdout);
     observer.end_launch();
-    if (failure) kernels_.erase(launch.kernel);  // with the frames that its threads still hold
     return failure;
   }
 
@@ -125,12 +126,14 @@ class Simulator final : public device::Device {
   }
 
   Options options_;
+  unsigned threads_;
   Random garbage_;
   Scheduler scheduler_;
   Memory memory_;
   std::vector<std::uint8_t> shared_;
   std::optional<LoadedImage> image_;
   std::map<trace::Id, KernelCode> kernels_;
+  std::map<trace::Id, Frames> frames_;
   std::uint64_t clock_ = 0;
 };
 

@@ -12,6 +12,7 @@ struct Options {
   Schedule schedule = Schedule::lockstep;
   std::uint64_t seed = 1;  ///< of the random schedule, and of the garbage in fresh memory
   device::Recording recording;
+  unsigned threads = 1;  ///< that a large launch may use, or 0 for all cores; it changes no result
 };
 
 /// A device that interprets PTX. Device `printf` goes to the C `stdout`.

@@ -42,6 +42,16 @@ class BlockObserver {
   virtual void finish(BlockEnd end) = 0;
 };
 
+/// Receives a draft: consecutive blocks that an engine runs ahead of their turn, without the
+/// details for viewing. They have not happened unless they are accepted.
+class DraftObserver : public BlockObserver {
+ public:
+  virtual void begin_block(std::uint64_t index) = 0;
+
+  /// Asked once all earlier blocks have finished. After a no, the engine runs these in their turn.
+  [[nodiscard]] virtual bool accept() = 0;
+};
+
 /// Receives a program's launches from an engine, one after the other.
 class Observer {
  public:
@@ -52,6 +62,13 @@ class Observer {
   /// May be called from several threads, and for blocks in any order.
   virtual std::unique_ptr<BlockObserver> begin_block(std::uint64_t index,
                                                      std::uint32_t processor) = 0;
+
+  /// Null if that block must run in its turn. Each draft may be shown its blocks on a thread of its
+  /// own, while no block is open.
+  virtual std::unique_ptr<DraftObserver> begin_draft(std::uint64_t /*first_block*/) {
+    return nullptr;
+  }
+
   virtual void end_launch() = 0;
 };
 

@@ -3,8 +3,8 @@
 #include <random>
 #include <set>
 
-#include "analysis/lanes.h"
 #include "tests/analysis/synthetic.h"
+#include "trace/lanes.h"
 
 // Random blocks, judged by the checker and by comparing every access with every other.
 namespace smemlab::test {
@@ -59,12 +59,11 @@ void learn_value(Touch& load, const std::vector<Touch>& earlier) {
 
 void meet(std::vector<Clock>& clocks, const trace::Event& event) {
   Clock joined{};
-  analysis::for_each_lane(event.lanes, [&](unsigned lane) {
+  for_each_lane(event.lanes, [&](unsigned lane) {
     std::ranges::transform(joined, clocks[(event.warp * 32) + lane], joined.begin(),
                            std::ranges::max);
   });
-  analysis::for_each_lane(event.lanes,
-                          [&](unsigned lane) { clocks[(event.warp * 32) + lane] = joined; });
+  for_each_lane(event.lanes, [&](unsigned lane) { clocks[(event.warp * 32) + lane] = joined; });
 }
 
 std::vector<Touch> touches_of(const trace::Activity& activity) {
@@ -143,7 +142,7 @@ void fill_randomly(Synthetic& block, unsigned seed) {
     if (choice == 0) {
       block.barrier();
     } else if (choice < 7 && syncs) {
-      block.sync_warp(warp, choice == 1 ? analysis::all_lanes : 1 + below(15));
+      block.sync_warp(warp, choice == 1 ? all_lanes : 1 + below(15));
     } else {
       const unsigned width = 1U << (narrowest + below(widths));
       const EventKind kind = choice < 13   ? EventKind::load

@@ -5,7 +5,7 @@
 
 #include <stdexcept>
 
-#include "analysis/lanes.h"
+#include "trace/lanes.h"
 
 namespace smemlab::test {
 namespace {
@@ -23,7 +23,7 @@ std::vector<Event> by_warp(Event event, Threads who) {
   for (unsigned thread = who.first; thread <= who.last; ++thread) {
     event.warp = thread / trace::warp_size;
     if (events.empty() || events.back().warp != event.warp) events.push_back(event);
-    events.back().lanes |= analysis::lane_bit(thread % trace::warp_size);
+    events.back().lanes |= lane_bit(thread % trace::warp_size);
   }
   return events;
 }
@@ -97,7 +97,7 @@ void Synthetic::access(Event event, const std::function<trace::SharedAddress(int
   event.first_address = activity.addresses.size();
   event.first_value = activity.values.size();
   event.has_values = event.kind == EventKind::store;
-  analysis::for_each_lane(event.lanes, [&](unsigned lane) {
+  for_each_lane(event.lanes, [&](unsigned lane) {
     const int thread = (event.warp * trace::warp_size) + lane;
     activity.addresses.push_back(address(thread));
     for (unsigned byte = 0; byte < event.value_size(); ++byte) {

@@ -5,6 +5,8 @@
 #include <cassert>
 #include <cstdio>
 
+#include "habits.h"
+
 namespace cg = cooperative_groups;
 
 // Shared memory and events.
@@ -214,6 +216,90 @@ __global__ void print() {
   word[0] = 'h', word[1] = 'i', word[2] = 0;
   printf("%d|%5.2f|%s|%-3c|%llx|%*u|%hd|100%%\n", -7, 2.5f, word, 'x', 1ULL << 40, 4, threadIdx.x,
          -2);
+}
+
+// Large launches.
+
+__global__ void unassigned(int* out, int index) {
+  int number;
+  int numbers[2];
+  if (blockIdx.x == 0) number = numbers[index] = 7;
+  out[blockIdx.x] = number + numbers[index];
+}
+
+struct Totals {
+  int count;
+  int largest;
+  float sum;
+  unsigned char bytes[1024];
+};
+
+/// Every `rarity`-th block has the habit.
+__global__ void crowd(int* data, Totals* totals, Habit habit, int rarity) {
+  __shared__ int tile[64];
+  __shared__ int spare[3];
+  const int t = threadIdx.x;
+  const int b = blockIdx.x;
+  int* mine = data + b * 64 + t;
+  tile[t] = *mine + b + t;
+  if (t == 0 && b % 7 == 0) spare[b % 3] = b;
+  __syncthreads();
+  int value;
+  int values[2];
+  int sum = 0;
+  for (int step = 0; step < 24; ++step) sum += tile[(2 * t + step) % 64];
+  switch (b % rarity == rarity - 1 ? habit : Habit::none) {
+    case Habit::add_to_totals:
+      atomicAdd(&totals->count, t % 2);
+      atomicMax(&totals->largest, sum % 1000);
+      atomicAdd(&totals->sum, 1.0f / (1 + sum));
+      break;
+    case Habit::write_single_bytes:
+      if (t < 3) totals->bytes[(b + t) % 1024] = sum;
+      break;
+    case Habit::read_unassigned:
+      if (b % 5 == 0) value = values[t % 2] = b;
+      sum += value + values[t % 2];
+      break;
+    case Habit::race:
+      tile[t / 2] = sum;
+      break;
+    case Habit::stray:
+      sum += data[-1 - t] + tile[t + 70];
+      break;
+    case Habit::take_tickets:
+      sum += atomicAdd(&totals->count, 1);
+      break;
+    case Habit::read_a_total:
+      atomicAdd(&totals->count, 1);
+      sum += totals->count;
+      break;
+    case Habit::read_a_neighbour:
+      if (b >= 50) sum += mine[-50 * 64];
+      break;
+    case Habit::wait_for_a_neighbour:
+      while (b > 0 && *const_cast<volatile int*>(mine - 64) == 0) {
+      }
+      break;
+    case Habit::read_stale_shared:
+      sum += spare[t % 3];
+      break;
+    case Habit::print:
+      if (t == 0) printf("%d\n", b);
+      break;
+    case Habit::allocate:
+      if (t == 0) sum += reinterpret_cast<unsigned long long>(malloc(4)) >> 20;
+      break;
+    case Habit::read_the_clock:
+      sum += clock();
+      break;
+    case Habit::fail:
+      assert(b < 300);
+      break;
+    default:
+      break;
+  }
+  *mine = sum | 1;
 }
 
 // Failures.

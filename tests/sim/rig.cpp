@@ -59,19 +59,23 @@ Rig::Rig(device::Device& device, std::shared_ptr<const ptx::Image> image)
   device_.load(image_);
 }
 
-Seen Rig::launch_with(const std::string& kernel, const Shape& shape,
-                      std::vector<std::vector<std::uint8_t>> arguments) {
+device::LaunchRequest Rig::make_request(const std::string& kernel, const Shape& shape,
+                                        std::vector<std::vector<std::uint8_t>> arguments) {
   const auto& kernels = program().kernels;
   const auto index = std::ranges::find(kernels, kernel, &trace::Kernel::name) - kernels.begin();
+  return {{.index = launches_++,
+           .kernel = static_cast<trace::Id>(index),
+           .grid = shape.grid,
+           .block = shape.block,
+           .dynamic_bytes = shape.dynamic_bytes},
+          std::move(arguments),
+          std::chrono::steady_clock::now() + shape.time_limit};
+}
+
+Seen Rig::collect(const device::LaunchRequest& request) {
   Seen seen;
   Collector collector(seen);
-  seen.failure = device_.launch({{.kernel = static_cast<trace::Id>(index),
-                                  .grid = shape.grid,
-                                  .block = shape.block,
-                                  .dynamic_bytes = shape.dynamic_bytes},
-                                 std::move(arguments),
-                                 std::chrono::steady_clock::now() + shape.time_limit},
-                                collector);
+  seen.failure = device_.launch(request, collector);
   return seen;
 }
 

@@ -59,8 +59,14 @@ class Rig {
 
   template <typename... Arguments>
   Seen launch(const std::string& kernel, const Shape& shape, const Arguments&... arguments) {
-    return launch_with(kernel, shape,
-                       std::vector<std::vector<std::uint8_t>>{bytes_of(arguments)...});
+    return collect(request(kernel, shape, arguments...));
+  }
+
+  template <typename... Arguments>
+  device::LaunchRequest request(const std::string& kernel, const Shape& shape,
+                                const Arguments&... arguments) {
+    return make_request(kernel, shape,
+                        std::vector<std::vector<std::uint8_t>>{bytes_of(arguments)...});
   }
 
  private:
@@ -70,11 +76,13 @@ class Rig {
     return {bytes, bytes + sizeof(T)};
   }
 
-  Seen launch_with(const std::string& kernel, const Shape& shape,
-                   std::vector<std::vector<std::uint8_t>> arguments);
+  Seen collect(const device::LaunchRequest& request);
+  device::LaunchRequest make_request(const std::string& kernel, const Shape& shape,
+                                     std::vector<std::vector<std::uint8_t>> arguments);
 
   device::Device& device_;
   std::shared_ptr<const ptx::Image> image_;
+  std::uint32_t launches_ = 0;
 };
 
 }  // namespace smemlab::sim

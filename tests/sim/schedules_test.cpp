@@ -131,6 +131,13 @@ TEST(Language, RecursionPointersStructsTilesAndMathsWorkUnderEverySchedule) {
   }
 }
 
+TEST(Language, AnUnassignedVariableHoldsNothingOfAnEarlierBlock) {
+  Kernels kernels;
+  const auto out = kernels.zeros(3);
+  kernels.rig.launch("unassigned", {.grid = {3}}, out, 1);
+  EXPECT_THAT(kernels.rig.download<int>(out, 3), ElementsAre(14, 0, 0));
+}
+
 TEST(Language, PrintfGoesToStandardOutput) {
   Kernels kernels;
   testing::internal::CaptureStdout();

@@ -6,13 +6,10 @@
 #include "ptx/instructions.h"
 
 namespace smemlab::ptx {
-namespace {
 
 bool ends_block(const Instruction& instruction) {
   return is_one_of(instruction.opcode, {"bra", "brx", "ret", "exit", "trap"});
 }
-
-}  // namespace
 
 std::vector<std::size_t> branch_targets(const Function& function, const Instruction& instruction) {
   std::vector<std::size_t> targets;

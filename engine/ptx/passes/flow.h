@@ -17,6 +17,8 @@ struct BasicBlock {
   std::vector<std::size_t> successors;
 };
 
+bool ends_block(const Instruction& instruction);
+
 /// In the order of the body.
 std::vector<BasicBlock> basic_blocks(const Function& function);
 

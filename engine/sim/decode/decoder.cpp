@@ -26,8 +26,13 @@ std::uint64_t literal_bits(const ptx::Operand& literal, Type type) {
 
 }  // namespace
 
-Decoder::Decoder(const ptx::Function& function, KernelCode& code, Routine& routine)
-    : function_(function), code_(code), routine_(routine), registers_(function, routine) {
+Decoder::Decoder(const ptx::Function& function, const Dataflow& dataflow, KernelCode& code,
+                 Routine& routine)
+    : function_(function),
+      dataflow_(dataflow),
+      code_(code),
+      routine_(routine),
+      registers_(function, dataflow, routine) {
   place_locals();
 }
 

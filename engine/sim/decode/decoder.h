@@ -18,13 +18,15 @@ namespace smemlab::sim {
 /// and not there throws `Unsupported`, as does a modifier that nobody takes.
 class Decoder {
  public:
-  Decoder(const ptx::Function& function, KernelCode& code, Routine& routine);
+  Decoder(const ptx::Function& function, const Dataflow& dataflow, KernelCode& code,
+          Routine& routine);
 
   [[nodiscard]] const ptx::Function& function() const { return function_; }
   [[nodiscard]] const ptx::Instruction& instruction() const { return *instruction_; }
   [[nodiscard]] KernelCode& code() const { return code_; }
   [[nodiscard]] Routine& routine() const { return routine_; }
   [[nodiscard]] Registers& registers() { return registers_; }
+  [[nodiscard]] Fate fate() const { return dataflow_.fate(*instruction_); }
 
   void begin(const ptx::Instruction& instruction);
   void end();
@@ -73,6 +75,7 @@ class Decoder {
   Slot address_of(const ptx::Operand& operand, Type type);
 
   const ptx::Function& function_;
+  const Dataflow& dataflow_;
   KernelCode& code_;
   Routine& routine_;
   Registers registers_;

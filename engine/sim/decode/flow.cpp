@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "ptx/passes/flow.h"
 #include "support/error.h"
 
 namespace smemlab::sim {
@@ -12,48 +13,23 @@ namespace {
 using Index = std::size_t;
 constexpr Index unvisited = ~Index{0};
 
-/// The instructions that a branch may lead to.
-std::vector<Index> branch_targets(const ptx::Function& function, const ptx::Instruction& branch) {
-  const std::string name = branch.operands.empty() ? "" : branch.operands.back().name;
-  const auto table = function.branch_targets.find(name);
-  std::vector<Index> targets;
-  for (const std::string& label :
-       table == function.branch_targets.end() ? std::vector{name} : table->second) {
-    const auto found = function.labels.find(label);
-    if (found == function.labels.end()) {
-      throw Error("the PTX of `" + function.name + "` branches to a missing label `" + label + "`");
-    }
-    targets.push_back(found->second);
-  }
-  return targets;
-}
-
-bool leaves_block(const ptx::Instruction& instruction) {
-  const std::string& opcode = instruction.opcode;
-  return is_branch(instruction) || opcode == "ret" || opcode == "exit" || opcode == "trap";
-}
-
+/// In the order of the body, and then an empty block for the function's end.
 std::vector<BasicBlock> split(const ptx::Function& function) {
-  const auto& body = function.body;
-  std::map<Index, Index> block_at{{0, 0}, {body.size(), 0}};
-  for (Index index = 0; index < body.size(); ++index) {
-    if (leaves_block(body[index])) block_at[index + 1];
-    if (!is_branch(body[index])) continue;
-    for (const Index target : branch_targets(function, body[index])) block_at[target];
-  }
   std::vector<BasicBlock> blocks;
-  for (auto& [start, block] : block_at) {
-    block = blocks.size();
-    if (!blocks.empty()) blocks.back().end = start;
-    blocks.push_back({start, start});
+  for (const ptx::BasicBlock& block : ptx::basic_blocks(function)) {
+    blocks.push_back({block.begin, block.end});
   }
+  blocks.push_back({function.body.size(), function.body.size()});
   for (Index index = 0; index + 1 < blocks.size(); ++index) {
     BasicBlock& block = blocks[index];
-    const ptx::Instruction& last = body[block.end - 1];
-    if (!leaves_block(last) || !last.guard.empty()) block.next = index + 1;
-    if (!is_branch(last)) continue;
-    for (const Index target : branch_targets(function, last)) {
-      block.targets.push_back(block_at[target]);
+    const ptx::Instruction& last = function.body[block.end - 1];
+    if (!ptx::ends_block(last) || !last.guard.empty()) block.next = index + 1;
+    for (const Index target : ptx::branch_targets(function, last)) {
+      block.targets.push_back(std::ranges::lower_bound(blocks, target, {}, &BasicBlock::begin) -
+                              blocks.begin());
+    }
+    if (is_branch(last) && block.targets.empty()) {
+      throw Error("the PTX of `" + function.name + "` branches to a missing label");
     }
   }
   return blocks;

@@ -28,26 +28,17 @@ std::optional<Type> type_named(std::string_view name) {
   return Type{static_cast<Type::Kind>(kind), static_cast<std::uint8_t>(bits)};
 }
 
-Registers::Registers(const ptx::Function& function, Routine& routine) : routine_(routine) {
+Registers::Registers(const ptx::Function& function, const Dataflow& dataflow, Routine& routine)
+    : dataflow_(dataflow), routine_(routine) {
   for (const auto* list : {&function.parameters, &function.results, &function.variables}) {
     for (const ptx::Variable& variable : *list) {
       (variable.range ? ranges_ : declarations_).emplace(variable.name, &variable);
     }
   }
-  // Counting too many writes is safe, so every first operand counts as one.
-  for (const ptx::Variable& parameter : function.parameters) ++writes_[parameter.name];
-  for (const ptx::Instruction& instruction : function.body) {
-    if (instruction.operands.empty()) continue;
-    const ptx::Operand& first = instruction.operands.front();
-    if (first.kind == ptx::Operand::Kind::address && !instruction.has("param")) continue;
-    const unsigned weight = instruction.guard.empty() ? 1 : 2;
-    writes_[first.name] += weight;
-    for (const ptx::Operand& part : first.parts) writes_[part.name] += weight;
-  }
   if (function.is_kernel) return;
   for (const ptx::Variable& parameter : function.parameters) {
     for (const Slot slot : all_of(parameter.name)) {
-      facts_[slot.offset].fixed = writes(parameter.name) == 1;
+      facts_[slot.offset].fixed = dataflow_.written_once(parameter.name);
       routine_.parameters.push_back(slot);
     }
   }
@@ -67,24 +58,17 @@ const ptx::Variable* Registers::declaration(const std::string& name) const {
   return nullptr;
 }
 
-Type Registers::storage_type(const std::string& name, std::uint64_t offset) const {
-  const ptx::Variable* variable = declaration(name);
-  if (variable == nullptr) throw Unsupported{};
-  if (variable->space == ptx::Space::reg) {
-    const auto type = type_named(variable->type);
-    if (!type) throw Unsupported{};
-    return *type;
-  }
-  if (variable->space != ptx::Space::param || offset >= variable->size() ||
-      variable->size() > max_parameter_bytes) {
-    throw Unsupported{};
-  }
-  return variable->size() <= b32.bytes() ? b32 : b64;
+bool Registers::can_hold(const ptx::Variable& variable) {
+  if (variable.space == ptx::Space::reg) return type_named(variable.type).has_value();
+  return variable.space == ptx::Space::param && variable.size() <= max_parameter_bytes;
 }
 
-unsigned Registers::writes(const std::string& name) const {
-  const auto found = writes_.find(name);
-  return found == writes_.end() ? 0 : found->second;
+Type Registers::storage_type(const std::string& name, std::uint64_t offset) const {
+  const ptx::Variable* variable = declaration(name);
+  if (variable == nullptr || !can_hold(*variable)) throw Unsupported{};
+  if (variable->space == ptx::Space::reg) return *type_named(variable->type);
+  if (offset >= variable->size()) throw Unsupported{};
+  return variable->size() <= b32.bytes() ? b32 : b64;
 }
 
 Slot Registers::allocate(Type type, Facts facts) {
@@ -106,7 +90,7 @@ Slot Registers::allocate(Type type, Facts facts) {
 Slot Registers::named(const std::string& name, std::uint64_t offset) {
   const Type type = storage_type(name, offset);
   Slot& slot = named_[{name, offset / b64.bytes()}];
-  if (!slot) slot = allocate(type, {.written_once = writes(name) == 1});
+  if (!slot) slot = allocate(type, {.written_once = dataflow_.written_once(name)});
   return slot.as(type);
 }
 
@@ -148,7 +132,8 @@ void Registers::define(Slot slot) { facts_[slot.offset].block = block_; }
 bool Registers::alias(const std::string& name, Slot source) {
   const Facts& facts = facts_[source.offset];
   const bool steady = facts.fixed || (facts.written_once && facts.block == block_);
-  if (!steady || writes(name) != 1 || storage_type(name, 0).width() != source.width) return false;
+  if (!steady || !dataflow_.written_once(name) || storage_type(name, 0).width() != source.width)
+    return false;
   return named_.try_emplace({name, 0}, source).second;
 }
 

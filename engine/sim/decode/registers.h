@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "sim/decode/dataflow.h"
 #include "sim/op.h"
 
 namespace smemlab::sim {
@@ -25,7 +26,10 @@ std::optional<Type> type_named(std::string_view name);
 /// mostly copies and constants, so it also tracks which of them need not be executed.
 class Registers {
  public:
-  Registers(const ptx::Function& function, Routine& routine);
+  Registers(const ptx::Function& function, const Dataflow& dataflow, Routine& routine);
+
+  /// Whether the variable can be kept in registers of a frame.
+  static bool can_hold(const ptx::Variable& variable);
 
   /// The declaration of a register, or of one of the function's other variables; null if none.
   [[nodiscard]] const ptx::Variable* declaration(const std::string& name) const;
@@ -67,12 +71,11 @@ class Registers {
 
   Slot allocate(Type type, Facts facts);
   [[nodiscard]] Type storage_type(const std::string& name, std::uint64_t offset) const;
-  [[nodiscard]] unsigned writes(const std::string& name) const;
 
+  const Dataflow& dataflow_;
   Routine& routine_;
   std::unordered_map<std::string_view, const ptx::Variable*> declarations_;
   std::unordered_map<std::string_view, const ptx::Variable*> ranges_;
-  std::unordered_map<std::string_view, unsigned> writes_;
   std::map<std::pair<std::string, std::uint64_t>, Slot> named_;
   std::map<std::pair<std::uint64_t, Width>, Slot> constants_;
   std::unordered_map<std::uint32_t, Facts> facts_;  ///< by offset

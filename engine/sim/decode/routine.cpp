@@ -22,14 +22,18 @@ const ptx::Instruction implicit_return{.opcode = "ret"};
 class RoutineBuilder {
  public:
   RoutineBuilder(const ptx::Function& function, KernelCode& code, Routine& routine)
-      : function_(function), routine_(routine), decoder_(function, code, routine) {}
+      : function_(function),
+        routine_(routine),
+        blocks_(order_blocks(function, code.other_side_first())),
+        dataflow_(function, blocks_),
+        decoder_(function, dataflow_, code, routine) {}
 
   void build() {
     decoder_.begin(function_.body.empty() ? implicit_return : function_.body.front());
     spill_parameters(decoder_);
-    const auto blocks = order_blocks(function_, decoder_.code().other_side_first());
+    clear_unassigned();
     std::vector<std::size_t> starts;
-    for (const BasicBlock& block : blocks) {
+    for (const BasicBlock& block : blocks_) {
       starts.push_back(routine_.ops.size());
       add_block(block, starts.size());
     }
@@ -42,6 +46,19 @@ class RoutineBuilder {
   }
 
  private:
+  /// Otherwise a thread would see what some other one left in the frame.
+  void clear_unassigned() {
+    Registers& registers = decoder_.registers();
+    for (const std::string_view unassigned : dataflow_.unassigned()) {
+      const std::string name(unassigned);
+      const ptx::Variable* variable = registers.declaration(name);
+      if (variable == nullptr || !Registers::can_hold(*variable)) continue;
+      for (const Slot slot : registers.all_of(name)) {
+        decoder_.emit(duplication(slot, registers.constant(0, slot.type)));
+      }
+    }
+  }
+
   void add_block(const BasicBlock& block, std::size_t following) {
     decoder_.registers().next_block();
     for (std::size_t index = block.begin; index < block.end; ++index) {
@@ -120,6 +137,8 @@ class RoutineBuilder {
 
   const ptx::Function& function_;
   Routine& routine_;
+  std::vector<BasicBlock> blocks_;
+  Dataflow dataflow_;
   Decoder decoder_;
   std::vector<std::pair<std::size_t, std::size_t>> branches_;  ///< an op, and its target block
 };

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "sim/instructions/floats.h"
 #include "sim/instructions/spaces.h"
@@ -10,12 +11,52 @@
 namespace smemlab::sim {
 namespace {
 
-/// The variant says whether leaving memory as it was suggests waiting. Sums of integers, which
-/// histograms are made of, are worth doing without `scalar`.
+bool result_is_ignored(const Machine& machine, const Op* op) {
+  for (const Frame* frame = machine.frame; op->fate == Fate::returned; frame = frame->caller) {
+    op = frame->call;
+  }
+  return op->fate == Fate::ignored;
+}
+
+/// Sums of integers, which histograms are made of, are worth doing without `scalar`.
+template <typename T, bool IntegerSum>
+T updated(const Op* op, T before, T b, T c, bool shared) {
+  if constexpr (IntegerSum) {
+    return static_cast<T>(before + b);
+  } else {
+    return static_cast<T>(op->scalar({before, b, c, u64{shared}, op->mode}));
+  }
+}
+
+template <typename T, bool IntegerSum>
+void apply_deferred(const Draft::Update& deferred) {
+  const T before = load_element<T>(deferred.bytes);
+  const auto b = static_cast<T>(deferred.operand);
+  const T after = updated<T, IntegerSum>(deferred.op, before, b, b, false);
+  if (after != before) store_element(deferred.bytes, after);
+}
+
+/// Blocks that add to one total can run at the same time if the additions wait for their turn.
+template <typename T, bool IntegerSum>
+void enter_in_draft(Machine& machine, const Op* op, Targets& targets) {
+  if (!result_is_ignored(machine, op)) {
+    machine.draft->redirect(trace::EventKind::atomic, sizeof(T), targets.drafted, targets.bytes);
+    return;
+  }
+  const auto* operands = row<Held<T>>(machine.registers, op->slots[2]);
+  for_each_lane(targets.drafted, [&](unsigned lane) {
+    machine.draft->defer({apply_deferred<T, IntegerSum>, op,
+                          std::exchange(targets.bytes[lane], nullptr), operands[lane]},
+                         sizeof(T));
+  });
+}
+
+/// The variant says whether finding memory as it is left suggests waiting.
 template <typename T, bool IntegerSum>
 const Op* update(Machine& machine, const Op* op) {
   Targets targets;
   find_targets(machine, op, trace::EventKind::atomic, sizeof(T), targets);
+  if (targets.drafted != 0) enter_in_draft<T, IntegerSum>(machine, op, targets);
   auto* found = row<Held<T>>(machine.registers, op->slots[1]);
   const auto* b = row<Held<T>>(machine.registers, op->slots[2]);
   const auto* c = row<Held<T>>(machine.registers, op->slots[3]);
@@ -25,11 +66,8 @@ const Op* update(Machine& machine, const Op* op) {
   for_each_lane(machine.lanes, [&](unsigned lane) {
     u8* bytes = targets.bytes[lane];
     const T before = bytes != nullptr ? load_element<T>(bytes) : 0;
-    auto after = static_cast<T>(before + b[lane]);
-    if constexpr (!IntegerSum) {
-      after = op->scalar({before, static_cast<T>(b[lane]), static_cast<T>(c[lane]),
-                          u64{has_lane(shared, lane)}, op->mode});
-    }
+    const T after = updated<T, IntegerSum>(op, before, static_cast<T>(b[lane]),
+                                           static_cast<T>(c[lane]), has_lane(shared, lane));
     if (bytes != nullptr && after != before) store_element(bytes, after);
     changed = changed || after != before;
     found[lane] = before;
@@ -38,7 +76,7 @@ const Op* update(Machine& machine, const Op* op) {
     std::memcpy(values + sizeof before, &after, sizeof after);
     values += 2 * sizeof(T);
   });
-  if (!changed && op->mode.variant != 0) note_poll(machine, op);
+  if (!changed && op->mode.variant != 0 && !result_is_ignored(machine, op)) note_poll(machine, op);
   return op + 1;
 }
 
@@ -91,6 +129,7 @@ bool decode_atomic(Decoder& decoder, std::string_view opcode) {
 
   Op op{.run = update_handler(type, entry->name == "add"),
         .mode = {.type = type, .variant = static_cast<u8>(entry->may_poll)},
+        .fate = entry->name == "cas" ? Fate::used : decoder.fate(),  // an `Update` has one operand
         .scalar = entry->scalar};
   const std::size_t address = opcode == "atom" ? 1 : 0;
   decode_address(decoder, decoder.operand(address), space, op);

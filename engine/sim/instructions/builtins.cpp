@@ -17,6 +17,7 @@ using Builtin = u64 (*)(Machine&, const Op*, unsigned lane, const Arguments&);
 
 template <Builtin Function>
 const Op* call_builtin(Machine& machine, const Op* op) {
+  machine.require_turn();
   const Call& call = machine.frame->routine->calls[op->immediate];
   std::array<Row<u64>, max_arguments> rows{};
   for (std::size_t index = 0; index < call.arguments.size(); ++index) {

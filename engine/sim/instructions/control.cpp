@@ -70,6 +70,7 @@ void pass(Frame& to, const std::vector<Slot>& slots, Frame& from, const std::vec
 Routine& routine_for(Machine& machine, const Op* op, const Call& call,
                      const ptx::Function& callee) {
   if (!callee.defined) machine.refuse(op, device::feature_name(callee));
+  if (!machine.code.is_decoded(callee)) machine.require_turn();
   Routine& routine = machine.code.routine(callee);
   const auto fit = [](const std::vector<Slot>& a, const std::vector<Slot>& b) {
     return std::ranges::equal(a, b, {}, &Slot::width, &Slot::width);
@@ -77,7 +78,7 @@ Routine& routine_for(Machine& machine, const Op* op, const Call& call,
   if (callee.is_kernel || !fit(call.arguments, routine.parameters) ||
       (!call.results.empty() && !fit(call.results, routine.results))) {
     machine.fail(op, cudaErrorLaunchFailure,
-                 machine.thread_name(first_lane(machine.lanes)) + " calls `" + callee.name +
+                 machine.thread_name(lowest_lane(machine.lanes)) + " calls `" + callee.name +
                      "` with the wrong parameters");
   }
   return routine;
@@ -94,7 +95,10 @@ Strand enter(Machine& machine, const Op* op, const Call& call, Routine& routine,
 /// `op->immediate` is an index into `Routine::calls`.
 const Op* call_directly(Machine& machine, const Op* op) {
   Call& call = machine.frame->routine->calls[op->immediate];
-  if (call.routine == nullptr) call.routine = &routine_for(machine, op, call, *call.function);
+  if (call.routine == nullptr) {
+    machine.require_turn();
+    call.routine = &routine_for(machine, op, call, *call.function);
+  }
   return continue_at(machine, enter(machine, op, call, *call.routine, machine.lanes));
 }
 
@@ -102,7 +106,7 @@ const Op* call_through_pointer(Machine& machine, const Op* op) {
   const Call& call = machine.frame->routine->calls[op->immediate];
   const u64* pointers = row<u64>(machine.registers, op->slots[0]);
   for (LaneMask rest = machine.lanes; rest != 0;) {
-    const unsigned leader = first_lane(rest);
+    const unsigned leader = lowest_lane(rest);
     const ptx::Function* callee = machine.code.image().function_at(pointers[leader]);
     if (callee == nullptr) {
       machine.fail(
@@ -140,7 +144,7 @@ const Op* run_exit(Machine& machine, const Op* op) {
 
 const Op* run_trap(Machine& machine, const Op* op) {
   machine.fail(op, cudaErrorLaunchFailure,
-               machine.thread_name(first_lane(machine.lanes)) + " stopped the kernel with a trap");
+               machine.thread_name(lowest_lane(machine.lanes)) + " stopped the kernel with a trap");
 }
 
 const Op* run_refusal(Machine& machine, const Op* op) {
@@ -149,7 +153,7 @@ const Op* run_refusal(Machine& machine, const Op* op) {
 
 /// Whatever the lanes wait for is up to other lanes, or to a thread of the host.
 const Op* run_sleep(Machine& machine, const Op* op) {
-  machine.clock += row<u32>(machine.registers, op->slots[0])[first_lane(machine.lanes)];
+  machine.clock += row<u32>(machine.registers, op->slots[0])[lowest_lane(machine.lanes)];
   machine.warp->spin.slept();
   std::this_thread::yield();
   return op + 1;
@@ -186,7 +190,9 @@ void decode_call(Decoder& decoder) {
   if (is_list(0)) call.results = call_slots(decoder, decoder.operand(0), unknown);
   for (const Slot result : call.results) decoder.registers().define(result);
 
-  Op op{.run = call_directly, .immediate = std::ssize(decoder.routine().calls)};
+  Op op{.run = call_directly,
+        .immediate = std::ssize(decoder.routine().calls),
+        .fate = decoder.fate()};
   if (call.function == nullptr) {
     op.run = call_through_pointer;
     op.slots[0] = decoder.read(target, b64);

@@ -33,6 +33,18 @@ void report_stray(Machine& machine, const Op* op, trace::EventKind kind, unsigne
   machine.recorder.stray(std::move(stray));
 }
 
+/// Whether an access goes through the machine's draft.
+bool is_drafted(const Machine& machine, const Allocation& allocation, trace::EventKind kind) {
+  // Kernels read their arguments, which are constant memory, past any draft.
+  const bool known = allocation.written_in == machine.launch.index &&
+                     allocation.kind != Allocation::Kind::constant;
+  if (!known && kind != trace::EventKind::load) {
+    machine.require_turn();
+    allocation.written_in = machine.launch.index;
+  }
+  return known && machine.draft != nullptr;
+}
+
 /// The usual case, without a branch for each lane: a whole warp's accesses are aligned, and lie in
 /// `bytes`, whose generic address is `start`. Returns false if they don't.
 bool find_all_within(const Machine& machine, const Op* op, unsigned width, Address start,
@@ -55,14 +67,19 @@ bool find_all_within(const Machine& machine, const Op* op, unsigned width, Addre
   return true;
 }
 
-bool find_whole_warp(Machine& machine, const Op* op, unsigned width, Targets& targets) {
+bool find_whole_warp(Machine& machine, const Op* op, trace::EventKind kind, unsigned width,
+                     Targets& targets) {
   const u64* bases = row<u64>(machine.registers, op->slots[0]);
   const Address first = bases[0] + op->immediate;
   const auto shared = as_shared(first, machine.origins);
   if (!shared) {
     const Allocation* near = is_near(first, local_window) ? nullptr : machine.memory.nearest(first);
-    return near != nullptr &&
-           find_all_within(machine, op, width, near->address, {near->bytes, near->size}, targets);
+    if (near == nullptr ||
+        !find_all_within(machine, op, width, near->address, {near->bytes, near->size}, targets)) {
+      return false;
+    }
+    if (is_drafted(machine, *near, kind)) targets.drafted = all_lanes;
+    return true;
   }
   const Address start = first - shared->offset();
   if (!find_all_within(machine, op, width, start, machine.shared, targets)) return false;
@@ -101,17 +118,21 @@ bool find_unshared(Machine& machine, const Op* op, trace::EventKind kind, unsign
   const i64 displacement = op->immediate;
   const Allocation* allocation = nullptr;
   Address start = 0;
-  u64 starts = 0;  // how many addresses of `allocation` an access can start at
+  u64 starts = 0;        // how many addresses of `allocation` an access can start at
+  LaneMask drafted = 0;  // all lanes or none, for `allocation`
   for_each_lane(lanes, [&](unsigned lane) {
     const Address address = bases[lane] + displacement;
     u8* bytes = nullptr;
     if (address - start < starts) {
+      targets.drafted |= drafted & lane_bits[lane];
       bytes = allocation->bytes + (address - start);
     } else if (is_near(address, local_window)) {
       bytes = local_bytes(machine, lane, address, width);
     } else if (const Allocation* near = machine.memory.nearest(address);
                near != nullptr && near->holds(address, width)) {
       allocation = near;
+      drafted = is_drafted(machine, *near, kind) ? all_lanes : 0;
+      targets.drafted |= drafted & lane_bits[lane];
       start = near->address;
       starts = near->size - width + 1;
       bytes = near->bytes + (address - start);
@@ -119,6 +140,7 @@ bool find_unshared(Machine& machine, const Op* op, trace::EventKind kind, unsign
     if (bytes == nullptr || (address & (width - 1)) != 0) {
       report_stray(machine, op, kind, width, lane, address, bytes != nullptr);
       bytes = nullptr;
+      targets.drafted &= ~lane_bits[lane];
     }
     targets.bytes[lane] = bytes;
   });
@@ -179,7 +201,7 @@ bool take_ordering(Decoder& decoder) {
 void find_targets(Machine& machine, const Op* op, trace::EventKind kind, unsigned width,
                   Targets& targets) {
   bool visible = true;  // to other threads
-  if (machine.lanes != all_lanes || !find_whole_warp(machine, op, width, targets)) {
+  if (machine.lanes != all_lanes || !find_whole_warp(machine, op, kind, width, targets)) {
     find_shared(machine, op, width, targets);
     visible = find_unshared(machine, op, kind, width, machine.lanes & ~targets.shared, targets) ||
               targets.shared != 0;
@@ -189,6 +211,12 @@ void find_targets(Machine& machine, const Op* op, trace::EventKind kind, unsigne
     machine.recorder.sample(machine, strand);
     targets.values = machine.recorder.access(kind, *machine.warp, strand, width,
                                              machine.shared_addresses.data());
+  }
+  if (Draft* draft = machine.draft) {
+    if (targets.shared != 0) draft->touch_shared(kind, width, targets.shared, targets.bytes);
+    if (targets.drafted != 0 && kind != trace::EventKind::atomic) {
+      draft->redirect(kind, width, targets.drafted, targets.bytes);
+    }
   }
   if (visible) machine.count_access();
 }

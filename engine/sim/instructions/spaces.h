@@ -25,10 +25,12 @@ bool take_ordering(Decoder& decoder);
 struct Targets {
   Row<u8*> bytes;        ///< null for an access that doesn't take place
   LaneMask shared = 0;   ///< the lanes of the event
+  LaneMask drafted = 0;  ///< those whose bytes in device memory belong in the machine's draft
   u8* values = nullptr;  ///< where the event's values go, if it has any
 };
 
 /// Finds the targets of an op with a decoded address, and records the access but for its values.
+/// It redirects the `drafted` lanes, unless the access is an atomic.
 void find_targets(Machine& machine, const Op* op, trace::EventKind kind, unsigned width,
                   Targets& targets);
 
@@ -38,7 +40,7 @@ const u8* peek(Machine& machine, unsigned lane, Address address, unsigned size);
 /// Tells the warp that `op` found memory as it was; see `SpinDetector`.
 inline void note_poll(Machine& machine, const Op* op) {
   machine.warp->spin.polled(op,
-                            row<u64>(machine.registers, op->slots[0])[first_lane(machine.lanes)]);
+                            row<u64>(machine.registers, op->slots[0])[lowest_lane(machine.lanes)]);
 }
 
 // A host thread may be using mapped memory, so each element is one access.

@@ -37,9 +37,14 @@ struct Special {
   Type type = b32;
 };
 
+u64 clock_of(Machine& machine) {
+  machine.require_turn();
+  return machine.clock;
+}
+
 constexpr Handler read_zero = read_uniform<[](Machine&) { return 0; }>;
-constexpr Handler read_clock = read_uniform<[](Machine& m) { return m.clock; }>;
-constexpr Handler read_upper_clock = read_uniform<[](Machine& m) { return (m.clock >> 32); }>;
+constexpr Handler read_clock = read_uniform<clock_of>;
+constexpr Handler read_upper_clock = read_uniform<[](Machine& m) { return (clock_of(m) >> 32); }>;
 
 constexpr std::array specials{
     Special{"%tid", read_thread_index},

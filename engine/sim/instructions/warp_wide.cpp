@@ -69,7 +69,7 @@ void match(Machine& machine, const Strand& strand, LaneMask members) {
 }
 
 void reduce(Machine& machine, const Strand& strand, LaneMask members) {
-  Lane operands{.a = machine.warp->offered[first_lane(members)], .mode = strand.op->mode};
+  Lane operands{.a = machine.warp->offered[lowest_lane(members)], .mode = strand.op->mode};
   for_each_lane(members & (members - 1), [&](unsigned lane) {
     operands.b = machine.warp->offered[lane];
     operands.a = strand.op->scalar(operands);

@@ -95,7 +95,7 @@ void add_waiters(const Machine& machine, const Warp& warp, const Strand& strand,
       location.known() ? what + " on line " + std::to_string(location.line) : what;
   auto found = std::ranges::find(all, place, &Waiters::place);
   if (found == all.end()) {
-    found = all.insert(found, {place, location, warp.thread(first_lane(strand.lanes))});
+    found = all.insert(found, {place, location, warp.thread(lowest_lane(strand.lanes))});
   }
   found->count += std::popcount(strand.lanes);
 }
@@ -153,7 +153,7 @@ const Op* meet(Machine& machine, const Op* op) {
     gather(machine.registers, op->slots[meeting_offer], offered);
     assign(warp.offered.data(), offered.data(), strand.lanes);
   }
-  const LaneMask mask = warp.expected[first_lane(strand.lanes)];
+  const LaneMask mask = warp.expected[lowest_lane(strand.lanes)];
   if (expecting(warp, mask, strand.lanes) == strand.lanes &&
       is_complete(warp, mask, strand.lanes)) {
     if (op->exchange != nullptr) op->exchange(machine, strand, strand.lanes);
@@ -170,7 +170,7 @@ void settle_meetings(Machine& machine) {
   LaneMask tried = 0;
   for (const Strand& strand : meeting) {
     while ((strand.lanes & ~tried) != 0) {
-      tried |= try_meeting(machine, strand, first_lane(strand.lanes & ~tried));
+      tried |= try_meeting(machine, strand, lowest_lane(strand.lanes & ~tried));
     }
   }
   std::erase_if(meeting, [](const Strand& strand) { return strand.lanes == 0; });

@@ -17,12 +17,13 @@ constexpr unsigned deadline_check_interval = 256;
 
 }  // namespace
 
-Machine::Machine(KernelCode& kernel_code, Memory& device_memory, const trace::Launch& this_launch,
-                 std::span<std::uint8_t> shared_memory, const device::Recording& recording,
-                 Deadline time_limit)
+Machine::Machine(KernelCode& kernel_code, Frames& kernel_frames, Memory& device_memory,
+                 const trace::Launch& this_launch, std::span<std::uint8_t> shared_memory,
+                 const device::Recording& recording, Deadline time_limit)
     : warps((this_launch.block.count() + warp_size - 1) / warp_size),
       shared(shared_memory),
       code(kernel_code),
+      frames(kernel_frames),
       memory(device_memory),
       launch(this_launch),
       origins(kernel_code.image().origins()),
@@ -46,6 +47,9 @@ void Machine::begin_block(std::uint64_t index) {
   for (Warp& each : warps) {
     const auto threads = std::min<std::uint64_t>(launch.block.count() - each.thread(0), warp_size);
     warp = &each;
+    each.stacks.clear();
+    each.spin = {};
+    each.lonely_iterations = 0;
     frame = nullptr;
     lanes = each.live = all_lanes >> (warp_size - threads);
     frame = enter(routine, routine.ops.data(), lanes);
@@ -55,14 +59,8 @@ void Machine::begin_block(std::uint64_t index) {
 }
 
 Frame* Machine::idle_frame(Routine& routine) {
-  if (!routine.idle_frames.empty()) {
-    Frame* idle = routine.idle_frames.back();
-    routine.idle_frames.pop_back();
-    return idle;
-  }
-  Frame* fresh = routine.frames.emplace_back(std::make_unique<Frame>()).get();
-  fresh->routine = &routine;
-  fresh->registers.resize((routine.register_bytes / sizeof(Frame::Line)) + 1);
+  if (Frame* idle = frames.take_idle(routine)) return idle;
+  Frame* fresh = frames.make(routine);
   for (const Constant& constant : routine.constants) {
     broadcast(fresh->base(), constant.slot, constant.value, all_lanes);
   }
@@ -84,7 +82,7 @@ Frame* Machine::enter(Routine& routine, const Op* call, LaneMask entering) {
     }
     if (frame->depth == max_call_depth) {
       fail(call, cudaErrorIllegalAddress,
-           thread_name(first_lane(entering)) + " overflowed its stack: its calls are nested " +
+           thread_name(lowest_lane(entering)) + " overflowed its stack: its calls are nested " +
                with_commas(max_call_depth) + " deep");
     }
     local_start = frame->local_end;
@@ -93,7 +91,7 @@ Frame* Machine::enter(Routine& routine, const Op* call, LaneMask entering) {
     local_start = align_up(local_start, routine.local_alignment);
     if (local_start + routine.local_bytes > max_local_bytes) {
       fail(call, cudaErrorIllegalAddress,
-           thread_name(first_lane(entering)) + " overflowed its stack: its local variables need " +
+           thread_name(lowest_lane(entering)) + " overflowed its stack: its local variables need " +
                counted(local_start + routine.local_bytes, "byte"));
     }
     warp->stacks.reserve(local_start + routine.local_bytes);
@@ -119,7 +117,7 @@ void Machine::leave(Frame* left) const {
   left->lanes &= ~lanes;
   if (left->lanes != 0) return;
   if (left->caller != nullptr) std::erase(left->caller->callees, left);
-  left->routine->idle_frames.push_back(left);
+  frames.give_back(left);
 }
 
 std::string Machine::thread_name(unsigned lane) const {
@@ -145,8 +143,9 @@ void Machine::give_up(const Op* op, const std::string& message) const {
 
 void Machine::check_deadline(const Op* op) {
   until_deadline_check = deadline_check_interval;
+  if (clock > draft_ops) require_turn();
   if (std::chrono::steady_clock::now() < deadline) return;
-  give_up(op, "the time limit ran out while " + thread_name(first_lane(lanes)) + " was running `" +
+  give_up(op, "the time limit ran out while " + thread_name(lowest_lane(lanes)) + " was running `" +
                   code.kernel().name + "`");
 }
 

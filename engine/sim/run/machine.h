@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/kernel_code.h"
+#include "sim/run/draft.h"
 #include "sim/run/recorder.h"
 #include "sim/run/rows.h"
 
@@ -24,9 +25,9 @@ struct Machine {
   /// A turn lasts this many iterations of loops. An access uses up `access_cost` of them.
   static constexpr int turn_length = 1 << 16;
 
-  Machine(KernelCode& kernel_code, Memory& device_memory, const trace::Launch& this_launch,
-          std::span<std::uint8_t> shared_memory, const device::Recording& recording,
-          Deadline time_limit);
+  Machine(KernelCode& kernel_code, Frames& kernel_frames, Memory& device_memory,
+          const trace::Launch& this_launch, std::span<std::uint8_t> shared_memory,
+          const device::Recording& recording, Deadline time_limit);
 
   // The running strand.
   std::byte* registers = nullptr;
@@ -50,6 +51,7 @@ struct Machine {
 
   // The launch.
   KernelCode& code;
+  Frames& frames;
   Memory& memory;
   const trace::Launch& launch;
   trace::Id origins;
@@ -58,7 +60,17 @@ struct Machine {
   unsigned until_deadline_check = 1;
   bool printed = false;
 
-  /// Makes all threads of a block ready at the kernel's start.
+  // For blocks that run ahead of their turn.
+  Draft* draft = nullptr;
+  std::uint64_t draft_ops = 0;  ///< beyond so many, they may be waiting for an earlier block
+
+  /// Comes before whatever depends on all earlier blocks, or can't be taken back.
+  void require_turn() const {
+    if (draft != nullptr) throw OutOfTurn{};
+  }
+
+  /// Makes all threads of a block ready at the kernel's start. Of what earlier blocks did, they
+  /// can see only the clock, and device and shared memory.
   void begin_block(std::uint64_t index);
 
   [[nodiscard]] Strand at(const Op* op) const { return {frame, op, lanes}; }

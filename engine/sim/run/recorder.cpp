@@ -36,11 +36,8 @@ void read_watch(Machine& machine, const Watch& watch, Frame& frame, Row<std::uin
 void Recorder::begin(std::uint64_t block, trace::BlockObserver& observer) {
   observer_ = &observer;
   activity_.start = 0;
-  if (detailed()) {
-    watched_warps_ = block < recording_.watched_blocks ? warp_size : 0;
-  } else {
-    watched_warps_ = block == 0 ? 1 : 0;
-  }
+  watched_warps_ = 0;
+  if (watches(block)) watched_warps_ = detailed() ? warp_size : 1;
   for (unsigned warp = 0; warp < watched_warps_; ++warp) known_[warp].clear();
   snapshot();
 }
@@ -75,7 +72,7 @@ std::uint8_t* Recorder::access(trace::EventKind kind, const Warp& warp, const St
   trace::Event& event = add(kind, warp, strand);
   event.width = static_cast<std::uint8_t>(width);
   event.has_values = detailed() || kind != trace::EventKind::load;
-  const unsigned lanes = event.lane_count();
+  const unsigned lanes = lane_count(event.lanes);
   activity_.addresses.insert(activity_.addresses.end(), addresses, addresses + lanes);
   if (!event.has_values) return nullptr;
   activity_.values.resize(event.first_value + (lanes * event.value_size()));

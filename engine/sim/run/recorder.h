@@ -21,6 +21,11 @@ class Recorder {
 
   [[nodiscard]] bool detailed() const { return recording_.detailed; }
 
+  /// Whether the block's variables are sampled.
+  [[nodiscard]] bool watches(std::uint64_t block) const {
+    return block < (detailed() ? recording_.watched_blocks : 1);
+  }
+
   /// Adds an event that is no access.
   void event(trace::EventKind kind, const Warp& warp, const Strand& strand);
 

@@ -41,6 +41,11 @@ void take_turn(Machine& machine, Warp& warp, Step&& step) {
 
 std::optional<device::LaunchFailure> Scheduler::run_block(Machine& machine, std::uint64_t index,
                                                           trace::BlockObserver& observer) {
+  if (schedule_ == Schedule::random) {
+    // A block's order must not depend on how many numbers earlier blocks drew.
+    constexpr std::uint64_t stride = 0x9E3779B97F4A7C15;
+    random_ = Random(~seed_ + (((std::uint64_t{machine.launch.index} << 32) + index) * stride));
+  }
   machine.recorder.begin(index, observer);
   try {
     machine.begin_block(index);

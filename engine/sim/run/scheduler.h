@@ -12,7 +12,8 @@ namespace smemlab::sim {
 /// Decides which lanes of a block run next.
 class Scheduler {
  public:
-  Scheduler(Schedule schedule, std::uint64_t seed) : schedule_(schedule), random_(~seed) {}
+  Scheduler(Schedule schedule, std::uint64_t seed)
+      : schedule_(schedule), seed_(seed), random_(seed) {}
 
   /// Runs a block to its end, or to the failure that it returns.
   std::optional<device::LaunchFailure> run_block(Machine& machine, std::uint64_t index,
@@ -26,7 +27,8 @@ class Scheduler {
   void run_some_lanes(Machine& machine);
 
   Schedule schedule_;
-  Random random_;
+  std::uint64_t seed_;
+  Random random_;  ///< of the current block
 };
 
 }  // namespace smemlab::sim

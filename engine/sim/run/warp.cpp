@@ -1,6 +1,7 @@
 #include "sim/run/warp.h"
 
 #include <algorithm>
+#include <bit>
 #include <compare>
 #include <ranges>
 

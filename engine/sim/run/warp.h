@@ -1,28 +1,15 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <vector>
 
-#include "sim/op.h"
+#include "sim/run/frames.h"
 
 namespace smemlab::sim {
 
 template <typename T>
 using Row = std::array<T, warp_size>;
-
-constexpr unsigned first_lane(LaneMask lanes) {
-  return static_cast<unsigned>(std::countr_zero(lanes));
-}
-
-constexpr bool has_lane(LaneMask lanes, unsigned lane) { return ((lanes >> lane) & 1U) != 0; }
-
-/// Calls `visit(lane)`, lowest first.
-template <typename Visit>
-void for_each_lane(LaneMask lanes, Visit&& visit) {
-  for (; lanes != 0; lanes &= lanes - 1) visit(first_lane(lanes));
-}
 
 /// Lanes of a warp that stand at the same op, by way of the same calls.
 struct Strand {
@@ -69,6 +56,7 @@ class Stacks {
   void reserve(std::size_t bytes) {
     if (bytes > stride_) grow(bytes);
   }
+  void clear() { stride_ = 0; }
 
  private:
   void grow(std::size_t bytes);

@@ -4,13 +4,15 @@
 
 #include "trace/activity.h"
 
-namespace smemlab::analysis {
+/// Sets of a warp's lanes.
+namespace smemlab {
 
 using trace::LaneMask;
 
 inline constexpr LaneMask all_lanes = 0xFFFFFFFF;
 
 constexpr LaneMask lane_bit(unsigned lane) { return LaneMask{1} << lane; }
+constexpr bool has_lane(LaneMask lanes, unsigned lane) { return ((lanes >> lane) & 1U) != 0; }
 constexpr unsigned lowest_lane(LaneMask lanes) { return std::countr_zero(lanes); }
 constexpr bool several(LaneMask lanes) { return (lanes & (lanes - 1)) != 0; }
 
@@ -25,4 +27,4 @@ void for_each_lane(LaneMask lanes, Visit&& visit) {
   for (; lanes != 0; lanes &= lanes - 1) visit(lowest_lane(lanes));
 }
 
-}  // namespace smemlab::analysis
+}  // namespace smemlab

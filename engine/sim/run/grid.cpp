@@ -1,0 +1,164 @@
+#include "sim/run/grid.h"
+
+#include <algorithm>
+#include <deque>
+#include <memory>
+
+#include "support/parallel.h"
+
+namespace smemlab::sim {
+namespace {
+
+// Work is measured in ops, of which a millisecond holds about 100,000.
+constexpr std::uint64_t opening_ops = 1 << 17;  ///< of a launch, before any draft
+constexpr std::uint64_t least_draft_ops = 1 << 16;
+constexpr std::uint64_t most_draft_ops = 1 << 20;
+constexpr std::uint64_t usual_draft_bytes = 2 << 20;
+/// Within those bounds a draft is this part of the grid, so that a few vain ones cost little.
+constexpr std::uint64_t drafts_per_grid = 64;
+/// A draft is given up when it takes this many times the work that was expected.
+constexpr std::uint64_t patience = 8;
+
+/// One thread's run of consecutive blocks ahead of their turn.
+struct Attempt {
+  std::uint64_t first = 0;
+  std::uint64_t count = 0;
+  std::unique_ptr<trace::DraftObserver> observer;
+  std::unique_ptr<Draft> draft;
+  std::uint64_t finished = 0;  ///< blocks
+  std::uint64_t ops = 0;
+
+  void run(const Machine& real, Scheduler scheduler, Frames& frames, std::uint64_t most_ops) {
+    draft = std::make_unique<Draft>(real.shared.size());
+    Machine machine(real.code, frames, real.memory, real.launch, draft->shared(),
+                    {.detailed = false}, real.deadline);
+    machine.draft = draft.get();
+    machine.draft_ops = most_ops;
+    try {
+      for (; finished < count; ++finished) {
+        observer->begin_block(first + finished);
+        if (scheduler.run_block(machine, first + finished, *observer)) break;
+      }
+    } catch (const OutOfTurn&) {  // NOLINT(bugprone-empty-catch): `finished` tells
+    }
+    if (finished < count) frames = {};  // its threads still hold some
+    ops = machine.clock;
+  }
+};
+
+class GridRun {
+ public:
+  GridRun(Machine& machine, Scheduler& scheduler, trace::Observer& observer, unsigned threads)
+      : machine_(machine), scheduler_(scheduler), observer_(observer), threads_(threads) {}
+
+  std::optional<device::LaunchFailure> run() {
+    while (next_ < blocks_) {
+      if (std::vector<Attempt> attempts = plan(); attempts.size() > 1) {
+        run_ahead(attempts);
+        continue;
+      }
+      const std::uint64_t start = machine_.clock;
+      auto failure = scheduler_.run_block(machine_, next_, *observer_.begin_block(next_, 0));
+      if (failure) return failure;
+      count_done(1, machine_.clock - start);
+    }
+    return std::nullopt;
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t ops_per_block() const { return (recent_ops_ / recent_blocks_) + 1; }
+
+  void count_done(std::uint64_t blocks, std::uint64_t ops) {
+    next_ += blocks;
+    recent_blocks_ += blocks;
+    recent_ops_ += ops;
+  }
+
+  /// Fewer than two if the next block should run in its turn.
+  std::vector<Attempt> plan() {
+    std::vector<Attempt> attempts;
+    if (threads_ < 2 || machine_.clock < resume_at_ || machine_.recorder.watches(next_)) {
+      return attempts;
+    }
+    const std::uint64_t left = blocks_ - next_;
+    const std::uint64_t ops = ops_per_block();
+    const std::uint64_t wanted = std::min(blocks_ / drafts_per_grid, ((left - 1) / width_) + 1);
+    const std::uint64_t size = std::max<std::uint64_t>(
+        1, std::min(std::clamp(wanted, least_draft_ops / ops, most_draft_ops / ops),
+                    usual_draft_bytes / bytes_per_block_));
+    if (left <= size) return attempts;
+    for (std::uint64_t first = next_; first < blocks_ && attempts.size() < width_; first += size) {
+      auto observer = observer_.begin_draft(first);
+      if (!observer) break;
+      attempts.push_back({first, std::min(size, blocks_ - first), std::move(observer)});
+    }
+    return attempts;
+  }
+
+  void run_ahead(std::vector<Attempt>& attempts) {
+    const std::uint64_t expected_ops = attempts.front().count * ops_per_block();
+    frames_.resize(std::max(frames_.size(), attempts.size()));
+    in_parallel(attempts.size(), threads_, "", {}, [&](std::size_t index, const Job& /*quiet*/) {
+      attempts[index].run(machine_, scheduler_, frames_[index],
+                          patience * std::max(expected_ops, most_draft_ops));
+    });
+    bytes_per_block_ = 1;
+    for (const Attempt& attempt : attempts) {
+      const std::uint64_t begun = std::min(attempt.finished + 1, attempt.count);
+      bytes_per_block_ = std::max(bytes_per_block_, attempt.draft->bytes() / begun);
+    }
+    recent_blocks_ = recent_ops_ = 0;
+    // What follows a draft that failed may rest on anything that its blocks will really do.
+    if (std::ranges::all_of(attempts, [&](const Attempt& attempt) { return adopt(attempt); })) {
+      width_ = std::min(2 * width_, threads_);
+      pause_ = 0;
+    } else {
+      width_ = 2;
+      pause_ = std::max(4 * pause_, expected_ops);
+      resume_at_ = machine_.clock + pause_;
+    }
+  }
+
+  bool adopt(const Attempt& attempt) {
+    if (attempt.finished < attempt.count || !attempt.draft->is_current() ||
+        !attempt.observer->accept()) {
+      return false;
+    }
+    attempt.draft->apply(machine_.shared);
+    machine_.clock += attempt.ops;
+    count_done(attempt.count, attempt.ops);
+    return true;
+  }
+
+  Machine& machine_;
+  Scheduler& scheduler_;
+  trace::Observer& observer_;
+  const unsigned threads_;
+  const std::uint64_t blocks_ = machine_.launch.grid.count();
+  std::uint64_t next_ = 0;
+  std::deque<Frames> frames_;  ///< one for each attempt
+
+  // What blocks have cost lately.
+  std::uint64_t recent_blocks_ = 0;
+  std::uint64_t recent_ops_ = 0;
+  std::uint64_t bytes_per_block_ = 1;
+
+  // Drafts become more while they succeed, and ever rarer while they fail.
+  unsigned width_ = 2;
+  std::uint64_t pause_ = 0;
+  std::uint64_t resume_at_ = machine_.clock + opening_ops;
+};
+
+}  // namespace
+
+std::optional<device::LaunchFailure> run_grid(Machine& machine, Scheduler& scheduler,
+                                              trace::Observer& observer, unsigned threads) {
+  const std::uint64_t start = machine.clock;
+  auto failure = GridRun(machine, scheduler, observer, threads).run();
+  // A later launch samples variables that are not yet assigned, and so sees what is left in these.
+  // That must not tell which blocks ran as drafts.
+  if (failure || machine.clock - start >= opening_ops) machine.frames = {};
+  return failure;
+}
+
+}  // namespace smemlab::sim
