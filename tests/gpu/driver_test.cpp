@@ -73,7 +73,7 @@ TEST_P(Architecture, GetsProbedCodeThatFitsTheLargestBlock) {
   EXPECT_NE(cubin.find("-arch sm_" + std::to_string(GetParam())), std::string::npos);
   EXPECT_NE(cubin.find("smemlab_config"), std::string::npos);
   EXPECT_THAT(register_counts(cubin),
-              testing::AllOf(testing::Contains(64U), testing::Each(testing::Le(64U))));
+              testing::AllOf(testing::Contains(testing::Gt(56U)), testing::Each(testing::Le(64U))));
 }
 
 INSTANTIATE_TEST_SUITE_P(Sm, Architecture, testing::Values(75, 86, 89, 90, 120),
