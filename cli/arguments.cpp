@@ -3,157 +3,18 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <array>
 
+#include "cli/command_builder.h"
 #include "cli/commands.h"
 #include "replay/names.h"
 
 namespace smemlab::cli {
 namespace {
 
-using Action = int (*)(const Options&);
 constexpr int any_number = 1 << 20;
 
-/// Declares a command and its options.
-class Command {
- public:
-  Command(CLI::App& app, Options& options) : app_(app), options_(options) {}
-
-  Command add(const std::string& name, const std::string& purpose, Action action) {
-    CLI::App& command = *app_.add_subcommand(name, purpose);
-    command.callback([&options = options_, action] { options.command = action; });
-    return {command, options_};
-  }
-
-  Command& hidden() {
-    app_.group("");
-    return *this;
-  }
-
-  Command& targets(const std::string& name, const std::string& help, int least, int most) {
-    CLI::Option* option = app_.add_option(name, options_.targets, help)->type_name("");
-    option->expected(1, most)->allow_extra_args(most > 1)->required(least > 0);
-    return *this;
-  }
-
-  template <typename T>
-  Command& option(const std::string& name, T& value, const std::string& type,
-                  const std::string& help, bool required = false) {
-    app_.add_option(name, value, help)
-        ->type_name(type)
-        ->allow_extra_args(false)
-        ->required(required);
-    return *this;
-  }
-
-  Command& flag(const std::string& name, bool& value, const std::string& help) {
-    app_.add_flag(name, value, help);
-    return *this;
-  }
-
-  Command& json() { return flag("--json", options_.json, "Print one JSON value and nothing else"); }
-  Command& packs() { return option("--pack", options_.packs, "DIR", "Also load this lesson pack"); }
-  Command& set() { return option("--set", options_.assignments, "NAME=VALUE", "Set a parameter"); }
-  Command& trace() { return option("--trace", options_.trace, "OUT", "Save a .smemtrace file"); }
-
-  Command& output(const std::string& help, bool required = true) {
-    return option("-o,--output", options_.output, "OUT", help, required);
-  }
-
-  Command& recording() {
-    return flag("--recording", options_.recording,
-                "Show the lesson's GPU recording instead of running it");
-  }
-
-  Command& schedules_only() {
-    app_.add_flag_callback(
-        "--schedules-only",
-        [&settings = options_.settings] { settings.engine = runner::Engine::sim; },
-        "Record only the steps about one schedule, which needs no GPU");
-    return *this;
-  }
-
-  Command& program() {
-    app_.footer("Words after -- go to the program.");
-    return option("-D", options_.defines, "NAME[=VALUE]", "Define a macro")
-        .option("-I", options_.include_folders, "DIR", "Look for headers here")
-        .flag("--optimised", options_.optimised, "Trace the optimised PTX, not the debug build");
-  }
-
-  /// What decides the runs that the window or a picture shows.
-  Command& shown() { return recording().set().program().packs().engine(); }
-
-  Command& limits(std::chrono::duration<double> timeout = runner::Settings{}.timeout) {
-    runner::Settings& settings = options_.settings;
-    app_.preparse_callback([&settings, timeout](std::size_t) { settings.timeout = timeout; });
-    app_.add_option_function<double>(
-            "--timeout",
-            [&settings](double seconds) {
-              settings.timeout = std::chrono::duration<double>(seconds);
-            },
-            fmt::format("Stop a run after this long (default {})", timeout.count()))
-        ->type_name("SECONDS")
-        ->check(CLI::Range(0.001, 1e6).description(""));
-    app_.add_option("--jobs", settings.jobs,
-                    "Run at most this many things at once (default: all cores)")
-        ->type_name("N")
-        ->check(CLI::Range(1, 4096).description(""));
-    return *this;
-  }
-
-  Command& device() {
-    app_.add_option("--device", options_.settings.device, "The GPU to use (default 0)")
-        ->type_name("N")
-        ->check(CLI::Range(0, 1024).description(""));
-    return *this;
-  }
-
-  /// For a command that has only one engine: `--engine` may name it.
-  Command& only_engine(const std::string& name) {
-    app_.add_option("--engine")
-        ->description("Always " + name)
-        ->type_name("NAME")
-        ->check(CLI::IsMember({std::string("auto"), name}).description(""));
-    return *this;
-  }
-
-  Command& engine() {
-    Options& options = options_;
-    const std::map<std::string, runner::Engine> engines{
-        {"auto", runner::Engine::automatic},
-        {"gpu", runner::Engine::gpu},
-        {"sim", runner::Engine::sim},
-        {"probes-on-sim", runner::Engine::probes_on_sim}};
-    const auto set_engine = [&options, engines](const std::string& name) {
-      options.settings.engine = engines.at(name);
-    };
-    const auto set_schedule = [&options](const std::string& name) {
-      options.settings.schedule = *sim::schedule_named(name);
-      options.schedule_given = true;
-    };
-    const std::vector<std::string> schedules(sim::schedule_names.begin(),
-                                             sim::schedule_names.end());
-    app_.add_option_function<std::string>("--engine", set_engine,
-                                          "auto (a GPU where one works), gpu or sim")
-        ->type_name("NAME")
-        ->check(CLI::IsMember(engines).description(""));
-    app_.add_option_function<std::string>(
-            "--schedule", set_schedule,
-            "The simulator's order: lockstep, sequential, reversed or random")
-        ->type_name("NAME")
-        ->check(CLI::IsMember(schedules).description(""));
-    app_.add_option("--seed", options.settings.seed, "Of the random schedule and of fresh memory")
-        ->type_name("N")
-        ->check(CLI::NonNegativeNumber.description(""))
-        ->each([&options](const std::string&) { options.seed_given = true; });
-    return device().limits();
-  }
-
- private:
-  CLI::App& app_;
-  Options& options_;
-};
-
-void declare_teaching_commands(Command& root, Options& options) {
+void declare_teaching_commands(CommandBuilder& root, Options& options) {
   root.add("exercise", "Write a lesson's exercise, or your answer to it, to a file", exercise)
       .targets("LESSON", "See `smemlab list`", 1, 1)
       .output("The kernel file to write")
@@ -189,7 +50,7 @@ void declare_teaching_commands(Command& root, Options& options) {
 }
 
 void declare_commands(CLI::App& app, Options& options) {
-  Command root(app, options);
+  CommandBuilder root(app, options);
   root.targets("LESSON|FILE", "Open this in the window: a lesson, a program or a trace", 0,
                any_number)
       .shown();
@@ -236,6 +97,14 @@ void settle_engine(Options& options) {
   if (engine == runner::Engine::automatic) engine = runner::Engine::sim;
 }
 
+/// `--csv *.cu`, with the table's name forgotten, must not cost anyone a source file.
+void protect_source(std::string_view option, const std::filesystem::path& output) {
+  constexpr std::array sources{".cu", ".cuh", ".c", ".cc", ".cpp", ".cxx", ".h", ".hpp"};
+  if (std::ranges::count(sources, output.extension().string()) == 0) return;
+  throw Error(
+      fmt::format("{} would overwrite {}; name a file that is no source", option, output.string()));
+}
+
 }  // namespace
 
 runner::Request Options::program_request() const {
@@ -268,6 +137,8 @@ std::optional<Options> parse_arguments(std::vector<std::string> words) {
   }
   if (options.command == nullptr) options.command = open_window;
   settle_engine(options);
+  protect_source("--csv", options.csv);
+  protect_source("--trace", options.trace);
   return options;
 }
 

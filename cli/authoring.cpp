@@ -59,8 +59,7 @@ void print_mistakes_as_json(const std::vector<std::string>& ids,
 void print_mistakes(const std::vector<std::string>& ids, const std::vector<Mistake>& mistakes) {
   for (const std::string& id : ids) {
     const bool passed = std::ranges::count(mistakes, id, &Mistake::lesson) == 0;
-    fmt::print("{}  {}\n", passed ? styled("PASS", Style::green) : styled("FAIL", Style::red),
-               printable(id));
+    fmt::print("{}  {}\n", pass_or_fail(passed), printable(id));
     for (const Mistake& mistake : mistakes) {
       if (mistake.lesson == id) fmt::print("{}\n", printable(mistake.text()));
     }

@@ -11,6 +11,7 @@
 #include "trace/values.h"
 #include "workbook/recording.h"
 #include "workbook/stage_run.h"
+#include "workbook/timing.h"
 
 namespace smemlab::cli {
 namespace {
@@ -82,6 +83,9 @@ void print_text(const workbook::Lesson& lesson, const Runs& runs) {
 }
 
 Runs both_sides(const workbook::Lesson& lesson, const Options& options) {
+  if (lesson.opening.right.empty()) {
+    throw Error(fmt::format("{} has only one stage, so there is nothing to compare", lesson.id));
+  }
   workbook::StageRun left{.stage = lesson.opening.left,
                           .values = workbook::parse_assignments(lesson, options.assignments),
                           .settings = options.settings};

@@ -26,9 +26,7 @@ std::string one_line(std::string_view text) {
 std::string csv_field(std::string_view text) {
   const std::string line = one_line(text);
   const bool formula = trim(line).find_first_of("=+-@") == 0;
-  std::string field = formula ? "\"'" : "\"";
-  for (const char c : line) field.append(c == '"' ? 2 : 1, c);
-  return field + '"';
+  return fmt::format(R"("{}{}")", formula ? "'" : "", replace_all(line, R"(")", R"("")"));
 }
 
 std::string csv(const std::vector<fs::path>& files, const Verdicts& verdicts) {
@@ -55,9 +53,8 @@ void print_table(const std::vector<fs::path>& files, const Verdicts& verdicts) {
   std::size_t width = 0;
   for (const fs::path& file : files) width = std::clamp(file.string().size(), width, widest);
   for (std::size_t i = 0; i < files.size(); ++i) {
-    fmt::print("{}  {:<{}}  {}\n",
-               verdicts[i].passed ? styled("PASS", Style::green) : styled("FAIL", Style::red),
-               one_line(files[i].string()), width, one_line(verdicts[i].reason));
+    fmt::print("{}  {:<{}}  {}\n", pass_or_fail(verdicts[i].passed), one_line(files[i].string()),
+               width, one_line(verdicts[i].reason));
   }
   fmt::print("\n{} of {} passed, on the simulator\n",
              std::ranges::count_if(verdicts, &workbook::Verdict::passed), files.size());
@@ -70,10 +67,6 @@ int grade(const Options& options) {
   const workbook::Lesson& lesson = catalogue.at(options.targets.front());
   const std::vector<fs::path> files(options.targets.begin() + 1, options.targets.end());
   if (files.empty()) throw Error("name the kernel files to grade after the lesson");
-  // `--csv *.cu`, with the table's name forgotten, must not cost a student's answer.
-  if (options.csv.extension() == ".cu") {
-    throw Error(fmt::format("--csv would overwrite {}; name a .csv file", options.csv.string()));
-  }
   const Verdicts verdicts = workbook::grade(lesson, files, options.settings, TerminalJob().job());
   if (!options.json) print_table(files, verdicts);
   if (!options.csv.empty()) write_file(options.csv, csv(files, verdicts));

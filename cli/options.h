@@ -16,7 +16,9 @@ inline constexpr int status_not_done = 2;
 
 /// The command line. Each command takes only the options that apply to it.
 struct Options {
-  int (*command)(const Options&) = nullptr;
+  using Action = int (*)(const Options&);
+
+  Action command = nullptr;
   std::vector<std::string> targets;  ///< lessons, files and folders, in the order given
   std::vector<std::string> program_arguments;
   std::vector<std::string> defines;

@@ -125,18 +125,12 @@ std::string findings_summary(const trace::Trace& trace) {
   return parts.empty() ? "no findings" : fmt::format("{}", fmt::join(parts, ", "));
 }
 
-std::string styled_verdict(const trace::Trace& trace) {
-  const std::string_view verdict = trace.verdict();
-  return styled(verdict, verdict == "PASS" ? Style::green
-                         : trace.passed()  ? Style::yellow
-                                           : Style::red);
-}
-
 std::string summary_text(const trace::Trace& trace) {
   const trace::Coverage& coverage = trace.coverage;
   std::string ending = fmt::format("exit status {}", trace.outcome.exit_code);
   if (trace.has(trace::Problem::Kind::not_done)) ending = "not finished";
-  if (trace.passed() && trace.has(Severity::error)) ending += ", " + styled_verdict(trace);
+  if (trace.passed() && trace.has(Severity::error))
+    ending += ", " + styled(trace.verdict(), Style::yellow);
   return fmt::format("{}; the program: {}.\nChecked {} in {} of {}, {}: {}.\n",
                      styled(findings_summary(trace), Style::bold), ending,
                      counted(coverage.shared_accesses, "shared access"),

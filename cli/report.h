@@ -34,8 +34,6 @@ std::string findings_summary(const trace::Trace& trace);
 /// What was found, what was checked, and by which engine.
 std::string summary_text(const trace::Trace& trace);
 
-std::string styled_verdict(const trace::Trace& trace);
-
 /// Prints on standard error what kept the run from being done, and says whether anything did.
 bool print_unfinished(const trace::Trace& trace);
 

@@ -42,6 +42,10 @@ std::string styled(std::string_view text, Style style, std::FILE* stream) {
   return fmt::format("\x1B[{}m{}\x1B[0m", codes.at(static_cast<std::size_t>(style)), text);
 }
 
+std::string pass_or_fail(bool passed) {
+  return passed ? styled("PASS", Style::green) : styled("FAIL", Style::red);
+}
+
 std::string printable(std::string_view text) {
   std::string safe(text);
   std::ranges::replace_if(

@@ -16,6 +16,9 @@ enum class Style : std::uint8_t { bold, faint, red, yellow, blue, green };
 /// `text` in that style if `stream` is a terminal and NO_COLOR is not set; else as it is.
 std::string styled(std::string_view text, Style style, std::FILE* stream = stdout);
 
+/// "PASS" in green, or "FAIL" in red.
+std::string pass_or_fail(bool passed);
+
 /// `text` with no control character but line ends and tabs, so that it can't steer a terminal.
 std::string printable(std::string_view text);
 

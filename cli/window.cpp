@@ -8,27 +8,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "gui/entry.h"
+#include "support/platform.h"
+#include "support/text.h"
 #include "workbook/catalogue.h"
 
 namespace smemlab::cli {
 namespace {
-
-/// The window runs a program many times, so only a file can be its input.
-std::filesystem::path redirected_input() {
-  std::error_code none;
-  const std::filesystem::path file = std::filesystem::canonical("/dev/stdin", none);
-  return std::filesystem::is_regular_file(file, none) ? file : std::filesystem::path();
-}
 
 gui::Opening opening_of(const Options& options) {
   gui::Target target{.names = options.targets,
                      .defines = options.defines,
                      .include_folders = options.include_folders,
                      .arguments = options.program_arguments,
-                     .input_file = redirected_input(),
+                     .input_file = platform::redirected_input(),
                      .optimised = options.optimised,
                      .assignments = options.assignments};
   if (options.schedule_given) target.schedule = options.settings.schedule;
@@ -42,9 +36,8 @@ gui::Size parse_size(std::string_view text) {
   constexpr gui::Size least{320, 180};
   constexpr int most = 8192;
   const auto number = [](std::string_view digits) {
-    int value = 0;
-    const auto [stop, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    return stop == digits.data() + digits.size() && value <= most ? value : 0;
+    const int value = parse_integer<int>(digits).value_or(0);
+    return value <= most ? value : 0;
   };
   const std::size_t cross = text.find('x');
   const gui::Size size{number(text.substr(0, cross)), number(text.substr(cross + 1))};

@@ -9,6 +9,12 @@ namespace smemlab::platform {
 // After an update has replaced the program, the link names a file that is gone, in the same folder.
 std::filesystem::path own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
+std::filesystem::path redirected_input() {
+  std::error_code none;
+  const std::filesystem::path file = std::filesystem::canonical("/dev/stdin", none);
+  return std::filesystem::is_regular_file(file, none) ? file : std::filesystem::path();
+}
+
 bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
 
 std::string variable(const char* name) {

@@ -11,6 +11,9 @@ namespace smemlab::platform {
 /// The running program's file, with links resolved.
 std::filesystem::path own_program();
 
+/// The file that standard input was redirected from; empty for a pipe or a terminal.
+std::filesystem::path redirected_input();
+
 bool is_terminal(std::FILE* stream);
 
 /// The environment variable's value; empty if it is not set.

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "support/error.h"
 #include "support/files.h"
@@ -16,10 +15,8 @@ namespace {
 std::optional<std::int64_t> value_named(const Parameter& parameter, std::string_view text) {
   const auto choice = std::ranges::find(parameter.choices, text, &Choice::label);
   if (choice != parameter.choices.end()) return choice->value;
-  std::int64_t value = 0;
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (failure != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return parameter.allows(value) ? std::optional(value) : std::nullopt;
+  const auto value = parse_integer<std::int64_t>(text);
+  return value && parameter.allows(*value) ? value : std::nullopt;
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "toolchain/toolkit.h"
 #include "trace/stream.h"
 #include "workbook/prebuild.h"
+#include "workbook/timing.h"
 
 namespace smemlab::workbook {
 namespace fs = std::filesystem;

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 
 #include "support/text.h"
@@ -69,15 +68,7 @@ fs::path root_of(const Lesson& lesson) { return fs::absolute(lesson.root) / ""; 
 
 /// Makes the paths in `text` relative to the pack, so that it is the same on every machine.
 void drop_root(std::string& text, const Lesson& lesson) {
-  const std::string root = root_of(lesson).string();
-  for (auto at = text.find(root); at != std::string::npos; at = text.find(root, at)) {
-    text.erase(at, root.size());
-  }
-}
-
-void drop_root(trace::Outcome& outcome, const Lesson& lesson) {
-  drop_root(outcome.standard_output, lesson);
-  drop_root(outcome.standard_error, lesson);
+  text = replace_all(text, root_of(lesson).string(), "");
 }
 
 /// `runner::run`, also where an edited host program fits only the edited kernel.
@@ -92,21 +83,6 @@ trace::Trace run_edited(runner::Request request, const Job& job) {
   request.sources.edits.merge(request.device_code->edits);
   request.device_code.reset();
   return runner::run(request, job);
-}
-
-/// The options of the compute-sanitizer tool that looks for a kind of finding, if there is one.
-std::string_view sanitizer_tool(trace::FindingKind kind) {
-  switch (kind) {
-    case trace::FindingKind::race:
-    case trace::FindingKind::aliased_arrays:
-      return "racecheck";
-    case trace::FindingKind::uninitialized_read:
-      return "initcheck --initcheck-address-space shared";
-    case trace::FindingKind::divergent_barrier:
-      return "synccheck";
-    default:
-      return "memcheck";
-  }
 }
 
 }  // namespace
@@ -158,7 +134,8 @@ trace::Trace run_request(const Lesson& lesson, const runner::Request& request, c
     for (trace::SourceFile& file : trace.program.files) drop_root(file.path, lesson);
     for (trace::Finding& finding : trace.findings) drop_root(finding.message, lesson);
     for (trace::Problem& problem : trace.problems) drop_root(problem.message, lesson);
-    drop_root(trace.outcome, lesson);
+    drop_root(trace.outcome.standard_output, lesson);
+    drop_root(trace.outcome.standard_error, lesson);
     return trace;
   } catch (const toolchain::CompileError& error) {
     std::string output = error.what();
@@ -192,79 +169,15 @@ trace::Trace run_stage(const Lesson& lesson, const StageRun& run, const Job& job
   return trace;
 }
 
-std::vector<runner::Request> timing_requests(const Lesson& lesson, StageRun run) {
-  std::vector<runner::Request> requests;
-  if (!lesson.timing) requests.push_back(stage_request(lesson, run));
-  for (const std::int64_t value :
-       lesson.timing ? lesson.timing->values : std::vector<std::int64_t>{}) {
-    run.overrides[lesson.timing->parameter] = value;
-    auto& arguments = requests.emplace_back(stage_request(lesson, run)).arguments;
-    arguments.insert(arguments.end(), lesson.timing->arguments.begin(),
-                     lesson.timing->arguments.end());
-  }
-  for (runner::Request& request : requests) {
-    request.mode = runner::Mode::timed;
-    request.settings.engine = runner::Engine::gpu;
-  }
-  return requests;
-}
-
-std::vector<trace::Timing> time_stage(const Lesson& lesson, const StageRun& run, const Job& job) {
-  const std::vector<runner::Request> requests = timing_requests(lesson, run);
-  std::vector<trace::Timing> timings;
-  for (std::size_t i = 0; i < requests.size(); ++i) {
-    job.report({"timing " + run.stage, static_cast<double>(i) / requests.size()});
-    trace::Trace timed = run_request(lesson, requests[i], {.stop = job.stop});
-    if (timed.timings.empty()) {
-      throw Error(fmt::format(
-          "cannot time {}: {}", run.stage,
-          timed.problems.empty() ? "it launched no kernel" : timed.problems.front().message));
-    }
-    for (trace::Timing& timing : timed.timings) {
-      if (lesson.timing) timing.parameters = {{lesson.timing->parameter, lesson.timing->values[i]}};
-      timings.push_back(std::move(timing));
-    }
-  }
-  return timings;
-}
-
 std::optional<std::uint64_t> wrong_count(const trace::Outcome& outcome) {
+  constexpr std::string_view suffix = " wrong";
   std::optional<std::uint64_t> last;
-  for (const std::string_view line : split_lines(outcome.standard_output)) {
-    std::uint64_t count = 0;
-    const char* end = line.data() + line.size();
-    const auto [rest, failure] = std::from_chars(line.data(), line.data() + line.size(), count);
-    if (failure == std::errc{} && std::string_view(rest, end) == " wrong") last = count;
+  for (std::string_view line : split_lines(outcome.standard_output)) {
+    if (!line.ends_with(suffix)) continue;
+    line.remove_suffix(suffix.size());
+    if (const auto count = parse_integer<std::uint64_t>(line)) last = count;
   }
   return last;
-}
-
-std::vector<std::string> plain_commands(const Lesson& lesson, const StageRun& run) {
-  const Stage& stage = lesson.stage(run.stage);
-  const Values values = values_of(lesson, run);
-  // The fixed side is run under the tools that complain about the buggy one.
-  std::vector<trace::FindingKind> kinds = stage.findings.empty() ? stage.without : stage.findings;
-  if (kinds.empty()) kinds = lesson.teaches;
-
-  std::vector<std::string> build = {"nvcc", "-lineinfo"};
-  if (std::ranges::count(kinds, trace::FindingKind::shadowed_variable) > 0) {
-    build.emplace_back("--diag-warn=1348");
-  }
-  for (const std::string& define : defines_of(lesson, values)) build.push_back("-D" + define);
-  build.insert(build.end(), {"--pre-include", stage.kernel.generic_string(),
-                             stage.host.generic_string(), "-o", stage.id});
-  if (!stage.compile_error.empty()) return {shell_line(build)};
-
-  std::vector<std::string> words = arguments_of(stage, values);
-  words.insert(words.begin(), "./" + stage.id);
-  const std::string program = shell_line(words);
-  std::vector<std::string> commands = {shell_line(build), program};
-  if (kinds.empty()) kinds = {trace::FindingKind::out_of_bounds};
-  for (const trace::FindingKind kind : kinds) {
-    auto command = fmt::format("compute-sanitizer --tool {} {}", sanitizer_tool(kind), program);
-    if (std::ranges::count(commands, command) == 0) commands.push_back(std::move(command));
-  }
-  return commands;
 }
 
 }  // namespace smemlab::workbook

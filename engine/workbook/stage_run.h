@@ -41,18 +41,7 @@ trace::Trace run_request(const Lesson& lesson, const runner::Request& request, c
 /// of a `toolchain::CompileError`. Throws what `runner::run` throws.
 trace::Trace run_stage(const Lesson& lesson, const StageRun& run, const Job& job = {});
 
-/// What `time_stage` asks of the runner.
-std::vector<runner::Request> timing_requests(const Lesson& lesson, StageRun run);
-
-/// Times the plain build on a GPU: at each value of the lesson's sweep, or once if it has none.
-/// `Timing::parameters` holds the swept parameter.
-std::vector<trace::Timing> time_stage(const Lesson& lesson, const StageRun& run,
-                                      const Job& job = {});
-
 /// The N of the line "N wrong" that a host program prints, if it came that far.
 std::optional<std::uint64_t> wrong_count(const trace::Outcome& outcome);
-
-/// Shell commands, for `Lesson::root`, that reproduce the run with NVIDIA's tools alone.
-std::vector<std::string> plain_commands(const Lesson& lesson, const StageRun& run);
 
 }  // namespace smemlab::workbook

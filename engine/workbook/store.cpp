@@ -84,12 +84,6 @@ fs::path set_aside(const fs::path& file) {
   return aside;
 }
 
-void remove_file(const fs::path& file) {
-  std::error_code cause;
-  fs::remove(file, cause);
-  if (cause) throw Error(fmt::format("cannot remove {}: {}", file.string(), cause.message()));
-}
-
 }  // namespace
 
 ProgressStore::ProgressStore(fs::path folder) : folder_(std::move(folder)) {}
@@ -159,6 +153,10 @@ void EditStore::save(const fs::path& file, const std::string& text) const {
   write_file(path(file), text);
 }
 
-void EditStore::reset(const fs::path& file) const { remove_file(path(file)); }
+void EditStore::reset(const fs::path& file) const {
+  std::error_code cause;
+  fs::remove(path(file), cause);
+  if (cause) throw Error(fmt::format("cannot remove {}: {}", path(file).string(), cause.message()));
+}
 
 }  // namespace smemlab::workbook

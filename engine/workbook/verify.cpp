@@ -13,7 +13,8 @@
 #include "toolchain/toolkit.h"
 #include "workbook/judge.h"
 #include "workbook/prebuild.h"
-#include "workbook/staging.h"
+#include "workbook/show_scene.h"
+#include "workbook/sweep.h"
 
 namespace smemlab::workbook {
 namespace {
@@ -191,31 +192,6 @@ void add_claims(const Lesson& lesson, std::vector<Claim>& claims) {
 }
 
 }  // namespace
-
-std::vector<Values> sweep(const Lesson& lesson, const Stage& stage) {
-  constexpr std::size_t most_values = 8;
-  constexpr std::size_t most_corners = 16;
-  std::vector<Values> points = {lesson.opening.values};
-  std::vector<Values> corners = points;
-  const auto add = [&](const Values& point) {
-    if (std::ranges::count(points, point) == 0) points.push_back(point);
-  };
-  for (const Parameter& parameter : lesson.parameters) {
-    if (stage.pinned.contains(parameter.name)) continue;
-    for (const std::int64_t value : parameter.spread(most_values)) {
-      Values point = lesson.opening.values;
-      point[parameter.name] = value;
-      add(point);
-    }
-    if (corners.size() < most_corners)
-      std::ranges::copy(std::vector(corners), back_inserter(corners));
-    for (std::size_t i = 0; i < corners.size(); ++i) {
-      corners[i][parameter.name] = i < corners.size() / 2 ? parameter.min : parameter.max;
-    }
-  }
-  std::ranges::for_each(corners, add);
-  return points;
-}
 
 std::vector<Mistake> verify(const std::vector<Lesson>& lessons, const runner::Settings& settings,
                             const Job& job) {

@@ -12,8 +12,4 @@ namespace smemlab::workbook {
 std::vector<Mistake> verify(const std::vector<Lesson>& lessons, const runner::Settings& settings,
                             const Job& job = {});
 
-/// The parameters' values with which a clean stage is tried: each parameter over its range, and
-/// then the corners, where all are at an end.
-std::vector<Values> sweep(const Lesson& lesson, const Stage& stage);
-
 }  // namespace smemlab::workbook

@@ -3,6 +3,7 @@
 #include "gui/panels/controls.h"
 #include "gui/panels/panels.h"
 #include "gui/panels/prose.h"
+#include "workbook/plain_commands.h"
 
 namespace smemlab::gui {
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "workbook/recording.h"
-#include "workbook/staging.h"
+#include "workbook/show_scene.h"
 
 namespace smemlab::gui {
 namespace {

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "support/text.h"
+#include "workbook/plain_commands.h"
+#include "workbook/timing.h"
 
 namespace smemlab::gui {
 namespace {

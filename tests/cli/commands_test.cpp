@@ -99,6 +99,7 @@ TEST(Usage, MistakesExitWithTwoAndNameTheCause) {
       {{"check", "a.cu", "--schedule", "fastest"}, "lockstep"},
       {{"check", "a.cu", "--timeout", "0"}, "--timeout"},
       {{"compare", "scan-races", "--recording", "--engine", "sim"}, "runs nothing"},
+      {{"check", "--trace", "kernel.cu", "main.cu"}, "would overwrite kernel.cu"},
       {{"compare", "no-such-lesson"}, "scan-races"},
       {{"compare", "scan-races", "--set", "colour=3"}, "colour"}};
   for (const auto& [words, cause] : mistakes) {

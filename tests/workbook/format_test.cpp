@@ -3,7 +3,10 @@
 
 #include "support/text.h"
 #include "tests/workbook/pack.h"
+#include "workbook/plain_commands.h"
 #include "workbook/recording.h"
+#include "workbook/sweep.h"
+#include "workbook/timing.h"
 #include "workbook/verify.h"
 
 namespace smemlab::workbook {

@@ -1,4 +1,4 @@
-#include "workbook/staging.h"
+#include "workbook/show_scene.h"
 
 #include "replay/layout.h"
 
