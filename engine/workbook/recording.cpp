@@ -34,13 +34,22 @@ void plan_on_gpu(const Lesson& lesson, const runner::Settings& settings, std::ve
   }
 }
 
+/// The step names its schedule, or it shows the damage of a race, which a GPU may hide.
+bool depends_on_schedule(const Lesson& lesson, const Scene& scene) {
+  const Stage& left = lesson.stage(scene.left);
+  return scene.needs_simulator || (left.right_output == false &&
+                                   std::ranges::count(left.findings, trace::FindingKind::race) > 0);
+}
+
 void plan_schedules(const Lesson& lesson, const runner::Settings& settings,
                     std::vector<Take>& takes) {
   std::set<std::tuple<std::string, Values, sim::Schedule, std::uint64_t>> seen;
   for (const Step& step : lesson.steps) {
-    const Scene& scene = step.scene;
+    Scene scene = step.scene;
+    if (!depends_on_schedule(lesson, scene)) continue;
+    scene.needs_simulator = true;
     for (const std::string& stage : {scene.left, scene.right}) {
-      if (!scene.needs_simulator || stage.empty() || !lesson.stage(stage).compile_error.empty() ||
+      if (stage.empty() || !lesson.stage(stage).compile_error.empty() ||
           !seen.emplace(stage, scene.values, scene.schedule, scene.seed).second) {
         continue;
       }

@@ -1,7 +1,5 @@
 #include "gui/editor/outline.h"
 
-#include <algorithm>
-
 #include "gui/editor/syntax.h"
 #include "replay/line_diff.h"
 #include "support/text.h"
@@ -13,13 +11,11 @@ void Outline::update(const TextBuffer& buffer, std::optional<std::string_view> o
   revision_ = buffer.revision();
   other_ = other;
   lines_.assign(buffer.line_count(), {});
-  widest_ = 0;
   std::vector<Syntax> kinds;
   bool in_comment = false;
   for (std::size_t line = 0; line < lines_.size(); ++line) {
     lines_[line].in_comment = in_comment;
     in_comment = classify_line(buffer.line(line), in_comment, kinds);
-    widest_ = std::max(widest_, buffer.column_of(buffer.line_end(line)));
   }
   if (other) compare(buffer, *other);
 }

@@ -22,13 +22,11 @@ class Outline {
   void update(const TextBuffer& buffer, std::optional<std::string_view> other);
 
   [[nodiscard]] const Line& line(std::size_t index) const { return lines_[index]; }
-  [[nodiscard]] std::size_t widest() const { return widest_; }  ///< in columns
 
  private:
   void compare(const TextBuffer& buffer, std::string_view other);
 
   std::vector<Line> lines_;
-  std::size_t widest_ = 0;
   std::optional<std::uint64_t> revision_;
   std::optional<std::string> other_;
 };

@@ -10,17 +10,22 @@
 
 namespace smemlab::gui {
 
-Page::Page(const Theme& theme, const TextBuffer& buffer, const SourceMarks& marks)
+Page::Page(const Theme& theme, const TextBuffer& buffer, const SourceMarks& marks,
+           Wrapping& wrapping)
     : theme_(theme),
       buffer_(buffer),
       marks_(marks),
+      wrapping_(wrapping),
       min_(ImGui::GetCurrentWindow()->InnerRect.Min),
       max_(ImGui::GetCurrentWindow()->InnerRect.Max),
-      scroll_(ImGui::GetScrollX(), ImGui::GetScrollY()),
+      scroll_(ImGui::GetScrollY()),
       advance_(ImGui::GetFontBaked()->GetCharAdvance('0')),
-      row_height_(std::round(ImGui::GetFontSize() * 1.08F)) {
+      row_height_(row_height()) {
   const std::size_t digits = std::max<std::size_t>(std::to_string(buffer.line_count()).size(), 2);
   gutter_ = std::round(row_height_ + (advance_ * (static_cast<float>(digits) + 2.2F)));
+  constexpr float least_columns = 16;
+  const float columns = (max_.x - min_.x - gutter_ - theme.px(2)) / advance_;
+  wrapping.update(buffer, static_cast<std::size_t>(std::max(columns, least_columns)));
   const FontScope font(theme.fonts().text);
   for (const SourceMarks::Note& note : marks.notes) {
     if (!note.compile_error || note.line == 0 || note.line > buffer.line_count()) continue;
@@ -31,38 +36,42 @@ Page::Page(const Theme& theme, const TextBuffer& buffer, const SourceMarks& mark
   std::ranges::stable_sort(messages_, {}, &Message::line);
 }
 
+float Page::row_height() { return std::round(ImGui::GetFontSize() * 1.08F); }
+
 std::size_t Page::rows_in_view() const {
   return static_cast<std::size_t>(std::max((max_.y - min_.y) / row_height_, 1.0F));
 }
 
-ImVec2 Page::content_size(const Outline& outline) const {
-  // The height beyond whole rows lets the last scroll position start at the top of a row.
-  const float height = row_height_ * static_cast<float>(row_of(buffer_.line_count()));
-  const float room = std::max(max_.y - min_.y, 1.0F);
-  return {gutter_ + (advance_ * (static_cast<float>(outline.widest()) + 1)),
-          height > room ? height + std::fmod(room, row_height_) : height};
-}
-
 std::size_t Page::row_of(std::size_t line) const {
-  std::size_t row = line;
+  std::size_t row = wrapping_.first_row(line);
   for (const Message& message : messages_) row += message.line < line ? message.rows : 0;
   return row;
 }
 
-std::size_t Page::line_at(float y) const {
-  auto line = static_cast<std::size_t>(std::max((y - min_.y + scroll_.y) / row_height_, 0.0F));
+std::size_t Page::text_row_at(float y) const {
+  auto row = static_cast<std::size_t>(std::max((y - min_.y + scroll_) / row_height_, 0.0F));
   for (const Message& message : messages_) {
-    if (line > message.line) line -= std::min(message.rows, line - message.line);
+    const std::size_t above = wrapping_.first_row(message.line + 1) - 1;
+    if (row > above) row -= std::min(message.rows, row - above);
   }
-  return std::min(line, buffer_.line_count() - 1);
+  return std::min(row, wrapping_.rows().size() - 1);
+}
+
+std::size_t Page::line_at(float y) const {
+  return buffer_.line_of(wrapping_.rows()[text_row_at(y)].start);
+}
+
+float Page::bottom_of(std::size_t line) const {
+  const std::size_t rows = wrapping_.first_row(line + 1) - wrapping_.first_row(line);
+  return top_of(line) + (row_height_ * static_cast<float>(rows));
 }
 
 float Page::top_of(std::size_t line) const {
-  return min_.y - scroll_.y + (row_height_ * static_cast<float>(row_of(line)));
+  return min_.y - scroll_ + (row_height_ * static_cast<float>(row_of(line)));
 }
 
 float Page::x_of(std::size_t column) const {
-  return std::round(min_.x - scroll_.x + gutter_ + (advance_ * static_cast<float>(column)));
+  return std::round(min_.x + gutter_ + (advance_ * static_cast<float>(column)));
 }
 
 float Page::message_width() const {
@@ -70,12 +79,14 @@ float Page::message_width() const {
 }
 
 ImVec2 Page::point_of(std::size_t offset) const {
-  return {x_of(buffer_.column_of(offset)), top_of(buffer_.line_of(offset))};
+  const std::size_t line = buffer_.line_of(offset);
+  const auto rows_down = static_cast<float>(wrapping_.row_of(offset) - wrapping_.first_row(line));
+  return {x_of(wrapping_.column_of(buffer_, offset)), top_of(line) + (row_height_ * rows_down)};
 }
 
 std::size_t Page::offset_at(ImVec2 point) const {
   const float column = std::max(std::round((point.x - x_of(0)) / advance_), 0.0F);
-  return buffer_.offset_at(line_at(point.y), static_cast<std::size_t>(column));
+  return wrapping_.offset_at(buffer_, text_row_at(point.y), static_cast<std::size_t>(column));
 }
 
 std::optional<std::size_t> Page::gravest_note(std::size_t line) const {
@@ -90,7 +101,7 @@ std::optional<std::size_t> Page::gravest_note(std::size_t line) const {
 
 std::optional<std::size_t> Page::note_at(ImVec2 point) const {
   const std::size_t line = line_at(point.y);
-  if (!in_gutter(point) || point.y >= top_of(line) + row_height_) return std::nullopt;
+  if (!in_gutter(point) || point.y >= bottom_of(line)) return std::nullopt;
   return gravest_note(line);
 }
 
@@ -101,10 +112,11 @@ void Page::scroll_to_line(std::size_t line) const {
   std::size_t end = std::min(row_of(line + 1), first + room);
   const auto take_in = [&](std::uint32_t number) {
     if (number == 0 || number > buffer_.line_count()) return;
-    const std::size_t row = row_of(number - 1);
-    if (std::max(end, row + 1) - std::min(first, row) > room) return;
-    first = std::min(first, row);
-    end = std::max(end, row + 1);
+    const std::size_t from = std::min(first, row_of(number - 1));
+    const std::size_t to = std::max(end, row_of(number));
+    if (to - from > room) return;
+    first = from;
+    end = to;
   };
   take_in(marks_.current_line);
   std::ranges::for_each(marks_.highlighted, take_in);
@@ -112,7 +124,7 @@ void Page::scroll_to_line(std::size_t line) const {
   const float margin = spare >= 2 ? row_height_ : 0;
   const float top = std::max((row_height_ * static_cast<float>(first)) - margin, 0.0F);
   const float bottom = (row_height_ * static_cast<float>(end)) + margin;
-  if (top >= scroll_.y && bottom <= scroll_.y + max_.y - min_.y) return;
+  if (top >= scroll_ && bottom <= scroll_ + max_.y - min_.y) return;
   // The empty line after the last line end is not worth a row.
   const std::size_t lines = buffer_.line_count() - (buffer_.text().ends_with('\n') ? 1 : 0);
   const std::size_t rows_below = std::max(row_of(lines), end) - end;
@@ -122,20 +134,14 @@ void Page::scroll_to_line(std::size_t line) const {
 }
 
 void Page::scroll_to_caret() const {
-  const ImVec2 caret = point_of(buffer_.selection().caret);
-  const auto excess = [](float low, float high, float least, float most) {
-    return low < least ? low - least : std::max(high - most, 0.0F);
-  };
-  const float across =
-      excess(caret.x - (2 * advance_), caret.x + (2 * advance_), min_.x + gutter_, max_.x);
-  const float down = excess(caret.y, caret.y + row_height_, min_.y, max_.y);
-  if (across != 0) ImGui::SetScrollX(std::max(scroll_.x + across, 0.0F));
-  if (down != 0) ImGui::SetScrollY(scroll_.y + down);
+  const float top = point_of(buffer_.selection().caret).y;
+  const float down = top < min_.y ? top - min_.y : std::max(top + row_height_ - max_.y, 0.0F);
+  if (down != 0) ImGui::SetScrollY(scroll_ + down);
 }
 
 std::string Page::explain(const Outline& outline, ImVec2 point) const {
   const std::size_t line = line_at(point.y);
-  if (point.y >= top_of(line) + row_height_) return {};
+  if (point.y >= bottom_of(line)) return {};
   std::string text;
   const auto add = [&](std::string_view part) {
     text.append(text.empty() ? "" : "\n").append(part);

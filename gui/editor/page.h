@@ -8,19 +8,21 @@
 #include "gui/editor/outline.h"
 #include "gui/editor/source_marks.h"
 #include "gui/editor/text_buffer.h"
+#include "gui/editor/wrapping.h"
 #include "gui/theme/theme.h"
 
 namespace smemlab::gui {
 
-/// Where a text lies in the current window in this frame, in the current font. Each line takes a
-/// row, and a compiler's message takes rows below its line. Lines count from 0.
+/// Where a text lies in the current window in this frame, in the current font. Each line takes
+/// one row or more, and a compiler's message takes rows below its line. Lines count from 0.
 class Page {
  public:
-  Page(const Theme& theme, const TextBuffer& buffer, const SourceMarks& marks);
+  /// Brings `wrapping` up to date. The page is void once the buffer has changed.
+  Page(const Theme& theme, const TextBuffer& buffer, const SourceMarks& marks, Wrapping& wrapping);
 
-  [[nodiscard]] float row_height() const { return row_height_; }
+  [[nodiscard]] static float row_height();
+  [[nodiscard]] std::size_t rows() const { return row_of(buffer_.line_count()); }
   [[nodiscard]] std::size_t rows_in_view() const;
-  [[nodiscard]] ImVec2 content_size(const Outline& outline) const;
 
   // On the screen.
   [[nodiscard]] ImVec2 point_of(std::size_t offset) const;
@@ -48,8 +50,10 @@ class Page {
   };
 
   [[nodiscard]] std::size_t row_of(std::size_t line) const;
+  [[nodiscard]] std::size_t text_row_at(float y) const;  ///< not counting the messages' rows
   [[nodiscard]] std::size_t line_at(float y) const;
   [[nodiscard]] float top_of(std::size_t line) const;
+  [[nodiscard]] float bottom_of(std::size_t line) const;  ///< above its messages
   [[nodiscard]] float x_of(std::size_t column) const;
   [[nodiscard]] float message_width() const;
   [[nodiscard]] std::optional<std::size_t> gravest_note(std::size_t line) const;
@@ -57,14 +61,16 @@ class Page {
   void paint_background(const Outline::Line& facts, std::size_t line) const;
   void paint_gutter(const Outline::Line& facts, std::size_t line) const;
   void paint_text(const Outline::Line& facts, std::size_t line) const;
+  void paint_selection(const Wrapping::Row& row, bool ends_line) const;
   void paint_messages(std::size_t line) const;
 
   const Theme& theme_;
   const TextBuffer& buffer_;
   const SourceMarks& marks_;
-  ImVec2 min_;  ///< of the window, without its scroll bars
+  const Wrapping& wrapping_;
+  ImVec2 min_;  ///< of the window, without its scroll bar
   ImVec2 max_;
-  ImVec2 scroll_;
+  float scroll_;
   float advance_;
   float row_height_;
   float gutter_;

@@ -36,7 +36,7 @@ void Page::paint_background(const Outline::Line& facts, std::size_t line) const 
   const Palette& colours = theme_.colours();
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const float top = top_of(line);
-  const float bottom = top + row_height_;
+  const float bottom = bottom_of(line);
   const bool highlighted = std::ranges::count(marks_.highlighted, line + 1) > 0;
   const ImU32 difference = marks_.is_newer ? colours.added : colours.removed;
   // Tints on top of each other would make a colour that means nothing.
@@ -78,40 +78,51 @@ void Page::paint_gutter(const Outline::Line& facts, std::size_t line) const {
   }
 }
 
-void Page::paint_text(const Outline::Line& facts, std::size_t line) const {
-  const float top = top_of(line);
-  const std::size_t start = buffer_.line_start(line);
-  const std::size_t end = buffer_.line_end(line);
+void Page::paint_selection(const Wrapping::Row& row, bool ends_line) const {
   const Selection selection = buffer_.selection();
-  if (!selection.empty() && selection.begin() <= end && selection.end() > start) {
-    const float right = point_of(std::min(selection.end(), end)).x;
-    ImGui::GetWindowDrawList()->AddRectFilled(
-        point_of(std::max(selection.begin(), start)),
-        {selection.end() > end ? right + (advance_ / 2) : right, top + row_height_},
-        theme_.colours().selection);
+  if (selection.empty() || selection.end() <= row.start) return;
+  if (selection.begin() > row.end || (selection.begin() == row.end && !ends_line)) return;
+  const ImVec2 from = point_of(std::max(selection.begin(), row.start));
+  float right = max_.x;  // It goes on in the line's next row.
+  if (ends_line || selection.end() < row.end) {
+    right = point_of(std::min(selection.end(), row.end)).x;
+    if (selection.end() > row.end) right += advance_ / 2;
   }
+  ImGui::GetWindowDrawList()->AddRectFilled(from, {right, from.y + row_height_},
+                                            theme_.colours().selection);
+}
+
+void Page::paint_text(const Outline::Line& facts, std::size_t line) const {
+  const std::size_t start = buffer_.line_start(line);
   std::vector<Syntax> kinds;
   classify_line(buffer_.line(line), facts.in_comment, kinds);
-  std::size_t column = 0;
-  for (std::size_t at = start; at < end && x_of(column) < max_.x; at = buffer_.next(at)) {
-    const std::string_view character = buffer_.line(line).substr(at - start, buffer_.next(at) - at);
-    if (character != " " && character != "\t" && x_of(column + 1) > min_.x + gutter_) {
-      draw_text({x_of(column), top + (row_height_ / 2)}, {0, 0.5F}, character,
-                colour_of(theme_.colours(), kinds[at - start]));
+  const std::size_t last = std::min(wrapping_.first_row(line + 1) - 1, text_row_at(max_.y));
+  for (auto index = std::max(wrapping_.first_row(line), text_row_at(min_.y)); index <= last;
+       ++index) {
+    const Wrapping::Row& row = wrapping_.rows()[index];
+    paint_selection(row, row.end == buffer_.line_end(line));
+    const float middle = point_of(row.start).y + (row_height_ / 2);
+    std::size_t column = row.indent;
+    for (std::size_t at = row.start; at < row.end; at = buffer_.next(at)) {
+      const std::string_view character =
+          buffer_.line(line).substr(at - start, buffer_.next(at) - at);
+      if (character != " " && character != "\t") {
+        draw_text({x_of(column), middle}, {0, 0.5F}, character,
+                  colour_of(theme_.colours(), kinds[at - start]));
+      }
+      column = buffer_.column_after(at, column);
     }
-    column = buffer_.column_after(at, column);
   }
 }
 
 void Page::paint_messages(std::size_t line) const {
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  float top = top_of(line) + row_height_;
+  float top = bottom_of(line);
   const float left = min_.x + gutter_;
   for (const Message& message : std::ranges::equal_range(messages_, line, {}, &Message::line)) {
     const ImU32 colour = theme_.colour(message.note->severity);
-    draw_squiggle(
-        list, {std::max(point_of(buffer_.indent_end(line)).x, left), top_of(line) + row_height_},
-        std::min(point_of(buffer_.line_end(line)).x, max_.x), colour, theme_.px(2));
+    draw_squiggle(list, {point_of(buffer_.indent_end(line)).x, bottom_of(line)},
+                  point_of(buffer_.line_end(line)).x, colour, theme_.px(2));
     const float bottom = top + (row_height_ * static_cast<float>(message.rows));
     list.AddRectFilled({left, top}, {max_.x, bottom}, with_alpha(colour, 0.1F));
     list.AddRectFilled({left, top}, {left + theme_.px(2), bottom}, colour);
@@ -126,9 +137,8 @@ void Page::paint(const Outline& outline, bool with_caret) const {
   const std::size_t first = line_at(min_.y);
   const std::size_t last = line_at(max_.y);
   for (std::size_t line = first; line <= last; ++line) paint_background(outline.line(line), line);
-  for (std::size_t line = first; line <= last; ++line) paint_gutter(outline.line(line), line);
-  list.PushClipRect({min_.x + gutter_ - 1, min_.y}, max_, true);
   for (std::size_t line = first; line <= last; ++line) {
+    paint_gutter(outline.line(line), line);
     paint_text(outline.line(line), line);
     paint_messages(line);
   }
@@ -137,9 +147,8 @@ void Page::paint(const Outline& outline, bool with_caret) const {
     const ImVec2 caret = point_of(buffer_.selection().caret);
     list.AddRectFilled({caret.x - 1, caret.y}, {caret.x - 1 + theme_.px(2), caret.y + row_height_},
                        theme_.colours().accent);
+    list.AddRect(min_, max_, theme_.colours().accent);
   }
-  list.PopClipRect();
-  if (with_caret) list.AddRect(min_, max_, theme_.colours().accent);
 }
 
 }  // namespace smemlab::gui

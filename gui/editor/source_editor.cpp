@@ -3,6 +3,7 @@
 #include <imgui_internal.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "gui/editor/editing.h"
@@ -19,15 +20,14 @@ void ask_for_text(const Page& page, std::size_t caret) {
   input.WantVisible = true;
   input.WantTextInput = true;
   input.InputPos = page.point_of(caret);
-  input.InputLineHeight = page.row_height();
+  input.InputLineHeight = Page::row_height();
   input.ViewportId = ImGui::GetMainViewport()->ID;
 }
 
-/// A low pane has no row to spare for a scroll bar. The wheel and the caret still scroll across.
-ImGuiWindowFlags window_flags() {
-  constexpr float rows_for_a_bar = 12;
-  const bool tall = ImGui::GetContentRegionAvail().y >= rows_for_a_bar * ImGui::GetFontSize();
-  return ImGuiWindowFlags_NoNav | (tall ? ImGuiWindowFlags_HorizontalScrollbar : 0);
+/// What is left of the window, less what would show only part of a row.
+float height_of_whole_rows() {
+  const float row = Page::row_height();
+  return std::max(std::floor(ImGui::GetContentRegionAvail().y / row), 1.0F) * row;
 }
 
 std::uint32_t first_error_line(const SourceMarks& marks) {
@@ -40,6 +40,7 @@ std::uint32_t first_error_line(const SourceMarks& marks) {
 struct SourceEditor::Parts {
   TextBuffer buffer;
   Outline outline;
+  Wrapping wrapping;
   Typing keyboard;
   bool typing = false;
   int frame_drawn = 0;
@@ -53,7 +54,7 @@ struct SourceEditor::Parts {
   std::uint32_t error_line = 0;
   std::uint32_t to_reveal = 0;
   std::uint32_t revealed = 0;  ///< stays in view as the pane changes, until the user scrolls
-  std::size_t rows_seen = 0;
+  std::pair<std::size_t, std::size_t> rows_seen;  ///< in view, and in all
 
   [[nodiscard]] Selection unit_at(std::size_t offset) const {
     if (clicks == 1) return {offset, offset};
@@ -61,7 +62,7 @@ struct SourceEditor::Parts {
   }
 
   std::optional<std::size_t> handle_mouse(const Page& page, bool editable);
-  void handle_keys(const Page& page, bool editable);
+  void handle_keys(std::size_t rows_in_view, bool editable);
   void follow(const Page& page, const SourceMarks& marks);
 };
 
@@ -94,7 +95,7 @@ std::optional<std::size_t> SourceEditor::Parts::handle_mouse(const Page& page, b
   return std::nullopt;
 }
 
-void SourceEditor::Parts::handle_keys(const Page& page, bool editable) {
+void SourceEditor::Parts::handle_keys(std::size_t rows_in_view, bool editable) {
   const bool was_hidden =
       std::exchange(frame_drawn, ImGui::GetFrameCount()) + 1 < ImGui::GetFrameCount();
   if (!editable || was_hidden || !ImGui::IsWindowFocused() ||
@@ -102,7 +103,7 @@ void SourceEditor::Parts::handle_keys(const Page& page, bool editable) {
     typing = false;
   }
   if (typing) {
-    keyboard.handle_keys(buffer, static_cast<std::ptrdiff_t>(page.rows_in_view()));
+    keyboard.handle_keys(buffer, static_cast<std::ptrdiff_t>(rows_in_view));
   } else if (ImGui::IsWindowFocused()) {
     Typing::handle_reading_keys(buffer);
   }
@@ -118,7 +119,8 @@ void SourceEditor::Parts::follow(const Page& page, const SourceMarks& marks) {
   const bool moved = std::exchange(current_line, marks.current_line) != marks.current_line;
   const std::uint32_t error = first_error_line(marks);
   const bool failed = std::exchange(error_line, error) != error;
-  const bool resized = std::exchange(rows_seen, page.rows_in_view()) != page.rows_in_view();
+  const std::pair rows(page.rows_in_view(), page.rows());
+  const bool resized = std::exchange(rows_seen, rows) != rows;
   std::uint32_t line = std::exchange(to_reveal, 0);
   if (failed && error_line != 0) line = error_line;
   if (line == 0 && moved) line = current_line;
@@ -147,14 +149,15 @@ SourceEditor::Result SourceEditor::draw(const Theme& theme, const SourceMarks& m
   const FontScope font(theme.fonts().code, font_size);
   Result result;
   if (std::exchange(parts.fresh, false)) ImGui::SetNextWindowScroll({0, 0});
-  if (ImGui::BeginChild("source", {}, ImGuiChildFlags_None, window_flags())) {
+  if (ImGui::BeginChild("source", {0, height_of_whole_rows()}, ImGuiChildFlags_None,
+                        ImGuiWindowFlags_NoNav)) {
     const auto before = std::pair(buffer.revision(), buffer.selection());
-    parts.handle_keys(Page(theme, buffer, marks), editable);
+    parts.handle_keys(Page(theme, buffer, marks, parts.wrapping).rows_in_view(), editable);
     parts.outline.update(buffer, marks.compared_with);
-    const Page page(theme, buffer, marks);
-    const ImVec2 size = page.content_size(parts.outline);
+    const Page page(theme, buffer, marks, parts.wrapping);
+    const float height = Page::row_height() * static_cast<float>(page.rows());
     const ImVec2 room = ImGui::GetContentRegionAvail();
-    ImGui::InvisibleButton("text", {std::max(size.x, room.x), std::max(size.y, room.y)});
+    ImGui::InvisibleButton("text", {std::max(room.x, 1.0F), std::max(height, room.y)});
     result.clicked_note = parts.handle_mouse(page, editable);
     result.refused = !editable && ImGui::IsItemActivated() && !page.in_gutter(ImGui::GetMousePos());
     result.edited = buffer.revision() != before.first;

@@ -114,30 +114,47 @@ std::optional<Progress> progress_of(const Session& session, std::size_t column) 
   return shown.run->task.progress();
 }
 
-void draw_second_row(Frame& frame, std::size_t column) {
+std::string launch_of(const Bench& bench, std::size_t column) {
+  const auto side = bench.playback.side_of(column);
+  if (!side) return {};
+  const replay::Side& shown = bench.playback.player.side(*side);
+  return shown.launch() != nullptr ? launch_line(shown.trace().program, *shown.launch()) : "";
+}
+
+void draw_origin(const Frame& frame, const trace::Trace& trace, float width) {
+  ImGui::AlignTextToFramePadding();
+  elided_label(origin_of(trace), width,
+               trace.provenance.recorded ? frame.colours().warning : frame.colours().muted);
+}
+
+/// If the origin would cut the launch line short, `may_wrap` puts it in a third row.
+void draw_second_row(Frame& frame, std::size_t column, bool may_wrap) {
   const Bench& bench = frame.session.bench;
   const Column& shown = bench.columns()[column];
   const std::optional<Progress> progress = progress_of(frame.session, column);
   Toolbar tools;
   if (progress) tools.add_button(frame, "Cancel", "Ctrl+.", &Session::cancel);
-  const std::string origin =
-      shown.trace ? elide(origin_of(*shown.trace), ImGui::GetContentRegionAvail().x * 0.66F) : "";
-  tools.add(text_width(origin), [&] {
-    ImGui::AlignTextToFramePadding();
-    const bool recorded = shown.trace && shown.trace->provenance.recorded;
-    label(origin, recorded ? frame.colours().warning : frame.colours().muted);
-    if (shown.trace) tooltip(origin_of(*shown.trace));
-  });
+  const std::string launch = launch_of(bench, column);
+  const float room = ImGui::GetContentRegionAvail().x;
+  const float launch_width = [&] {
+    const FontScope font(frame.theme.fonts().code);
+    return text_width(launch) + ImGui::GetStyle().ItemSpacing.x;
+  }();
+  const float origin_width = shown.trace ? text_width(origin_of(*shown.trace)) : 0;
+  const bool wraps = may_wrap && shown.trace && launch_width + origin_width > room;
+  if (shown.trace && !wraps) {
+    const float width = std::min(origin_width, room * 0.66F);
+    tools.add(width, [&, width] { draw_origin(frame, *shown.trace, width); });
+  }
   if (progress) {
     progress_bar(frame.theme, *progress, tools.room());
   } else {
-    const auto side = bench.playback.side_of(column);
-    const trace::Launch* launch = side ? bench.playback.player.side(*side).launch() : nullptr;
     const FontScope font(frame.theme.fonts().code);
     ImGui::AlignTextToFramePadding();
-    elided_label(launch != nullptr ? launch_line(shown.trace->program, *launch) : "", tools.room());
+    elided_label(launch, tools.room());
   }
   tools.draw();
+  if (wraps) draw_origin(frame, *shown.trace, room);
 }
 
 }  // namespace
@@ -148,7 +165,7 @@ void draw_column_header(Frame& frame, std::size_t column, SourcePanel* source) {
   ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, frame.px(1));
   {
     const FontScope font(frame.theme.fonts().text, small_size);
-    draw_second_row(frame, column);
+    draw_second_row(frame, column, source == nullptr);
   }
   ImGui::PopStyleVar(2);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cfloat>
 
 #include "gui/panels/controls.h"
 #include "gui/panels/dialog.h"
@@ -16,6 +17,12 @@ struct Shortcut {
   void (*act)(Frame&);
   bool while_typing = true;
 };
+
+/// A pointer left over the picture would keep a tooltip on every slide. It is back once it moves.
+void turn_page(Frame& frame, void (Session::*turn)()) {
+  if (frame.session.presenting()) ImGui::GetIO().AddMousePosEvent(-FLT_MAX, -FLT_MAX);
+  frame.later(turn);
+}
 
 void run_again(Frame& frame) {
   frame.later([](Session& session) { session.bench.run_by_key(); });
@@ -39,11 +46,11 @@ void larger(Frame& frame) { frame.preferences.zoom_by(1); }
 constexpr auto shortcuts = std::to_array<Shortcut>({
     {{"Page Down", "Reveal, or go to the next step"},
      ImGuiKey_PageDown,
-     [](Frame& frame) { frame.later(&Session::go_on); },
+     [](Frame& frame) { turn_page(frame, &Session::go_on); },
      false},
     {{"Page Up", "Go to the step before"},
      ImGuiKey_PageUp,
-     [](Frame& frame) { frame.later(&Session::go_back); },
+     [](Frame& frame) { turn_page(frame, &Session::go_back); },
      false},
     {{"Ctrl+Enter", "Run again, on the GPU if you chose it"},
      ImGuiMod_Ctrl | ImGuiKey_Enter,

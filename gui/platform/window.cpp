@@ -19,6 +19,8 @@ namespace {
 /// ImGui needs a frame to act on input, one to size what that opened, and one to show it.
 constexpr int frames_per_change = 3;
 
+constexpr double longest_unpainted = 0.1;  ///< seconds, while input is queued
+
 std::string last_error() {
   const char* description = nullptr;
   glfwGetError(&description);
@@ -40,7 +42,6 @@ GLFWwindow* create_window(const std::string& title, Size size) {
                 "). `smemlab export` needs no window");
   }
   glfwMakeContextCurrent(window);
-
   glfwSwapInterval(1);
   return window;
 }
@@ -175,10 +176,18 @@ void Window::draw(const std::function<void()>& prepare, const std::function<void
       imgui.HoverItemDelayId != 0 && imgui.HoverItemDelayTimer < 2 * imgui.Style.HoverDelayNormal;
   if (!imgui.InputEventsQueue.empty() || ImGui::IsAnyMouseDown() || tooltip_due) invalidate();
 
+  // Where painting is slow, painting each key would leave the text far behind the typist.
+  const bool behind = !imgui.InputEventsQueue.empty();
+  if (behind && glfwGetTime() < painted_at_ + longest_unpainted) return ImGui::EndFrame();
+  paint();
+}
+
+void Window::paint() {
   Size pixels;
   glfwGetFramebufferSize(handle_.get(), &pixels.width, &pixels.height);
   canvas_.end_frame(pixels);
   glfwSwapBuffers(handle_.get());
+  painted_at_ = glfwGetTime();
 }
 
 float Window::scale() const { return ImGui_ImplGlfw_GetContentScaleForWindow(handle_.get()); }
@@ -190,8 +199,8 @@ Size Window::size() const {
 }
 
 std::optional<Size> Window::size_to_remember() const {
-  if (windowed_ || glfwGetWindowAttrib(handle_.get(), GLFW_MAXIMIZED) == GLFW_TRUE)
-    return std::nullopt;
+  const bool maximised = glfwGetWindowAttrib(handle_.get(), GLFW_MAXIMIZED) == GLFW_TRUE;
+  if (windowed_ || maximised) return std::nullopt;
   const auto unscaled = [&](int length) { return static_cast<int>(std::lround(length / scale())); };
   return Size{unscaled(size().width), unscaled(size().height)};
 }

@@ -83,10 +83,12 @@ class Window {
 
   void listen();
   void make_current() const;
+  void paint();
 
   std::unique_ptr<GLFWwindow, Closer> handle_;
   Canvas canvas_;
   int frames_owed_ = 0;
+  double painted_at_ = 0;
   std::optional<Place> windowed_;  ///< where it returns to from full screen
   std::vector<std::filesystem::path> dropped_;
 };

@@ -63,11 +63,11 @@ bool needs_source(const Frame& frame) {
 /// Each column's header and source, in a row cut off the top.
 void place_tops(Frame& frame, Box& area, float gap, SourcePanels& sources) {
   const std::size_t columns = frame.session.bench.columns_shown();
-  const float header = column_header_height(frame.theme) + frame.px(8);
+  const float header = column_header_height(frame.theme) + frame.px(columns == 1 ? 8 : 25);
   const bool about_code = frame.session.visit->at_exercise() ||
                           frame.session.focus.tab == "variables" ||
                           frame.session.bench.columns()[0].failure;
-  const float share = about_code ? 0.52F : 0.32F;
+  const float share = about_code ? 0.52F : 0.335F;
   const bool with_source = needs_source(frame);
   Box row = cut_top(area, with_source ? area.height() * share : header, gap);
   const float width = ((row.width() + gap) / static_cast<float>(columns)) - gap;

@@ -155,12 +155,9 @@ void Bench::add_document(std::size_t column, SharedDocument document) {
   columns_.at(column).plan.documents.push_back(std::move(document));
 }
 
-void Bench::add_timings(const std::string& key, const std::vector<trace::Timing>& timings) {
+void Bench::replace_trace(const SharedTrace& old, const SharedTrace& copy) {
   for (Column& column : columns_) {
-    if (!column.run || column.run->key != key || !column.run->trace) continue;
-    auto timed = std::make_shared<trace::Trace>(*column.run->trace);
-    timed->timings = timings;
-    column.trace = column.run->trace = std::move(timed);
+    if (column.trace == old && !column.old()) column.trace = column.run->trace = copy;
   }
   feed_player();
 }

@@ -4,28 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "gui/state/column.h"
 #include "gui/state/engines.h"
 #include "gui/state/notices.h"
 #include "gui/state/playback.h"
 #include "gui/state/runs.h"
 
 namespace smemlab::gui {
-
-/// One of the window's two columns.
-struct Column {
-  Plan plan;
-  std::shared_ptr<Run> run;  ///< of the plan as it stands; null until the first one starts
-  SharedTrace trace;         ///< the last good one, which the player shows
-  std::optional<Failure> failure;
-
-  [[nodiscard]] bool working() const { return !run || !run->ended(); }
-
-  /// A recording that covers for a slow first run.
-  [[nodiscard]] bool stands_in() const { return trace && trace == plan.recorded && working(); }
-
-  /// The trace is of other code or other parameters.
-  [[nodiscard]] bool old() const { return trace && !stands_in() && (!run || run->trace != trace); }
-};
 
 /// Keeps up to two plans run, and their traces in the player. Times are in seconds.
 class Bench {
@@ -67,8 +52,8 @@ class Bench {
   /// Lets a column's plan show, and follow, one more file.
   void add_document(std::size_t column, SharedDocument document);
 
-  /// Puts times into the trace of a run, if it is still shown.
-  void add_timings(const std::string& key, const std::vector<trace::Timing>& timings);
+  /// Puts a copy of a run's trace, with more in it, in that trace's place, if it is still shown.
+  void replace_trace(const SharedTrace& old, const SharedTrace& copy);
 
   /// Call often, with a time that never goes back. True if there is something new to show.
   bool update(double now);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "replay/opened_block.h"
 #include "support/text.h"
 
 namespace smemlab::gui {
@@ -23,15 +24,20 @@ void Experiments::time_columns() {
   if (bench_.engines.source != TraceSource::gpu || bench_.working()) {
     throw Error("Timing needs the GPU engine, with no other run under way.");
   }
-  std::vector<Recipe> recipes;
+  std::vector<std::pair<SharedTrace, Recipe>> runs;
   for (const Column& column : bench_.columns()) {
-    if (!column.failure) recipes.push_back(column.plan.recipe(bench_.engines.in_force()));
+    if (column.failure) continue;
+    runs.emplace_back(column.trace, column.plan.recipe(bench_.engines.in_force()));
   }
-  timing_ = workers_.start<TimingsByRun>([recipes](const Job& job) {
+  timing_ = workers_.start<std::vector<Timed>>([runs](const Job& job) {
     job.report({"timing the plain builds"});
-    TimingsByRun timings;
-    for (const Recipe& recipe : recipes) timings.emplace_back(recipe.key, recipe.time(job));
-    return timings;
+    std::vector<Timed> all;
+    for (const auto& [untimed, recipe] : runs) {
+      trace::Trace copy = *untimed;
+      copy.timings = recipe.time(job);
+      all.push_back({untimed, replay::prepare(std::move(copy))});
+    }
+    return all;
   });
 }
 
@@ -56,7 +62,7 @@ void Experiments::update() {
   if (search_.ready()) notices_.attempt([&] { apply(search_.take()); });
   if (timing_.ready() && !bench_.working()) {
     notices_.attempt([&] {
-      for (const auto& [key, timings] : timing_.take()) bench_.add_timings(key, timings);
+      for (const auto& [untimed, timed] : timing_.take()) bench_.replace_trace(untimed, timed);
     });
   }
 }

@@ -32,7 +32,10 @@ class Experiments {
   [[nodiscard]] std::optional<Progress> progress() const;
 
  private:
-  using TimingsByRun = std::vector<std::pair<std::string, std::vector<trace::Timing>>>;
+  struct Timed {
+    SharedTrace untimed;
+    SharedTrace timed;
+  };
 
   void apply(const runner::ScheduleSearch& search);
 
@@ -42,7 +45,7 @@ class Experiments {
   Task<runner::ScheduleSearch> search_;
   std::size_t searched_column_ = 0;
   std::shared_ptr<Run> searched_run_;
-  Task<TimingsByRun> timing_;
+  Task<std::vector<Timed>> timing_;
 };
 
 }  // namespace smemlab::gui

@@ -16,6 +16,10 @@ RunOptions options_for(const workbook::Scene& scene, RunOptions options) {
   return options;
 }
 
+bool is_lucky(const workbook::Stage& stage, const trace::Trace& trace) {
+  return stage.right_output == false && trace.passed();
+}
+
 }  // namespace
 
 LessonVisit::LessonVisit(std::shared_ptr<const workbook::Lesson> lesson, Workshop workshop,
@@ -115,15 +119,25 @@ void LessonVisit::anticipate_next_page() {
   shop_.bench.anticipate(std::move(recipes));
 }
 
+/// The GPU's recording. But where nothing can be run, the simulator's has to do what a live run or
+/// an offer would: show a step about one schedule, or a symptom that the GPU hid.
+runner::Settings LessonVisit::recording_for(const workbook::Scene& scene) const {
+  if (shop_.bench.engines.machine.compiles() || step() == nullptr) return {};
+  const trace::Trace* on_gpu = find_recorded(*recording_, *lesson_, {scene.left, scene.values});
+  const bool lucky = on_gpu != nullptr && is_lucky(lesson_->stage(scene.left), *on_gpu);
+  if (!scene.needs_simulator && !lucky) return {};
+  return {.engine = runner::Engine::sim, .schedule = scene.schedule, .seed = scene.seed};
+}
+
 std::vector<Plan> LessonVisit::plans_for(const workbook::Scene& scene,
                                          const workbook::Values& forced) {
+  const runner::Settings recorded_as = recording_for(scene);
   std::vector<Plan> plans;
   for (const std::string& id : {scene.left, scene.right}) {
     if (id.empty()) continue;
     const workbook::Stage& stage = lesson_->stage(id);
-    workbook::StageRun run{.stage = id, .values = scene.values, .overrides = forced};
-    // With no simulator to run it, a step about one schedule has a recording of its own.
-    if (!shop_.bench.engines.machine.compiles()) run.settings = scene_settings(scene, {});
+    const workbook::StageRun run{
+        .stage = id, .values = scene.values, .settings = recorded_as, .overrides = forced};
     Plan& plan =
         plans.emplace_back(stage_plan(lesson_, run, document(stage.kernel), document(stage.host)));
     if (const trace::Trace* recorded = find_recorded(*recording_, *lesson_, run)) {
@@ -185,8 +199,7 @@ std::optional<Offer> LessonVisit::offer() const {
   if (!column.trace || column.trace->provenance.engine != "gpu" || column.plan.edited()) {
     return std::nullopt;
   }
-  const bool should_fail = lesson_->stage(scene_.left).right_output == false;
-  const bool lucky = should_fail && column.trace->passed();
+  const bool lucky = is_lucky(lesson_->stage(scene_.left), *column.trace);
   if (!lucky && !bench.playback.scene_missed()) return std::nullopt;
   const SharedTrace& recorded = column.plan.recorded;
   return Offer{.reason = lucky ? "This GPU happened to give the right output: the mistake is still "

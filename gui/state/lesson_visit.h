@@ -8,6 +8,7 @@
 
 #include "gui/state/bench.h"
 #include "gui/state/focus.h"
+#include "gui/state/target.h"
 #include "workbook/store.h"
 
 namespace smemlab::gui {
@@ -19,13 +20,6 @@ struct Workshop {
   Focus& focus;
   workbook::ProgressStore& progress;
   const workbook::EditStore& drafts;
-};
-
-/// Choices from the command line, which go before those of every scene.
-struct Overrides {
-  workbook::Values values;
-  std::optional<sim::Schedule> schedule;
-  std::optional<std::uint64_t> seed;
 };
 
 /// Another source, on which the symptom shows that live hardware has just hidden.
@@ -96,6 +90,7 @@ class LessonVisit {
  private:
   [[nodiscard]] workbook::Scene scene_of(std::size_t page) const;
   [[nodiscard]] TraceSource source_for(const workbook::Scene& scene) const;
+  [[nodiscard]] runner::Settings recording_for(const workbook::Scene& scene) const;
   std::vector<Plan> plans_for(const workbook::Scene& scene, const workbook::Values& forced = {});
   bool direct(replay::Player& player) const;
   void anticipate_next_page();

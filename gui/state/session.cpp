@@ -10,21 +10,6 @@ namespace smemlab::gui {
 namespace fs = std::filesystem;
 namespace {
 
-Overrides overrides_for(const workbook::Lesson& lesson, const Target& target) {
-  if (!target.defines.empty() || !target.include_folders.empty() || !target.arguments.empty() ||
-      target.optimised) {
-    throw Error(
-        "-D, -I, --optimised and the words after -- are for a program; a lesson takes --set");
-  }
-  workbook::Values values = parse_assignments(lesson, target.assignments);
-  std::erase_if(values, [&](const auto& value) {
-    return std::ranges::none_of(target.assignments, [&](const std::string& assignment) {
-      return assignment.starts_with(value.first + "=");
-    });
-  });
-  return {values, target.schedule, target.seed};
-}
-
 std::size_t run_labelled(const std::vector<SharedTrace>& runs, std::string_view label,
                          std::size_t otherwise) {
   const auto found = std::ranges::find(runs, label, &trace::Trace::label);
@@ -90,18 +75,8 @@ void Session::open_lesson(const std::string& id, Overrides overrides) {
 }
 
 void Session::open_program(const Target& target) {
-  if (!target.assignments.empty()) throw Error("--set is for a lesson; a program takes -D and --");
-  if (!target.input_file.empty() && !fs::is_regular_file(target.input_file)) {
-    throw Error("the program's input must be a file, and " + target.input_file.string() +
-                " is none");
-  }
-  runner::Request request{.sources = {.files = {target.names.begin(), target.names.end()},
-                                      .include_folders = target.include_folders,
-                                      .defines = target.defines},
-                          .arguments = target.arguments,
-                          .input_file = target.input_file};
   bench.keep_edits();
-  Plan plan = program_plan(request, drafts_);
+  Plan plan = program_plan(request_for(target), drafts_);
   Target opened = target;  // `target` may be `target_`.
   close();
   target_ = std::move(opened);
@@ -235,17 +210,7 @@ void Session::cancel() {
 /// Lets the source panel show the user's headers that the program or the compiler mentions.
 void Session::add_headers() {
   if (visit || !file_runs_.empty() || bench.columns().empty()) return;
-  const Column& column = bench.columns()[0];
-  std::vector<std::string> names;
-  if (column.trace) {
-    for (const trace::SourceFile& file : column.trace->program.files) names.push_back(file.path);
-  }
-  if (column.failure) {
-    for (const auto& error : column.failure->diagnostics) names.push_back(error.file.string());
-  }
-  for (const std::string& name : names) {
-    std::error_code missing;
-    if (column.plan.document(name) || !fs::is_regular_file(name, missing)) continue;
+  for (const std::string& name : bench.columns()[0].headers_to_add()) {
     notices.attempt([&] {
       bench.add_document(0,
                          std::make_shared<Document>(Document::Kind::header, name, name, drafts_));

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runner/runner.h"
+#include "workbook/lesson.h"
 
 namespace smemlab::gui {
 
@@ -28,5 +29,16 @@ struct Target {
   std::optional<sim::Schedule> schedule;
   std::optional<std::uint64_t> seed;
 };
+
+/// Choices from the command line, which go before those of every scene.
+struct Overrides {
+  workbook::Values values;
+  std::optional<sim::Schedule> schedule;
+  std::optional<std::uint64_t> seed;
+};
+
+// Both throw an `Error` if the target has options of the other kind, or bad ones.
+Overrides overrides_for(const workbook::Lesson& lesson, const Target& target);
+runner::Request request_for(const Target& target);
 
 }  // namespace smemlab::gui

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "gui/state/bench.h"
+#include "gui/state/column.h"
 
 namespace smemlab::gui {
 

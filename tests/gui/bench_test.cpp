@@ -5,6 +5,7 @@
 #include <atomic>
 #include <latch>
 
+#include "gui/state/experiments.h"
 #include "gui/state/verdict.h"
 #include "tests/gui/files.h"
 
@@ -39,7 +40,8 @@ class BenchTest : public Files {
       const bool on_gpu = options.settings.engine == runner::Engine::gpu;
       const std::string text = document_->text();
       return Recipe{.key = text + (on_gpu ? "gpu" : "sim"),
-                    .trace = [=, this](const Job& job) { return run(text, on_gpu, job); }};
+                    .trace = [=, this](const Job& job) { return run(text, on_gpu, job); },
+                    .time = [](const Job&) { return std::vector<trace::Timing>(2); }};
     };
     return {.name = "buggy",
             .documents = {document_},
@@ -115,6 +117,28 @@ TEST_F(BenchTest, TheLastGoodPictureStaysMarkedAsOld) {
   settle();
   EXPECT_FALSE(column().old());
   EXPECT_EQ(verdict_of(column()).text, "PASS");
+}
+
+TEST_F(BenchTest, TimesJoinTheTraceThatWasTimedAndNoOther) {
+  Experiments experiments(workers_, bench_, notices_);
+  const auto finish = [&] {
+    settle();
+    for (; experiments.progress(); experiments.update()) {
+      workers_.wait_for_news(std::chrono::milliseconds(10));
+      workers_.take_news();
+    }
+  };
+  bench_.show({plan()});
+  settle();
+  experiments.time_columns();
+  finish();
+  EXPECT_EQ(column().trace->timings.size(), 2);
+  EXPECT_FALSE(column().old());
+
+  experiments.time_columns();
+  type("other code");
+  finish();
+  EXPECT_EQ(column().trace->timings.size(), 0);
 }
 
 TEST_F(BenchTest, AnEndlessRunIsCancelledWithoutWaiting) {

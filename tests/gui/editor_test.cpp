@@ -7,6 +7,7 @@
 #include "gui/editor/outline.h"
 #include "gui/editor/source_editor.h"
 #include "gui/editor/syntax.h"
+#include "gui/editor/wrapping.h"
 #include "tests/gui/headless.h"
 
 namespace smemlab::gui {
@@ -143,6 +144,36 @@ TEST(Outline, MarksChangedLinesAndGaps) {
   EXPECT_EQ(marks, "0x011");
 }
 
+TEST(Wrapping, BreaksAfterASpaceAndHangsBelowTheIndentation) {
+  const TextBuffer buffer("  out[i] = chunk[i] + 1;\nend");
+  Wrapping wrapping;
+  wrapping.update(buffer, 18);
+  std::string shown;
+  for (const auto& [start, end, indent] : wrapping.rows()) {
+    shown += std::string(indent, '.') + buffer.text().substr(start, end - start) + "|";
+  }
+  EXPECT_EQ(shown, "  out[i] = |......chunk[i] + |......1;|end|");
+}
+
+TEST(Wrapping, AnyTextFitsAndEachPlaceIsFoundAgain) {
+  std::mt19937 random(1);
+  for (int round = 0; round < 500; ++round) {
+    const TextBuffer buffer(random_text(random, round % 60));
+    const std::size_t columns = 8 + (random() % 12);
+    SCOPED_TRACE(buffer.text());
+    Wrapping wrapping;
+    wrapping.update(buffer, columns);
+    for (std::size_t at = 0; at < buffer.text().size(); at = buffer.next(at)) {
+      const std::size_t row = wrapping.row_of(at);
+      const std::size_t column = wrapping.column_of(buffer, at);
+      ASSERT_LE(buffer.text()[at] == '\n' ? column : buffer.column_after(at, column), columns);
+      ASSERT_EQ(wrapping.offset_at(buffer, row, column), at);
+      ASSERT_EQ(wrapping.row_of(wrapping.offset_at(buffer, row, columns + 1)), row);
+      ASSERT_EQ(buffer.line_of(wrapping.rows()[row].start), buffer.line_of(at));
+    }
+  }
+}
+
 class EditorWidget : public testing::Test {
  protected:
   void open(std::string text) {
@@ -196,6 +227,14 @@ TEST_F(EditorWidget, ReadOnlyTextCanBeCopiedButNotChanged) {
   EXPECT_STREQ(ImGui::GetClipboardText(), "\ntwo\nthree");
   EXPECT_EQ(edits, 0);
   EXPECT_FALSE(ImGui::GetIO().WantTextInput);
+}
+
+TEST_F(EditorWidget, AClickInALongLinesSecondRowTypesThere) {
+  const std::string words = std::string(40, 'a') + " " + std::string(30, 'b');
+  open(words + "\nc\n");
+  window.click({first_line_end.x, first_line_end.y + 16});
+  window.type("!");
+  EXPECT_EQ(editor.text(), words + "!\nc\n");
 }
 
 TEST_F(EditorWidget, AClickInTheGutterGivesTheGravestNote) {

@@ -31,8 +31,9 @@ class NoToolkit : public testing::Test {
     const workbook::Scene& scene = session.visit->scene();
     const trace::Provenance& made = column.trace->provenance;
     EXPECT_TRUE(made.recorded);
-    EXPECT_EQ(made.schedule, scene.needs_simulator ? name(scene.schedule) : "")
-        << "run `smemlab record --schedules-only`";
+    if (scene.needs_simulator) {
+      EXPECT_EQ(made.schedule, name(scene.schedule)) << "run `smemlab record --schedules-only`";
+    }
   }
 
   TemporaryFolder data;
@@ -48,6 +49,7 @@ TEST_F(NoToolkit, EveryPageOfEveryLessonPlays) {
       session.visit->go_to(page);
       session.visit->reveal();
       expect_page_from_recordings();
+      EXPECT_FALSE(session.visit->step() && session.visit->offer()) << "the symptom is hidden";
     }
     if (!session.attempt) continue;
     while (!session.attempt->solution_available()) session.attempt->show_hint();

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gui/state/runs.h"
+
+namespace smemlab::gui {
+
+/// One of the window's two columns.
+struct Column {
+  Plan plan;
+  std::shared_ptr<Run> run;  ///< of the plan as it stands; null until the first one starts
+  SharedTrace trace;         ///< the last good one, which the player shows
+  std::optional<Failure> failure;
+
+  [[nodiscard]] bool working() const { return !run || !run->ended(); }
+
+  /// A recording that covers for a slow first run.
+  [[nodiscard]] bool stands_in() const { return trace && trace == plan.recorded && working(); }
+
+  /// The trace is of other code or other parameters.
+  [[nodiscard]] bool old() const { return trace && !stands_in() && (!run || run->trace != trace); }
+
+  /// The files on disk that the trace or the compiler mentions, and that the plan lacks.
+  [[nodiscard]] std::vector<std::string> headers_to_add() const;
+};
+
+}  // namespace smemlab::gui
