@@ -1,8 +1,8 @@
 #include "gui/views/panes.h"
 
+#include <algorithm>
 #include <cmath>
 
-#include "gui/theme/widgets.h"
 #include "gui/views/wording.h"
 
 namespace smemlab::gui {
@@ -37,6 +37,14 @@ void blocks_side_by_side(const Theme& theme, const replay::Player& player,
     if (player.side(side).block() != nullptr) return draw(side);
     placeholder(theme, no_block_text(player.side(side).trace()));
   });
+}
+
+void above_legend(const Theme& theme, std::span<const LegendEntry> entries,
+                  const std::function<void()>& draw) {
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const float below = legend_height(theme, entries, room.x) + ImGui::GetStyle().ItemSpacing.y;
+  pane("above legend", {0, std::max(room.y - below - 1, 1.0F)}, draw);
+  legend(theme, entries);
 }
 
 std::string side_name(const replay::Player& player, std::size_t side) {

@@ -3,8 +3,10 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 
+#include "gui/theme/widgets.h"
 #include "gui/views/view.h"
 
 namespace smemlab::gui {
@@ -21,6 +23,10 @@ void side_by_side(const Theme& theme, const replay::Player& player,
 /// The same, but a side without a block gets a remark in place of the call.
 void blocks_side_by_side(const Theme& theme, const replay::Player& player,
                          const std::function<void(std::size_t)>& draw);
+
+/// Fills the window with a pane for `draw`, and a legend below it.
+void above_legend(const Theme& theme, std::span<const LegendEntry> entries,
+                  const std::function<void()>& draw);
 
 /// A lesson's stage, such as "buggy"; else "left", "right", or nothing if there is one side only.
 std::string side_name(const replay::Player& player, std::size_t side);

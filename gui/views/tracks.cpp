@@ -26,7 +26,7 @@ struct Track {
     return std::round(std::lerp(box.min.x, box.max.x, static_cast<float>(part)));
   }
   [[nodiscard]] Position position(float at) const {
-    const double part = std::clamp((at - box.min.x) / (box.max.x - box.min.x), 0.0F, 1.0F);
+    const double part = std::clamp((at - box.min.x) / box.width(), 0.0F, 1.0F);
     return static_cast<Position>(std::llround(part * static_cast<double>(end)));
   }
 
@@ -87,8 +87,7 @@ void draw_track(const Theme& theme, replay::Player& player, std::size_t index, B
   const Track track{box, side.block()->activity.end()};
   const float reach = theme.px(6);
   ImGui::SetCursorScreenPos({box.min.x - reach, box.min.y});
-  ImGui::InvisibleButton(index == 0 ? "left" : "right",
-                         {box.max.x - box.min.x + (2 * reach), box.max.y - box.min.y});
+  ImGui::InvisibleButton(index == 0 ? "left" : "right", {box.width() + (2 * reach), box.height()});
   mark(index == 0 ? "timeline/left" : "timeline/right");
 
   const float now = track.x(side.point().position);

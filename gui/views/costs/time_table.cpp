@@ -35,4 +35,11 @@ std::string duration_text(double microseconds) {
   return fmt::format("{:.3g} s", milliseconds / 1000);
 }
 
+std::string timing_text(const trace::Timing& timing) {
+  return fmt::format("{}: median {}; 8 in 10 runs took {} to {}.{}", timing.kernel,
+                     duration_text(timing.median_us), duration_text(timing.low_us),
+                     duration_text(timing.high_us),
+                     timing.busy ? " Something else was using the GPU." : "");
+}
+
 }  // namespace smemlab::gui

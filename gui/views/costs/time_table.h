@@ -26,4 +26,7 @@ TimeTable time_table(std::span<const std::shared_ptr<const trace::Trace>> traces
 /// "47.2 µs", "1.25 ms"
 std::string duration_text(double microseconds);
 
+/// The median and the spread, in a sentence.
+std::string timing_text(const trace::Timing& timing);
+
 }  // namespace smemlab::gui

@@ -7,7 +7,10 @@
 
 #include "gui/platform/landmarks.h"
 #include "gui/theme/widgets.h"
-#include "gui/views/output/pictures.h"
+#include "gui/views/output/image.h"
+#include "gui/views/output/numbers.h"
+#include "gui/views/output/plot.h"
+#include "gui/views/output/printed.h"
 #include "gui/views/panes.h"
 #include "gui/views/registry.h"
 #include "gui/views/wording.h"
@@ -21,50 +24,6 @@ using replay::Output;
 
 enum class Form : std::uint8_t { numbers, plot, image, text };
 constexpr std::array form_titles = {"Numbers", "Plot", "Image", "Printed text"};
-
-/// What a program printed, by line.
-struct Printed {
-  std::vector<std::string_view> lines;
-  std::size_t first_error = 0;        ///< the lines from here on went to standard error
-  std::vector<std::size_t> partners;  ///< on the other side; empty if there is none
-
-  Printed() = default;
-  explicit Printed(const trace::Outcome& outcome)
-      : lines(split_lines(outcome.standard_output)), first_error(lines.size()) {
-    const auto errors = split_lines(outcome.standard_error);
-    lines.insert(lines.end(), errors.begin(), errors.end());
-  }
-
-  /// The last few lines, on one.
-  [[nodiscard]] std::string summary() const {
-    constexpr std::size_t most = 2;
-    constexpr std::size_t longest = 300;
-    std::string text;
-    for (std::size_t i = lines.size() - std::min(lines.size(), most); i < lines.size(); ++i) {
-      text.append(text.empty() ? "" : " \u00B7 ").append(lines[i].substr(0, longest));
-    }
-    return text;
-  }
-
-  void draw(const Theme& theme) const {
-    constexpr std::size_t longest = 2000;
-    if (lines.empty()) return placeholder(theme, "The program printed nothing.");
-    const FontScope font(theme.fonts().code);
-    ImGuiListClipper clipper;
-    clipper.Begin(static_cast<int>(lines.size()));
-    while (clipper.Step()) {
-      for (auto line = static_cast<std::size_t>(clipper.DisplayStart);
-           std::cmp_less(line, clipper.DisplayEnd); ++line) {
-        const bool differs = line < partners.size() && partners[line] == replay::unmatched;
-        label(differs ? "\u2260" : " ", theme.colours().error);
-        if (differs) tooltip("The other side doesn't print this line");
-        ImGui::SameLine();
-        label(lines[line].substr(0, longest), line >= first_error ? theme.colours().warning : 0);
-        if (line >= first_error) tooltip("Standard error");
-      }
-    }
-  }
-};
 
 Form suited_form(const Output& output) {
   constexpr std::size_t few = 256;

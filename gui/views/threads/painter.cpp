@@ -95,7 +95,7 @@ struct ChartPainter {
     const ImVec2 from{axes.x_of(link.earlier.event), axes.y_of(link.earlier.thread)};
     const ImVec2 to{axes.x_of(link.later.event), axes.y_of(link.later.thread)};
     // A bow keeps a link within one lane, or one column, in sight.
-    const float bow = std::min(theme.px(14), (axes.box.max.y - axes.box.min.y) / 4);
+    const float bow = std::min(theme.px(14), axes.box.height() / 4);
     const float middle = (from.y + to.y) / 2;
     const ImVec2 control{((from.x + to.x) / 2) + (from.x == to.x ? bow : 0),
                          middle + (middle < axes.box.centre().y ? bow : -bow)};

@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "gui/platform/landmarks.h"
-#include "gui/views/above_legend.h"
+#include "gui/views/panes.h"
 #include "gui/views/registry.h"
 #include "gui/views/threads/painter.h"
 #include "gui/views/threads/wording.h"
@@ -154,7 +154,7 @@ ThreadAxes ThreadPane::place(const Theme& theme, const replay::Side& side) {
 void ThreadPane::handle_mouse(replay::Player& player, std::size_t index, const ThreadAxes& axes) {
   const replay::Side& side = player.side(index);
   const ImGuiIO& io = ImGui::GetIO();
-  const double per_pixel = count_ / (axes.box.max.x - axes.box.min.x);
+  const double per_pixel = count_ / axes.box.width();
   const bool released = ImGui::IsItemDeactivated();
   if (ImGui::IsItemActivated()) dragged_ = false;
   if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left)) {

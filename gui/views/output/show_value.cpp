@@ -1,0 +1,17 @@
+#include "gui/views/output/show_value.h"
+
+#include "gui/theme/widgets.h"
+
+namespace smemlab::gui {
+
+void show_value(const replay::Output& output, std::size_t side, std::size_t index) {
+  if (index >= output.buffers[side]->size()) return;
+  std::string text = output.buffers[side]->describe(index);
+  if (output.differs(index, index + 1)) {
+    const replay::Buffer& other = *output.buffers[1 - side];
+    text += "\nOther side: " + (index < other.size() ? other.describe(index) : "absent");
+  }
+  show_tooltip(text);
+}
+
+}  // namespace smemlab::gui
