@@ -104,6 +104,14 @@ TEST(Variables, ShowAHiddenVariableBesideTheOneThatHidesIt) {
   EXPECT_FALSE(shadow_pair(side, 0, inner.variable, outer.variable).in_scope);
 }
 
+TEST(Variables, ShowTheValueOfAHiddenSharedVariable) {
+  const Side side = shapes_at("launch 5, last write");
+  const ThreadLocals locals = locals_of(side, 0);
+  const Local& count = locals.scopes.at(0).locals.at(0);
+  EXPECT_EQ(side.program().variables[count.variable].name, "count");
+  EXPECT_EQ(count.value, "7");
+}
+
 TEST(Outputs, ArePairedByNameAndCompared) {
   const Side side = shapes_at("start");
   trace::Trace other = side.trace();

@@ -48,6 +48,18 @@ __global__ void shadowed() {
   }
 }
 
+__device__ int limit;
+__shared__ int count;
+
+__device__ void set_count() { count = 7; }
+
+__global__ void hiding() {
+  __shared__ int row[1];
+  set_count();
+  int count = 1, limit = 2;
+  row[0] = count + limit;
+}
+
 int main() {
   int *out, copy[4];
   cudaMalloc(&out, sizeof copy);
@@ -56,4 +68,5 @@ int main() {
   carved<<<1, 4, 64>>>();
   aliased<<<1, 4, 16>>>();
   shadowed<<<1, 1>>>();
+  hiding<<<1, 1>>>();
 }
