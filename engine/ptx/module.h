@@ -35,7 +35,7 @@ struct Operand {
 
 /// What a `.loc` directive gives.
 struct Position {
-  std::uint32_t file = 0;
+  std::uint32_t file = 0;  ///< a key of `Module::files`, which `link` does not keep; or 0
   std::uint32_t line = 0;
   std::uint32_t column = 0;
 
@@ -58,9 +58,7 @@ struct Instruction {
   std::string opcode;                  ///< "ld"
   std::vector<std::string> modifiers;  ///< {"volatile", "shared", "v2", "f32"}
   std::vector<Operand> operands;
-  std::uint32_t file = 0;  ///< from the `.loc` in force; a key of `Module::files`, or 0
-  std::uint32_t line = 0;
-  std::uint32_t column = 0;
+  Position position;                 ///< from the `.loc` in force
   std::vector<Position> inlined_at;  ///< innermost first; only optimised builds say
 
   // Set by `link`.

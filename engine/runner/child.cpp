@@ -42,8 +42,7 @@ class Child {
     if (request_.inherit_input) command.input.reset();
     command.arguments.insert(command.arguments.begin(), program_.host.program());
     prepare_environment(folder.path(), command, setup_);
-    setup_.deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(
-                                         std::min(request_.settings.timeout, longest_timeout));
+    setup_.seconds = std::min(request_.settings.timeout, longest_timeout).count();
     write_file(folder.path() / runtime::setup_file, runtime::encode(setup_));
 
     toolchain::Process process(
@@ -99,7 +98,7 @@ class Child {
     if (output_.size() + errors_.size() > most_output) {
       return fmt::format("the program was stopped after printing {} MB", most_output >> 20);
     }
-    if (Clock::now() > setup_.deadline) {
+    if (Clock::now() - notices_.clock_start > request_.settings.timeout) {
       return fmt::format("the program was stopped at its time limit of {:g} s (`--timeout`)",
                          request_.settings.timeout.count());
     }

@@ -11,6 +11,7 @@ using runtime::Notice;
 using Kind = trace::Problem::Kind;
 
 constexpr std::size_t most_notes = 32;
+constexpr std::chrono::minutes longest_start{6};  // `ptxas` gets five
 
 }  // namespace
 
@@ -38,6 +39,12 @@ void Notices::take(const Notice& notice) {
   switch (notice.kind) {
     case Notice::Kind::cannot_start:
       start_failure = text;
+      break;
+    case Notice::Kind::starting:
+      clock_start = std::chrono::steady_clock::now() + longest_start;
+      break;
+    case Notice::Kind::started:
+      clock_start = std::chrono::steady_clock::now();
       break;
     case Notice::Kind::progress:
       progress = {text, notice.fraction};

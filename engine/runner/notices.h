@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,6 +29,8 @@ class Notices {
   /// In the order in which they came, the program's end last.
   [[nodiscard]] std::vector<HostProblem> problems() const;
 
+  /// When the program's time began to count. While its engine starts, that lies ahead.
+  std::chrono::steady_clock::time_point clock_start = std::chrono::steady_clock::now();
   std::optional<std::string> start_failure;
   std::optional<Progress> progress;  ///< the latest
   std::optional<runtime::Frames> interruption;

@@ -2,17 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-template <>
-struct nlohmann::adl_serializer<std::chrono::steady_clock::time_point> {
-  using Clock = std::chrono::steady_clock;
-  static void to_json(json& value, Clock::time_point time) {
-    value = time.time_since_epoch().count();
-  }
-  static void from_json(const json& value, Clock::time_point& time) {
-    time = Clock::time_point(Clock::duration(value.get<Clock::rep>()));
-  }
-};
-
 // As bytes: a path need not be UTF-8.
 template <>
 struct nlohmann::adl_serializer<std::filesystem::path> {
@@ -40,7 +29,7 @@ namespace smemlab::runtime {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, units, sources, cuda_version, optimised, on_gpu,
                                    gpu_index, toolkit, helpers, simulator, probed, checked, timed,
-                                   readback_bytes, deadline, environment)
+                                   readback_bytes, seconds, environment)
 
 std::string encode(const Setup& setup) {
   std::string bytes;

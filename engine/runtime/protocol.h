@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <chrono>
 #include <climits>
 #include <cstdint>
 #include <filesystem>
@@ -38,7 +37,7 @@ struct Setup {
   bool checked = false;
   bool timed = false;
   std::uint64_t readback_bytes = 0;  ///< kept of each copy to the host
-  std::chrono::steady_clock::time_point deadline;
+  double seconds = 0;                ///< that the program may run, once the engine has started
 
   /// What the variables that the runner had to change were before; empty if they were not set.
   std::map<std::string, std::string> environment;
@@ -56,6 +55,8 @@ using Frames = std::array<std::uint64_t, 32>;
 struct Notice {
   enum class Kind : std::uint8_t {
     cannot_start,  ///< none of the program's code has run
+    starting,      ///< the engine, which may wait for a GPU and `ptxas`: that time is free
+    started,
     progress,
     timing,
     note,

@@ -5,11 +5,13 @@
 #include <cuda.h>
 #include <elf.h>
 
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <string>
 #include <string_view>
+#include <thread>
 
 namespace {
 
@@ -55,6 +57,7 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute which, CUdevice) {
 }
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext*, CUdevice) {
+  std::this_thread::sleep_for(std::chrono::seconds(setting("STAND_IN_CONTEXT_SECONDS", 0)));
   return static_cast<CUresult>(setting("STAND_IN_CONTEXT_ERROR", CUDA_SUCCESS));
 }
 CUresult cuDevicePrimaryCtxRelease(CUdevice) { return CUDA_SUCCESS; }

@@ -48,9 +48,10 @@ class StandIn : public testing::Test {
     setenv(name.c_str(), value.c_str(), 1);
   }
 
-  static trace::Trace run(runner::Mode mode = runner::Mode::traced) {
+  static trace::Trace run(runner::Mode mode = runner::Mode::traced, double seconds = 60) {
     return runner::run({.sources = {.files = {test::data("gpu/everything.cu")}},
-                        .settings = {.engine = runner::Engine::gpu},
+                        .settings = {.engine = runner::Engine::gpu,
+                                     .timeout = std::chrono::duration<double>(seconds)},
                         .mode = mode});
   }
 
@@ -100,6 +101,11 @@ TEST_F(StandIn, TheDisplaysWatchdogIsNoFaultOfTheProgram) {
   const trace::Problem problem = run(runner::Mode::plain).problems.at(0);
   EXPECT_EQ(problem.kind, trace::Problem::Kind::not_done);
   EXPECT_THAT(problem.message, HasSubstr("drives a display"));
+}
+
+TEST_F(StandIn, WaitingForTheGpuCostsTheProgramNoneOfItsTime) {
+  set("STAND_IN_CONTEXT_SECONDS", "3");
+  EXPECT_TRUE(run(runner::Mode::plain, 2.5).passed());
 }
 
 TEST_F(StandIn, AFullGpuIsNamed) {

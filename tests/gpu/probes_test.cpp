@@ -94,7 +94,7 @@ TEST_P(Probes, LogWhatTheSimulatorSees) {
 }
 
 TEST_P(Probes, SayWhereAnEndlessLoopIs) {
-  EXPECT_THAT(ending("loop", Problem::Kind::not_done, "time limit", 4), HasSubstr("// endless"));
+  EXPECT_THAT(ending("loop", Problem::Kind::not_done, "time limit", 1), HasSubstr("// endless"));
 }
 
 TEST_P(Probes, SayWhichAssertionFailed) {

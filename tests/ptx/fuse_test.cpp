@@ -15,8 +15,8 @@ std::map<std::uint32_t, std::string> widths_by_line(const Image& image) {
   for (const Function& function : image.module.functions) {
     for (const Instruction& access : function.body) {
       if (accessed_address(access) == nullptr || access.variables.empty()) continue;
-      widths[access.line] += access.opcode == "ld" ? " r" : " w";
-      widths[access.line] += std::to_string(access_width(access));
+      widths[access.position.line] += access.opcode == "ld" ? " r" : " w";
+      widths[access.position.line] += std::to_string(access_width(access));
     }
   }
   return widths;

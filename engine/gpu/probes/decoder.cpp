@@ -1,15 +1,17 @@
 #include "gpu/probes/decoder.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <utility>
+
+#include "trace/lanes.h"
 
 namespace smemlab::gpu {
 namespace {
 
 using log::Word;
 using trace::EventKind;
-using trace::LaneMask;
 
 constexpr std::size_t batch_bytes = 32U << 10;
 
@@ -20,18 +22,11 @@ trace::SharedAddress shared_address(Word place) {
   return {origin == log::unknown_origin ? trace::no_id : origin, static_cast<std::int64_t>(place)};
 }
 
-template <typename Visit>
-void for_each_lane(LaneMask lanes, Visit visit) {
-  for (unsigned rank = 0; lanes != 0; lanes &= lanes - 1) {
-    visit(static_cast<unsigned>(std::countr_zero(lanes)), rank++);
-  }
-}
-
 }  // namespace
 
 unsigned record_words(Word header, Word lanes) {
   return log::header_words +
-         (std::popcount(static_cast<LaneMask>(lanes)) * (1 + value_words_of(header)));
+         (lane_count(static_cast<LaneMask>(lanes)) * (1 + value_words_of(header)));
 }
 
 struct BlockDecoder::Record {
@@ -45,6 +40,11 @@ struct BlockDecoder::Record {
         count(event.lane_count()),
         value_words(value_words_of(words[0])),
         payload(words.subspan(log::header_words)) {}
+
+  /// A lane's place among those that wrote the record.
+  [[nodiscard]] unsigned rank_of(unsigned lane) const {
+    return lane_count(event.lanes & (lane_bit(lane) - 1));
+  }
 
   [[nodiscard]] Word key(unsigned rank) const { return payload[rank] & ~log::stamp_bit; }
 
@@ -162,7 +162,8 @@ void BlockDecoder::add_snapshot_piece(const Record& record) {
 }
 
 void BlockDecoder::add_samples(const Record& record) {
-  for_each_lane(record.event.lanes, [&](unsigned lane, unsigned rank) {
+  for_each_lane(record.event.lanes, [&](unsigned lane) {
+    const unsigned rank = record.rank_of(lane);
     const Word key = record.key(rank);
     trace::Sample sample{
         .position = activity_.end(),
@@ -182,8 +183,8 @@ void BlockDecoder::add_samples(const Record& record) {
 
 void BlockDecoder::add_warp_sync(const Record& record) {
   Warp& warp = warps_[record.event.warp];
-  for_each_lane(record.event.lanes, [&](unsigned lane, unsigned rank) {
-    warp.members[lane] = static_cast<LaneMask>(record.key(rank)) | (1U << lane);
+  for_each_lane(record.event.lanes, [&](unsigned lane) {
+    warp.members[lane] = static_cast<LaneMask>(record.key(record.rank_of(lane))) | lane_bit(lane);
   });
   warp.at_warp_sync |= record.event.lanes;
   warp.last_warp_sync = record.as(EventKind::warp_sync);
@@ -191,7 +192,7 @@ void BlockDecoder::add_warp_sync(const Record& record) {
 }
 
 void BlockDecoder::complete_warp_syncs(Warp& warp) {
-  for_each_lane(warp.at_warp_sync, [&](unsigned lane, unsigned) {
+  for_each_lane(warp.at_warp_sync, [&](unsigned lane) {
     const LaneMask members = warp.members[lane] & warp.live;
     if ((members & ~warp.at_warp_sync) != 0) return;
     warp.at_warp_sync &= ~members;

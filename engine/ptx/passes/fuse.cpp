@@ -27,7 +27,7 @@ std::size_t count_narrower(const Widths& widths, unsigned width) {
 }
 
 Side side_of(const Instruction& access, const FileTable& files) {
-  return {files.locate({access.file, access.line}), access.opcode};
+  return {files.locate(access.position), access.opcode};
 }
 
 /// The accesses of an optimised build that may be to shared memory.

@@ -88,21 +88,6 @@ void rename_symbols(Module& module, const Renaming& renaming) {
   }
 }
 
-/// Gives a unit's files the numbers that follow those of the units before it.
-void move_files(Module& module, Module& merged) {
-  std::map<std::uint32_t, std::uint32_t> numbers;
-  for (auto& [number, path] : module.files) {
-    numbers[number] = merged.files.size() + 1;
-    merged.files[numbers[number]] = std::move(path);
-  }
-  for (Function& function : module.functions) {
-    for (Instruction& instruction : function.body) {
-      instruction.file = numbers[instruction.file];
-      for (Position& caller : instruction.inlined_at) caller.file = numbers[caller.file];
-    }
-  }
-}
-
 /// Of the items with one name, the first definition stays.
 template <class Item>
 void move_items(std::vector<Item>& items, std::vector<Item>& merged) {
@@ -125,7 +110,6 @@ void merge_units(std::vector<Module> modules, Image& image) {
   for (std::size_t unit = 0; unit < modules.size(); ++unit) {
     Module& module = modules[unit];
     if (!image.renamed[unit].empty()) rename_symbols(module, image.renamed[unit]);
-    move_files(module, image.module);
     move_items(module.variables, image.module.variables);
     move_items(module.functions, image.module.functions);
     if (is_newer(module.version, image.module.version)) image.module.version = module.version;

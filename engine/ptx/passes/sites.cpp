@@ -60,7 +60,7 @@ class SiteAssigner {
  private:
   trace::Site site_at(std::size_t index) {
     const Instruction& instruction = function_.body[index];
-    trace::Site site{files_.locate({instruction.file, instruction.line})};
+    trace::Site site{files_.locate(instruction.position)};
     for (const Position caller : instruction.inlined_at) {
       if (!site.location.known()) site.location = files_.locate(caller);
     }

@@ -151,9 +151,7 @@ class BodyParser {
       } while (lexer_.accept(","));
     }
     lexer_.expect(";");
-    instruction.file = position_.file;
-    instruction.line = position_.line;
-    instruction.column = position_.column;
+    instruction.position = position_;
     instruction.inlined_at = inlined_at_;
     function_.body.push_back(std::move(instruction));
   }

@@ -22,11 +22,6 @@ cudaPitchedPtr allocate_pitched(Session& state, cudaExtent extent) {
   return {state.memory.allocate(Kind::device, size), pitch, extent.width, extent.height};
 }
 
-/// Hints about where managed memory should live change nothing here.
-cudaError_t accept_hint() {
-  return call([](Session& /*state*/) {});
-}
-
 }  // namespace
 
 CUDA_API cudaError_t cudaMalloc(void** result, std::size_t size) {
@@ -128,10 +123,10 @@ CUDA_API cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
 }
 
 // Their parameters differ between toolkits, and a C function may ignore them.
-CUDA_API cudaError_t cudaMemPrefetchAsync() { return accept_hint(); }
-CUDA_API cudaError_t cudaMemPrefetchAsync_v2() { return accept_hint(); }
-CUDA_API cudaError_t cudaMemAdvise() { return accept_hint(); }
-CUDA_API cudaError_t cudaMemAdvise_v2() { return accept_hint(); }
-CUDA_API cudaError_t cudaStreamAttachMemAsync() { return accept_hint(); }
+CUDA_API cudaError_t cudaMemPrefetchAsync() { return no_effect(); }
+CUDA_API cudaError_t cudaMemPrefetchAsync_v2() { return no_effect(); }
+CUDA_API cudaError_t cudaMemAdvise() { return no_effect(); }
+CUDA_API cudaError_t cudaMemAdvise_v2() { return no_effect(); }
+CUDA_API cudaError_t cudaStreamAttachMemAsync() { return no_effect(); }
 
 }  // namespace smemlab::runtime

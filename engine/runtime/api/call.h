@@ -24,6 +24,11 @@ cudaError_t call(const Work& work, const char* name = __builtin_FUNCTION());
 /// The same for a function that still works after a fault.
 cudaError_t query(const Work& work, const char* name = __builtin_FUNCTION());
 
+/// For a hint or a setting that changes speed at most.
+inline cudaError_t no_effect() {
+  return call([](Session& /*state*/) {});
+}
+
 /// "`cudaFree` failed with cudaErrorInvalidValue: the pointer is not..."
 std::string describe_failure(std::string_view subject, const device::CudaError& failure);
 

@@ -57,6 +57,15 @@ CUDA_API cudaError_t cudaMemcpy(void* to, const void* from, std::size_t size, in
   });
 }
 
+CUDA_API cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device,
+                                    std::size_t size) {
+  return call([&](Session& state) {
+    check_device(to_device);
+    check_device(from_device);
+    state.memory.copy({address_of(to)}, {address_of(from)}, {size, 1, 1}, cudaMemcpyDeviceToDevice);
+  });
+}
+
 CUDA_API cudaError_t cudaMemcpy2D(void* to, std::size_t to_pitch, const void* from,
                                   std::size_t from_pitch, std::size_t width, std::size_t height,
                                   int kind) {
@@ -122,6 +131,11 @@ CUDA_API cudaError_t cudaMemset3D(cudaPitchedPtr to, int byte, cudaExtent extent
 CUDA_API cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t size, int kind,
                                      cudaStream_t stream) {
   return on_stream(__func__, stream, cudaMemcpy, to, from, size, kind);
+}
+
+CUDA_API cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device,
+                                         std::size_t size, cudaStream_t stream) {
+  return on_stream(__func__, stream, cudaMemcpyPeer, to, to_device, from, from_device, size);
 }
 
 CUDA_API cudaError_t cudaMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from,

@@ -5,11 +5,6 @@
 namespace smemlab::runtime {
 namespace {
 
-/// A setting that changes speed at most.
-cudaError_t accept_setting() {
-  return call([](Session& /*state*/) {});
-}
-
 template <typename Value>
 cudaError_t answer(Value* result, Value value, const char* name = __builtin_FUNCTION()) {
   return query([&](Session& /*state*/) { given(result) = value; }, name);
@@ -42,6 +37,16 @@ CUDA_API cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
     check_device(peer);
     given(can) = 0;
   });
+}
+
+CUDA_API cudaError_t cudaDeviceEnablePeerAccess(int /*peer*/, unsigned /*flags*/) {
+  return call([](Session& /*state*/) {
+    throw device::CudaError(cudaErrorInvalidDevice, "a checked program's one device has no peer");
+  });
+}
+
+CUDA_API cudaError_t cudaDeviceDisablePeerAccess(int peer) {
+  return cudaDeviceEnablePeerAccess(peer, 0);
 }
 
 CUDA_API cudaError_t cudaDeviceGetAttribute(int* value, int attribute, int device) {
@@ -115,10 +120,10 @@ CUDA_API cudaError_t cudaDriverGetVersion(int* version) {
   });
 }
 
-CUDA_API cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) { return accept_setting(); }
-CUDA_API cudaError_t cudaDeviceSetCacheConfig(int /*preference*/) { return accept_setting(); }
-CUDA_API cudaError_t cudaDeviceSetSharedMemConfig(int /*bank_size*/) { return accept_setting(); }
-CUDA_API cudaError_t cudaProfilerStart() { return accept_setting(); }
-CUDA_API cudaError_t cudaProfilerStop() { return accept_setting(); }
+CUDA_API cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) { return no_effect(); }
+CUDA_API cudaError_t cudaDeviceSetCacheConfig(int /*preference*/) { return no_effect(); }
+CUDA_API cudaError_t cudaDeviceSetSharedMemConfig(int /*bank_size*/) { return no_effect(); }
+CUDA_API cudaError_t cudaProfilerStart() { return no_effect(); }
+CUDA_API cudaError_t cudaProfilerStop() { return no_effect(); }
 
 }  // namespace smemlab::runtime

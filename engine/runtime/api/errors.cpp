@@ -2,6 +2,7 @@
 #include <array>
 
 #include "runtime/api/call.h"
+#include "runtime/core/frames.h"
 
 namespace smemlab::runtime {
 namespace {

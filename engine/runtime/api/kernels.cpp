@@ -40,7 +40,7 @@ cudaOccDeviceProp occupancy_limits(const Session& state) {
   return limits;
 }
 
-int active_blocks(Session& state, const Kernel& kernel, int threads, std::size_t dynamic_bytes) {
+cudaOccFuncAttributes occupancy_needs(const Kernel& kernel) {
   cudaOccFuncAttributes needs;
   needs.maxThreadsPerBlock = static_cast<int>(kernel.thread_limit);
   needs.numRegs = assumed_registers;
@@ -48,6 +48,11 @@ int active_blocks(Session& state, const Kernel& kernel, int threads, std::size_t
   needs.shmemLimitConfig = FUNC_SHMEM_LIMIT_OPTIN;
   needs.maxDynamicSharedSizeBytes = kernel.dynamic_limit;
   needs.numBlockBarriers = 1;
+  return needs;
+}
+
+int active_blocks(Session& state, const Kernel& kernel, int threads, std::size_t dynamic_bytes) {
+  const cudaOccFuncAttributes needs = occupancy_needs(kernel);
   const cudaOccDeviceProp limits = occupancy_limits(state);
   const cudaOccDeviceState settings;
   cudaOccResult result{};
@@ -125,6 +130,20 @@ CUDA_API cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks,
 CUDA_API cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
     int* blocks, const void* function, int threads, std::size_t dynamic_bytes, unsigned /*flags*/) {
   return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, threads, dynamic_bytes);
+}
+
+CUDA_API cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(std::size_t* bytes,
+                                                               const void* function, int blocks,
+                                                               int threads) {
+  return call([&](Session& state) {
+    const cudaOccFuncAttributes needs = occupancy_needs(state.code.kernel(function));
+    const cudaOccDeviceProp limits = occupancy_limits(state);
+    const cudaOccDeviceState settings;
+    require(cudaOccAvailableDynamicSMemPerBlock(&given(bytes), &limits, &needs, &settings, blocks,
+                                                threads) == CUDA_OCC_SUCCESS,
+            cudaErrorInvalidValue, "{} blocks of {} threads don't fit on a multiprocessor", blocks,
+            threads);
+  });
 }
 
 }  // namespace smemlab::runtime

@@ -1,6 +1,7 @@
 #include <array>
 
 #include "runtime/api/call.h"
+#include "runtime/core/frames.h"
 #include "runtime/core/launch.h"
 
 namespace smemlab::runtime {

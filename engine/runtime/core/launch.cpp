@@ -59,7 +59,7 @@ device::LaunchRequest make_request(Session& state, const Kernel& kernel,
                  .grid = shape(configuration.grid),
                  .block = shape(configuration.block),
                  .dynamic_bytes = static_cast<std::uint32_t>(configuration.dynamic_bytes)},
-      .deadline = state.setup.deadline};
+      .deadline = state.deadline};
   for (const std::uint64_t size : kernel.parameter_sizes) {
     const auto* bytes = static_cast<std::uint8_t*>((&given(arguments))[request.arguments.size()]);
     request.arguments.emplace_back(&given(bytes), bytes + size);
@@ -109,7 +109,7 @@ class Launching {
 
 void launch(Session& state, const Kernel& kernel, const Configuration& configuration,
             void** arguments, const Frames& place) {
-  if (std::chrono::steady_clock::now() > state.setup.deadline) {
+  if (std::chrono::steady_clock::now() > state.deadline) {
     stop(state.reporter, make_notice(Notice::Kind::interrupted, "", place));
   }
   check(state, kernel, configuration);

@@ -1,58 +1,11 @@
 #include "runtime/core/pipe.h"
 
 #include <fcntl.h>
-#include <link.h>
 #include <unistd.h>
-#include <unwind.h>
 
-#include <algorithm>
 #include <cerrno>
-#include <span>
 
 namespace smemlab::runtime {
-namespace {
-
-/// Where the program's executable lies in memory.
-struct Executable {
-  std::uint64_t base = 0;
-  std::uint64_t start = UINT64_MAX;
-  std::uint64_t end = 0;
-};
-
-const Executable& executable() {
-  static const Executable found = [] {
-    Executable first;
-    dl_iterate_phdr(
-        [](dl_phdr_info* object, std::size_t, void* result) {
-          auto& range = *static_cast<Executable*>(result);
-          range.base = object->dlpi_addr;
-          for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
-            if (segment.p_type != PT_LOAD) continue;
-            range.start = std::min(range.start, range.base + segment.p_vaddr);
-            range.end = std::max(range.end, range.base + segment.p_vaddr + segment.p_memsz);
-          }
-          return 1;
-        },
-        &first);
-    return first;
-  }();
-  return found;
-}
-
-_Unwind_Reason_Code add_frame(_Unwind_Context* context, void* result) {
-  auto& frames = *static_cast<Frames*>(result);
-  auto* free = std::ranges::find(frames, 0U);
-  if (free == frames.end()) return _URC_END_OF_STACK;
-  int interrupted = 0;
-  std::uint64_t address = _Unwind_GetIPInfo(context, &interrupted);
-  if (interrupted == 0) --address;  // from the return address back into the call
-  if (address >= executable().start && address < executable().end) {
-    *free = address - executable().base;
-  }
-  return _URC_NO_REASON;
-}
-
-}  // namespace
 
 Pipe::Pipe(const std::filesystem::path& path)
     : descriptor_(open(path.c_str(), O_WRONLY | O_CLOEXEC)) {}
@@ -73,16 +26,6 @@ Notice make_notice(Notice::Kind kind, std::string_view text, const Frames& frame
   Notice notice{.kind = kind, .frames = frames};
   text.copy(notice.text.data(), notice.text.size() - 1);
   return notice;
-}
-
-Frames current_frames() {
-  Frames frames{};
-  _Unwind_Backtrace(add_frame, &frames);
-  return frames;
-}
-
-Frames frame_before(const void* address) {
-  return {reinterpret_cast<std::uint64_t>(address) - 1 - executable().base};
 }
 
 }  // namespace smemlab::runtime

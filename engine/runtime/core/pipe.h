@@ -23,10 +23,4 @@ class Pipe {
 /// Cuts `text` short if it must. Safe in a signal handler.
 Notice make_notice(Notice::Kind kind, std::string_view text, const Frames& frames = {});
 
-/// The calls in the program's own code that led here. Safe in a signal handler after its first use.
-Frames current_frames();
-
-/// The one call that returns to `address`.
-Frames frame_before(const void* address);
-
 }  // namespace smemlab::runtime

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <thread>
 
+#include "runtime/core/frames.h"
 #include "support/text.h"
 
 namespace smemlab::runtime {

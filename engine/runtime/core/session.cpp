@@ -14,6 +14,11 @@ namespace {
 
 constexpr int not_done_status = 2;
 
+std::chrono::steady_clock::time_point deadline_in(double seconds) {
+  return std::chrono::steady_clock::now() +
+         std::chrono::round<std::chrono::nanoseconds>(std::chrono::duration<double>(seconds));
+}
+
 void restore_environment(const Setup& setup) {
   for (const auto& [name, value] : setup.environment) {
     unsetenv(name.c_str());
@@ -48,7 +53,9 @@ Session& start() {
     const Setup& setup = *new Setup(decode_setup(read_file(folder / setup_file)));
     restore_environment(setup);
     std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);  // as on a terminal: a kill loses no line
+    reporter.send(make_notice(Notice::Kind::starting, ""));
     Session& started = *new Session(setup, reporter);
+    reporter.send(make_notice(Notice::Kind::started, ""));
     trace::Provenance provenance = started.engine.device->provenance();
     provenance.optimised = setup.optimised;
     reporter.begin(provenance, started.engine.image->program, setup);
@@ -66,7 +73,8 @@ Session::Session(const Setup& run, Reporter& reports)
       reporter(reports),
       engine(start_engine(run)),
       memory(*engine.device, reports, run.readback_bytes),
-      code(engine.image, *engine.device, memory) {}
+      code(engine.image, *engine.device, memory),
+      deadline(deadline_in(run.seconds)) {}
 
 std::uint64_t Session::attribute(cudaDeviceAttr which) const {
   return engine.device->attribute(which).value_or(0);

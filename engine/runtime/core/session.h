@@ -40,6 +40,7 @@ struct Session {
   Engine engine;
   Memory memory;
   Code code;
+  const std::chrono::steady_clock::time_point deadline;  ///< counted from when `code` was loaded
   std::map<cudaStream_t, Stream> streams;
   std::map<cudaEvent_t, Event> events;
   std::map<cudaLimit, std::size_t> limits;

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "runtime/core/frames.h"
 #include "runtime/core/session.h"
 
 namespace smemlab::runtime {

@@ -69,7 +69,8 @@ void memory() {
   OK(cudaMalloc(&second, 64));
   OK(cudaMemset(first, 1, 64));
   OK(cudaMemcpy(second, first + 1, 8, cudaMemcpyDeviceToDevice));
-  CHECK(fetch(second + 1) == 0x01010101);
+  OK(cudaMemcpyPeer(second + 2, 0, second + 1, 0, 4));
+  CHECK(fetch(second + 1) == 0x01010101 && fetch(second + 2) == 0x01010101);
 
   OK(cudaHostAlloc(&pinned, 64, cudaHostAllocMapped));
   OK(cudaMemcpy(pinned, first, 64, cudaMemcpyDefault));
@@ -201,6 +202,9 @@ void device() {
   CHECK(blocks == all.maxThreadsPerMultiProcessor / 256);
   OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, add<int>, 32, 40000));
   CHECK(blocks == all.sharedMemPerMultiprocessor / 41000);
+  size_t room;
+  OK(cudaOccupancyAvailableDynamicSMemPerBlock(&room, add<int>, 8, 32));
+  CHECK(room > 0 && room <= all.sharedMemPerMultiprocessor / 8);
   OK(cudaOccupancyMaxPotentialBlockSize(&grid, &block, bounded));
   CHECK(block == 64 && grid >= all.multiProcessorCount);
 
@@ -230,6 +234,7 @@ void errors() {
   EXPECT(cudaErrorInvalidValue, cudaFree(host));
   EXPECT(cudaErrorInvalidValue, cudaFree(data + 1));
   EXPECT(cudaErrorInvalidDevice, cudaSetDevice(99));
+  EXPECT(cudaErrorInvalidDevice, cudaDeviceEnablePeerAccess(99, 0));
   EXPECT(cudaErrorInvalidDevice, cudaGetDeviceProperties(&all, 99));
 
   const cudaError_t bad_shape =

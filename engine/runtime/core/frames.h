@@ -1,0 +1,13 @@
+#pragma once
+
+#include "runtime/protocol.h"
+
+namespace smemlab::runtime {
+
+/// The calls in the program's own code that led here. Safe in a signal handler after its first use.
+Frames current_frames();
+
+/// The one call that returns to `address`.
+Frames frame_before(const void* address);
+
+}  // namespace smemlab::runtime
