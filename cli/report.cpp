@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/related_races.h"
 #include "cli/terminal.h"
 #include "support/text.h"
 #include "trace/stream.h"
@@ -57,14 +58,20 @@ std::string aside(std::string_view label, std::string_view text) {
 
 std::string findings_text(const trace::Trace& trace, const workbook::Catalogue& lessons) {
   std::string text;
-  for (const trace::Finding& finding : trace.findings) {
+  for (const analysis::FindingGroup& group : analysis::group_related_races(trace.findings)) {
+    const trace::Finding& finding = *group.example;
     const Severity severity = trace::severity(finding.kind);
     const auto first = finding.locations.empty() ? trace::Location{} : finding.locations.front();
     text += fmt::format("{}: {} {} [{}]\n", styled(place(trace.program, first), Style::bold),
                         styled(fmt::format("{}:", name(severity)), style_of(severity)),
                         printable(finding.message), name(finding.kind));
-    text += excerpt(trace.program, finding.locations, style_of(severity));
+    text += excerpt(trace.program, group.locations, style_of(severity));
     if (finding.count > 1) text += aside("seen:", counted(finding.count, "time"));
+    if (group.others != 0) {
+      text += aside("also:", fmt::format("{} on this array among these lines, which may have the "
+                                         "same cause (--json lists each)",
+                                         counted(group.others, "more race")));
+    }
     if (!finding.remedy.empty()) text += aside("remedy:", finding.remedy);
     if (const workbook::Lesson* lesson = lessons.teaching(finding.kind)) {
       text += aside("lesson:", fmt::format("{} (smemlab {})", lesson->title, lesson->id));

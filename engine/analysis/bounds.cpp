@@ -55,7 +55,7 @@ struct Overrun {
                                                : "past the end of",
                                    array.name);
     if (array.type != trace::no_id) {
-      text += fmt::format(", which is {}", "`" + words.program().types[array.type].name + "`");
+      text += fmt::format(", which is `{}`", words.program().types[array.type].name);
     }
     return text;
   }

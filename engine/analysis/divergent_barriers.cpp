@@ -124,8 +124,8 @@ void describe_divergent_barrier(const Wording& words, trace::Finding& finding) {
           ? "Every lane named in a warp function's mask must reach that call. Name only the lanes "
             "that do, or move the call out of the branch."
           : "All threads of a block must reach the same `__syncthreads()`. Move it out of the "
-            "`if`, "
-            "or give its loop the same number of rounds in every thread, and guard only the work.";
+            "`if`, or give its loop the same number of rounds in every thread, and guard only the "
+            "work.";
 }
 
 }  // namespace smemlab::analysis

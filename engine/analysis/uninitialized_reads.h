@@ -9,8 +9,6 @@ namespace smemlab::analysis {
 
 /// Finds reads of bytes that the block has not written. Such a read is only a suspect until the
 /// next barrier, because a write that comes later and races with it makes it a race instead.
-///
-/// Bytes are tracked in aligned chunks of 16, which no sound access straddles.
 class UninitializedReads {
  public:
   void begin_block(const LaunchFacts& facts);
@@ -24,6 +22,7 @@ class UninitializedReads {
   void settle(BlockLog& log);
 
  private:
+  /// See `chunk_size`.
   struct Chunk {
     std::uint16_t written = 0;
     /// Only atomics have written these, since the last barrier. Any of them may have come first.

@@ -54,8 +54,6 @@ class Reader {
  public:
   void feed(std::string_view bytes);
 
-  /// The runs so far, not yet validated: for showing progress.
-  [[nodiscard]] const std::vector<Trace>& runs() const { return runs_; }
   [[nodiscard]] bool complete() const { return complete_; }
 
   /// The runs, with their launches and blocks in order, checked by `validate`.

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
-#include <limits>
+
+#include "trace/half.h"
 
 namespace smemlab::trace {
 namespace {
@@ -65,17 +65,6 @@ std::int64_t signed_bits(std::span<const std::uint8_t> bytes) {
   if (bytes.empty()) return 0;
   const std::size_t spare = 64 - (8 * std::min<std::size_t>(bytes.size(), 8));
   return static_cast<std::int64_t>(unsigned_bits(bytes) << spare) >> spare;
-}
-
-double half_value(std::uint64_t bits) {
-  const int exponent = static_cast<int>((bits >> 10) & 31);
-  const auto fraction = static_cast<double>(bits & 1023);
-  double magnitude = std::ldexp(exponent == 0 ? 2 * fraction : 1024 + fraction, exponent - 25);
-  if (exponent == 31) {
-    using Limits = std::numeric_limits<double>;
-    magnitude = fraction == 0 ? Limits::infinity() : Limits::quiet_NaN();
-  }
-  return (bits & 0x8000) != 0 ? -magnitude : magnitude;
 }
 
 std::span<const std::uint8_t> part(std::span<const std::uint8_t> bytes, std::size_t offset,

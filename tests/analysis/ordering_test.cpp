@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "analysis/related_races.h"
 #include "tests/analysis/synthetic.h"
 
 // The kinds that follow from how accesses are ordered.
@@ -124,6 +125,24 @@ TEST_F(Race, AnOverwrittenValueStillRaces) {
   store(3, {0}, tile, 0, 2);
   store(4, {32}, tile, 0, 2);
   EXPECT_THAT(summary(), ElementsAre("race 3 4"));
+}
+
+TEST_F(Race, IsToldWithOthersOfItsArrayThatCommonLinesLinkItTo) {
+  const auto other = array("other", 64);
+  store(3, all, tile, own);
+  store(3, all, other, own);
+  for (const unsigned line : {4, 5, 6}) load(line, all, tile, mirrored);
+  for (const unsigned line : {7, 8}) load(line, all, other, mirrored);
+  barrier();
+  store(10, all, tile, own);
+  load(11, all, tile, mirrored);
+  const auto races = findings();
+  std::vector<std::pair<std::size_t, std::vector<unsigned>>> told;
+  for (const analysis::FindingGroup& group : analysis::group_related_races(races)) {
+    auto& lines = told.emplace_back(group.others, std::vector<unsigned>()).second;
+    for (const trace::Location place : group.locations) lines.push_back(place.line);
+  }
+  EXPECT_EQ(told, (decltype(told){{2, {3, 4, 5, 6}}, {0, {3, 7}}, {0, {3, 8}}, {0, {10, 11}}}));
 }
 
 TEST_F(RedundantWrite, IsNoRaceEvenIfEachThreadReadsItsOwnStore) {

@@ -1,20 +1,14 @@
 #include "sim/decode/registers.h"
 
 #include <algorithm>
-#include <charconv>
+
+#include "support/text.h"
 
 namespace smemlab::sim {
 namespace {
 
 constexpr std::uint32_t word_row_bytes = warp_size * sizeof(std::uint32_t);
 constexpr std::uint64_t max_parameter_bytes = std::uint64_t{64} << 10;
-
-std::optional<std::uint32_t> number(std::string_view digits) {
-  std::uint32_t value = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
-  if (error != std::errc() || end != digits.end()) return std::nullopt;
-  return value;
-}
 
 }  // namespace
 
@@ -23,7 +17,7 @@ std::optional<Type> type_named(std::string_view name) {
   if (name == "f16x2") return f16x2;
   const std::size_t kind = name.empty() ? name.npos : std::string_view("busf").find(name.front());
   if (kind == name.npos) return std::nullopt;
-  const std::uint32_t bits = number(name.substr(1)).value_or(0);
+  const std::uint32_t bits = parse_integer<std::uint32_t>(name.substr(1)).value_or(0);
   if (bits != 8 && bits != 16 && bits != 32 && bits != 64) return std::nullopt;
   return Type{static_cast<Type::Kind>(kind), static_cast<std::uint8_t>(bits)};
 }
@@ -50,7 +44,7 @@ const ptx::Variable* Registers::declaration(const std::string& name) const {
   }
   const std::string_view text = name;
   for (std::size_t split = text.size(); split-- > 0;) {
-    const auto index = number(text.substr(split));
+    const auto index = parse_integer<std::uint32_t>(text.substr(split));
     if (!index) break;
     const auto found = ranges_.find(text.substr(0, split));
     if (found != ranges_.end() && *index < *found->second->range) return found->second;

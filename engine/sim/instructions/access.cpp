@@ -25,16 +25,20 @@ void record_values(Machine& machine, const Op* op, const Targets& targets) {
   }
 }
 
-template <typename T>
-const Op* load(Machine& machine, const Op* op) {
+template <typename T, trace::EventKind Kind>
+const Op* transfer(Machine& machine, const Op* op) {
   Targets targets;
   const std::size_t count = op->mode.variant;
-  find_targets(machine, op, trace::EventKind::load, count * sizeof(T), targets);
+  find_targets(machine, op, Kind, count * sizeof(T), targets);
   for (std::size_t index = 0; index < count; ++index) {
     auto* held = row<Held<T>>(machine.registers, op->slots[1 + index]);
     for_each_lane(machine.lanes, [&](unsigned lane) {
       u8* bytes = targets.bytes[lane];
-      held[lane] = bytes != nullptr ? to_bits(load_element<T>(bytes + (index * sizeof(T)))) : 0;
+      if constexpr (Kind == trace::EventKind::load) {
+        held[lane] = bytes != nullptr ? to_bits(load_element<T>(bytes + (index * sizeof(T)))) : 0;
+      } else if (bytes != nullptr) {
+        store_element(bytes + (index * sizeof(T)), static_cast<T>(held[lane]));
+      }
     });
   }
   if (targets.values != nullptr) record_values<T>(machine, op, targets);
@@ -44,29 +48,13 @@ const Op* load(Machine& machine, const Op* op) {
 template <typename T>
 const Op* poll(Machine& machine, const Op* op) {
   note_poll(machine, op);
-  return load<T>(machine, op);
-}
-
-template <typename T>
-const Op* store(Machine& machine, const Op* op) {
-  Targets targets;
-  const std::size_t count = op->mode.variant;
-  find_targets(machine, op, trace::EventKind::store, count * sizeof(T), targets);
-  for (std::size_t index = 0; index < count; ++index) {
-    const auto* held = row<Held<T>>(machine.registers, op->slots[1 + index]);
-    for_each_lane(machine.lanes, [&](unsigned lane) {
-      u8* bytes = targets.bytes[lane];
-      if (bytes != nullptr) store_element(bytes + (index * sizeof(T)), static_cast<T>(held[lane]));
-    });
-  }
-  if (targets.values != nullptr) record_values<T>(machine, op, targets);
-  return op + 1;
+  return transfer<T, trace::EventKind::load>(machine, op);
 }
 
 template <typename T>
 Handler access_handler(bool loads, bool polls) {
-  if (!loads) return store<std::make_unsigned_t<T>>;
-  return polls ? poll<T> : load<T>;
+  if (!loads) return transfer<std::make_unsigned_t<T>, trace::EventKind::store>;
+  return polls ? poll<T> : transfer<T, trace::EventKind::load>;
 }
 
 Handler access_handler(Type type, bool loads, bool polls) {

@@ -13,6 +13,7 @@ namespace smemlab::sim {
 bool decode_access(Decoder& decoder, std::string_view opcode);
 bool decode_atomic(Decoder& decoder, std::string_view opcode);
 bool decode_bits(Decoder& decoder, std::string_view opcode);
+bool decode_call(Decoder& decoder, std::string_view opcode);
 bool decode_compare(Decoder& decoder, std::string_view opcode);
 bool decode_control(Decoder& decoder, std::string_view opcode);
 bool decode_convert(Decoder& decoder, std::string_view opcode);

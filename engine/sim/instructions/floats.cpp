@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "trace/half.h"
+
 namespace smemlab::sim {
 namespace {
 
@@ -12,18 +14,9 @@ constexpr int half_fraction_bits = 10;
 constexpr int half_min_exponent = -14;
 
 double half_to_double(u64 bits) {
-  const auto exponent = static_cast<int>((bits & half_infinity) >> half_fraction_bits);
-  const u64 fraction = bits & low_bits(half_fraction_bits);
-  const u64 sign = (bits & half_sign) << 48;
-  if ((bits & half_infinity) == half_infinity) {
-    return from_bits<double>(sign | to_bits(HUGE_VAL) | (fraction << 42) |
-                             (fraction != 0 ? quiet_bit : 0));
-  }
-  const u64 significand = exponent == 0 ? fraction : fraction | (1U << half_fraction_bits);
-  const double size =
-      std::ldexp(static_cast<double>(significand),
-                 std::max(exponent, 1) - 1 + half_min_exponent - half_fraction_bits);
-  return sign != 0 ? -size : size;
+  const double value = trace::half_value(bits);
+  if (!std::isnan(value)) return value;
+  return from_bits<double>(to_bits(value) | ((bits & low_bits(half_fraction_bits)) << 42));
 }
 
 u64 double_to_half(double value, Rounding rounding) {

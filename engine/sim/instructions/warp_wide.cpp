@@ -139,7 +139,7 @@ void decode_barrier(Decoder& decoder) {
                   .slots = {decoder.write(0, decoder.take_type()), vote},
                   .mode = {.variant = reduction}});
   } else {
-    throw Unsupported{"named barriers for a part of a block"};
+    throw Unsupported{};
   }
 }
 
