@@ -4,6 +4,8 @@
 
 #include "support/files.h"
 #include "tests/cli/command_line.h"
+#include "tests/trace/sample.h"
+#include "trace/stream.h"
 
 namespace smemlab {
 namespace {
@@ -54,7 +56,9 @@ TEST(Check, TheScheduleThatItNamesGoesWrong) {
 }
 
 TEST(Check, FlagsTimesFromABusyGpu) {
-  const std::string saved = test::data("trace/format-1.smemtrace");
+  const TemporaryFolder folder;
+  const std::string saved = folder.path() / "timed.smemtrace";
+  trace::save(saved, std::array{test::sample_trace()});
   EXPECT_THAT(smemlab({"check", saved}).output, HasSubstr("2.5 us (2.0 to 3.0)  blur, n=4  busy"));
   const json timing = smemlab({"check", saved, "--json"}).report()["timings"][0];
   EXPECT_EQ(timing["busy"], true);
