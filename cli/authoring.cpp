@@ -11,7 +11,7 @@
 #include "support/text.h"
 #include "workbook/new_pack.h"
 #include "workbook/prebuild.h"
-#include "workbook/recording.h"
+#include "workbook/record.h"
 #include "workbook/verify.h"
 
 namespace smemlab::cli {

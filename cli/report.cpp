@@ -95,8 +95,11 @@ std::string search_text(const RaceSearch& search) {
   if (!search.result.found) {
     return fmt::format(
         "The result was the same under {}. The race is still there: a GPU may take an order that "
-        "was not tried.\n\n",
-        counted(search.result.tried, "schedule"));
+        "was not tried.\n{}\n",
+        counted(search.result.tried, "schedule"),
+        search.result.lacked_input
+            ? "Those runs had no input. If the program reads any, give it from a file with `<`.\n"
+            : "");
   }
   return fmt::format("Under the `{}` schedule the program {}. To see it go wrong:\n    {}\n\n",
                      sim::name(search.result.found->schedule),

@@ -80,6 +80,7 @@ struct FailingSchedule {
 struct ScheduleSearch {
   std::optional<FailingSchedule> found;
   unsigned tried = 0;
+  bool lacked_input = false;  ///< the input is a pipe, which can be read only once
 };
 
 /// Runs the program on the simulator under one schedule after another.

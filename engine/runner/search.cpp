@@ -10,6 +10,7 @@ namespace smemlab::runner {
 namespace fs = std::filesystem;
 namespace {
 
+constexpr const char* own_input = "/dev/stdin";
 constexpr std::uint64_t random_seeds = 13;
 constexpr std::uint64_t compared_bytes = std::uint64_t{8} << 20;
 
@@ -29,8 +30,8 @@ std::vector<FailingSchedule> candidates(std::uint64_t seed) {
 /// Opening the caller's input again starts a file from its beginning. A pipe is read only once.
 Request repeatable(Request request) {
   std::error_code ignored;
-  if (request.inherit_input && fs::is_regular_file("/dev/stdin", ignored)) {
-    request.input_file = "/dev/stdin";
+  if (request.inherit_input && fs::is_regular_file(own_input, ignored)) {
+    request.input_file = own_input;
   }
   request.inherit_input = false;
   return request;
@@ -85,7 +86,9 @@ ScheduleSearch search_schedules(const Request& request, const Job& job) {
   const auto started = std::chrono::steady_clock::now();
   job.report({"trying schedules", 0.0});
   const trace::Trace usual = trials.next();
-  ScheduleSearch search{.tried = 1};
+  std::error_code ignored;
+  ScheduleSearch search{.tried = 1,
+                        .lacked_input = request.inherit_input && fs::is_fifo(own_input, ignored)};
   if (usual.has(trace::Problem::Kind::not_done)) return search;
   const trace::Trace repeat = trials.next();
   const auto usual_failure = describe_failure(usual);
@@ -100,12 +103,13 @@ ScheduleSearch search_schedules(const Request& request, const Job& job) {
     const auto failure = describe_failure(run);
     const auto difference = describe_difference(run, usual, repeat);
     if (usual_failure && (difference || !failure)) {
-      return {FailingSchedule{sim::Schedule::lockstep, request.settings.seed, *usual_failure},
-              search.tried};
+      search.found = {sim::Schedule::lockstep, request.settings.seed, *usual_failure};
+      break;
     }
     if (failure && !usual_failure) {
       candidate.symptom = *failure;
-      return {candidate, search.tried};
+      search.found = candidate;
+      break;
     }
     if (difference && !search.found) {
       candidate.symptom = *difference;

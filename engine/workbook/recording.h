@@ -9,9 +9,11 @@
 /// about one schedule. Reading them needs no toolkit.
 namespace smemlab::workbook {
 
-/// `assets/recordings/ID.smemtrace` in the lesson's pack. The simulator's runs are beside it, in
-/// `ID.sim.smemtrace`.
+/// `assets/recordings/ID.smemtrace` in the lesson's pack.
 std::filesystem::path recording_file(const Lesson& lesson);
+
+/// `ID.sim.smemtrace` beside it, with the simulator's runs of the steps about one schedule.
+std::filesystem::path simulated_file(const Lesson& lesson);
 
 /// The runs in those files, as far as they exist. Throws an `Error` if one is damaged.
 /// The run of each timed stage at the lesson's defaults has the sweep's `timings`.
@@ -32,12 +34,5 @@ bool falls_back_on_recordings(const runner::Settings& settings);
 /// What a recording holds: each stage that compiles at the defaults, the exercise and its solution
 /// too, and each other stage and parameters that a step shows.
 std::vector<StageRun> recorded_runs(const Lesson& lesson);
-
-/// Runs those on a GPU, and the steps about one schedule on the simulator; with `Engine::sim`, only
-/// the latter. Writes each lesson's files into `folder`, or into its pack if that is empty. Returns
-/// a message for each lesson that it could not record.
-std::vector<std::string> record(const std::vector<Lesson>& lessons,
-                                const std::filesystem::path& folder,
-                                const runner::Settings& settings, const Job& job = {});
 
 }  // namespace smemlab::workbook

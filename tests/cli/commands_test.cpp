@@ -55,6 +55,20 @@ TEST(Check, TheScheduleThatItNamesGoesWrong) {
   EXPECT_EQ(again.report()["program"]["exit_code"], 1);
 }
 
+TEST(Check, SaysThatTheSearchGetsNoPipedInput) {
+  const TemporaryFolder folder;
+  const std::string program = folder.path() / "unseen-race.cu";
+  write_file(program,
+             "__global__ void k() { __shared__ int s; s = threadIdx.x; }\n"
+             "int main() { k<<<1, 2>>>(); }\n");
+  const auto output = [&](const std::string& line) {
+    return test::run_command({{"/bin/sh", "-c", line, test::program(), program}}).output;
+  };
+  EXPECT_THAT(output(R"(echo 1 | "$0" check "$1")"), HasSubstr("had no input"));
+  EXPECT_THAT(output(R"("$0" check "$1" < "$1")"),
+              AllOf(HasSubstr("was the same"), Not(HasSubstr("had no input"))));
+}
+
 TEST(Check, FlagsTimesFromABusyGpu) {
   const TemporaryFolder folder;
   const std::string saved = folder.path() / "timed.smemtrace";
