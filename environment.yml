@@ -1,4 +1,4 @@
-# What a student needs to build and run smemlab. Lint and packaging tools are in .ci/tools.yml.
+# What a student needs to build and run smemlab. Lint tools are in .ci/tools.yml.
 channels:
   - conda-forge
   - nodefaults
@@ -13,6 +13,7 @@ dependencies:
   - cuda-nvrtc-dev
   - cuda-cudart-dev
   - cuda-driver-dev
+  - cuda-profiler-api
   - imgui=1.92.3
   - implot=0.17
   - glfw=3.5

@@ -60,6 +60,7 @@ requirements:
     - cuda-version >=12.9,<13.1
     - cuda-nvcc-impl
     - cuda-nvrtc
+    - cuda-profiler-api
     - gxx 14.*
     - mesa-llvmpipe
     - font-ttf-source-code-pro
