@@ -28,6 +28,8 @@ std::vector<std::string> stage(const SourceTree& tree, const Workspace& workspac
     write_file(workspace.path() / "stand-ins" / name, text);
   }
   std::vector<std::string> options{"-arch=compute_75", "-w", "-I."};
+  // For a cache of its own, NVRTC would start the GPU's driver, which takes longer than compiling.
+  if (toolkit.version >= 12090) options.emplace_back("--no-cache");
   std::string unit = "#include \"stand-ins/prelude.h\"\n";
   for (const auto* group : {&tree.pre_includes(), &tree.files()}) {
     for (const SourceTree::File& file : *group) {
