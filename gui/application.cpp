@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/folders.h"
+
 namespace smemlab::gui {
 namespace {
 

@@ -6,12 +6,14 @@
 #include "gui/application.h"
 #include "gui/platform/offscreen.h"
 #include "support/files.h"
+#include "support/folders.h"
 
 namespace smemlab::gui {
 namespace {
 
-Session::Setup setup_for(const Opening& opening) {
-  return {opening.settings, Machine::examine(opening.settings), opening.packs, opening.recording};
+Session::Setup setup_for(const Opening& opening, const std::filesystem::path& data) {
+  return {opening.settings, Machine::examine(opening.settings), opening.packs, opening.recording,
+          data};
 }
 
 void insist_on_one_of(std::string_view what, std::string_view name,
@@ -54,7 +56,8 @@ void insist_on_runs(const Session& session, const Opening& opening) {
 }  // namespace
 
 void run_window(const Opening& opening) {
-  Application application(setup_for(opening), opening.target, config_folder() / "window.json");
+  Application application(setup_for(opening, data_folder()), opening.target,
+                          config_folder() / "window.json");
   while (application.turn()) {
   }
 }
@@ -64,8 +67,7 @@ Image draw_picture(const Opening& opening, const Picture& picture, const Job& jo
   insist_on_one_of("theme", picture.theme, theme_names);
   Offscreen offscreen(picture.size);
   const TemporaryFolder data;
-  Session::Setup setup = setup_for(opening);
-  setup.data = data.path();
+  Session::Setup setup = setup_for(opening, data.path());
   setup.for_one_picture = true;
   Session session(std::move(setup));
   session.open(opening.target);

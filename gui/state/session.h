@@ -21,9 +21,9 @@ class Session {
     runner::Settings settings;
     Machine machine;
     std::vector<std::filesystem::path> packs;
-    bool recording = false;                      ///< prefer lessons' recordings
-    std::filesystem::path data = data_folder();  ///< for progress and edits
-    std::function<void()> wake = [] {};          ///< called from any thread when there is news
+    bool recording = false;              ///< prefer lessons' recordings
+    std::filesystem::path data;          ///< for progress and edits
+    std::function<void()> wake = [] {};  ///< called from any thread when there is news
     bool for_one_picture = false;  ///< nothing runs before `settle`, and nothing ahead of need
   };
 

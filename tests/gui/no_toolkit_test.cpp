@@ -71,7 +71,7 @@ TEST_F(NoToolkit, AStepAboutOneScheduleShowsWhatItsTextSays) {
 }
 
 TEST_F(NoToolkit, ATraceOpensAndOtherValuesSayWhatIsMissing) {
-  session.open({.names = {"stale-shared-memory"}, .assignments = {"marker=123"}});
+  session.open({.names = {"stale-shared-memory"}, .assignments = {"marker=1111"}});
   EXPECT_EQ(session.bench.columns().at(0).failure.value().message,
             "Running this code needs the CUDA toolkit: no nvcc.");
 
