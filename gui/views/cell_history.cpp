@@ -73,14 +73,16 @@ void CellHistory::open(const Side& side, ByteRange range) {
   stale_ = replay::stale_source(side.trace(), *side.block(), cell_.range);
   if (changed(trace_, side.shared())) source_.emplace(side.program());
   rows_ = {Row{}};
+  if (stale_) rows_.push_back({Row::Kind::origin});
   const auto barriers = side.index().barriers();
   std::uint32_t passed = 0;
   for (const std::uint32_t event : side.index().accesses().events_at(cell_.range)) {
     const std::uint32_t before = passed;
     while (passed < barriers.size() && barriers[passed] <= event) ++passed;
     if (passed > before)
-      rows_.push_back({static_cast<std::uint32_t>(barriers[passed - 1]), before + 1});
-    rows_.push_back({event + 1});
+      rows_.push_back(
+          {Row::Kind::barriers, static_cast<std::uint32_t>(barriers[passed - 1]), before + 1});
+    rows_.push_back({Row::Kind::access, event + 1});
   }
   rows_passed_ = -1;
 }
@@ -97,11 +99,11 @@ void CellHistory::keep_in_sight(std::ptrdiff_t rows_passed) {
 
 void CellHistory::go(replay::Player& player, std::size_t index, Row row) const {
   const Side& side = player.side(index);
-  const bool to_source = row.position == 0 && stale_;
+  const bool to_source = row.kind == Row::Kind::origin;
   player.seek(index, to_source ? stale_->moment : side.moment_at(row.position));
   player.select(index, cell_.range);
   if (to_source) player.chosen_thread = stale_->thread;
-  if (!row.is_access()) return;
+  if (row.kind != Row::Kind::access) return;
   player.chosen_thread =
       replay::touch_of(*side.block(), row.position - 1, cell_.range).access.thread;
 }
@@ -111,14 +113,17 @@ void CellHistory::draw_summary(const Theme& theme, const replay::Player& player,
   const Side& side = player.side(index);
   const auto bytes = side.state().bytes(cell_.range);
   const replay::Usage usage = side.state().usage(cell_.range);
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const bool narrow = room.x < theme.px(420) && room.y > theme.px(200);
   side_heading(theme, player, index);
   std::string text = side.layout().name_of(cell_.range);
   if (!bytes.empty()) text += " = " + trace::format_value(side.program(), cell_.type, bytes);
   {
     const FontScope font(theme.fonts().code_bold);
-    elided_label(text, ImGui::GetContentRegionAvail().x * 0.7F);
+    elided_label(text, ImGui::GetContentRegionAvail().x * (narrow ? 1 : 0.7F));
   }
-  ImGui::SameLine(0, theme.px(10));
+  // Goes by the room alone, so that the list does not jump as the counts change.
+  if (!narrow) ImGui::SameLine(0, theme.px(10));
   text = fmt::format("{}{}, {} so far", cell_.padding ? "padding, " : "",
                      usage.writes == 0 ? "never written" : counted(usage.writes, "write"),
                      counted(usage.reads, "read"));
@@ -130,8 +135,8 @@ std::string CellHistory::start_text(const Side& side) const {
   const auto& snapshots = side.block()->activity.snapshots;
   if (side.state().bytes(cell_.range).empty() || snapshots.empty()) return "the block starts";
   const auto bytes = std::span(snapshots[0].bytes).subspan(cell_.range.offset, cell_.range.size);
-  return fmt::format("starts as {}, {}", trace::format_value(side.program(), cell_.type, bytes),
-                     stale_ ? stale_text(side.trace(), *stale_) : "left by whatever ran before");
+  return fmt::format("starts as {},{}", trace::format_value(side.program(), cell_.type, bytes),
+                     stale_ ? "" : " left by whatever ran before");
 }
 
 void CellHistory::draw_row(const Theme& theme, const Side& side, Row row) const {
@@ -147,9 +152,11 @@ void CellHistory::draw_row(const Theme& theme, const Side& side, Row row) const 
     at.x += text_width(text) + theme.px(6);
     whole.append(text).append(" ");
   };
-  if (row.position == 0) {
-    put(start_text(side), stale_ ? colours.accent : colours.muted);
-  } else if (!row.is_access()) {
+  if (row.kind == Row::Kind::start) {
+    put(start_text(side), colours.muted);
+  } else if (row.kind == Row::Kind::origin) {
+    put(stale_text(side.trace(), *stale_), colours.accent);
+  } else if (row.kind == Row::Kind::barriers) {
     const std::size_t last = side.index().barriers_before(row.position);
     put(last == row.first_barrier ? fmt::format("barrier {}", last)
                                   : fmt::format("barriers {}\u2013{}", row.first_barrier, last),

@@ -19,12 +19,13 @@ class CellHistory {
   void draw(const Theme& theme, replay::Player& player, std::size_t index, replay::ByteRange range);
 
  private:
-  /// The block's start, the barriers between two accesses, or an access.
   struct Row {
-    std::uint32_t position = 0;
-    std::uint32_t first_barrier = 0;  ///< from 1; 0 unless it stands for barriers
+    /// `origin` says where the value at the start came from.
+    enum class Kind : std::uint8_t { start, origin, barriers, access };
 
-    [[nodiscard]] bool is_access() const { return position > 0 && first_barrier == 0; }
+    Kind kind = Kind::start;
+    std::uint32_t position = 0;
+    std::uint32_t first_barrier = 0;  ///< of those between two accesses, from 1
   };
 
   void open(const replay::Side& side, replay::ByteRange range);

@@ -39,29 +39,43 @@ class LayoutView : public View {
     for (std::size_t side = 0; side < player.shown(); ++side)
       key[side] = BlockKey(player.side(side));
     if (changed(key_, key)) open(player);
-    const Palette& colours = theme.colours();
-    const std::vector<LegendEntry> entries = {
-        {Mark::fill, theme.ramp(0.85F), "written so far"},
-        {Mark::hatched, colours.muted, "never written"},
-        {Mark::fill, theme.category(7), "array"},
-        {Mark::fill, theme.category(0), "bytes used through a pointer"},
-        {Mark::fill, colours.error, "out of bounds or misaligned"},
-        {Mark::hatched, colours.error, "overlap"}};
-    above_legend(theme, entries, [&] {
+    above_legend(theme, entries(theme), [&] {
       blocks_side_by_side(theme, player, [&](std::size_t side) { draw_side(theme, player, side); });
     });
   }
 
  private:
+  [[nodiscard]] std::vector<LegendEntry> entries(const Theme& theme) const {
+    const Palette& colours = theme.colours();
+    const auto any_row = [&](auto&& holds) {
+      return std::ranges::any_of(rows_[0], holds) || std::ranges::any_of(rows_[1], holds);
+    };
+    std::vector<LegendEntry> all = {{Mark::fill, theme.ramp(0.85F), "written so far"},
+                                    {Mark::hatched, colours.muted, "never written"},
+                                    {Mark::fill, theme.category(7), "array"}};
+    if (any_row([](const RulerRow& row) { return row.pointer; })) {
+      all.push_back({Mark::fill, theme.category(0), "bytes used through a pointer"});
+    }
+    if (has_strays_ || any_row([](const RulerRow& row) { return row.past_end > 0; })) {
+      all.push_back({Mark::fill, colours.error, "out of bounds or misaligned"});
+    }
+    if (any_row([](const RulerRow& row) { return row.overlap.has_value(); })) {
+      all.push_back({Mark::hatched, colours.error, "overlap"});
+    }
+    return all;
+  }
+
   /// Both sides share one scale, so that their bars can be compared.
   void open(const replay::Player& player) {
     axis_ = {};
     rows_ = {};
+    has_strays_ = false;
     for (std::size_t index = 0; index < player.shown(); ++index) {
       const Side& side = player.side(index);
       if (side.block() == nullptr) continue;
       rows_[index] = replay::ruler_rows(side);
       const std::uint32_t size = side.launch()->shared_bytes;
+      has_strays_ = has_strays_ || !side.index().strays().empty();
       axis_.include({0, size}, size);
       for (const RulerRow& row : rows_[index]) axis_.include(row.range, size);
       for (const replay::Stray& stray : side.index().strays()) axis_.include(stray.range(), size);
@@ -118,6 +132,7 @@ class LayoutView : public View {
   std::array<BlockKey, 2> key_;
   std::array<std::vector<RulerRow>, 2> rows_;
   ByteAxis axis_;
+  bool has_strays_ = false;
 };
 
 }  // namespace

@@ -38,14 +38,18 @@ void draw_strays(const Theme& theme, const Side& side, const RulerRow& row, cons
   }
 }
 
-/// Beside the bar where there is more room, or on it.
+/// Beside the bar, and clear of the allocation's `end` where that is possible; else on the bar.
 void draw_note(const Theme& theme, std::string_view text, ImU32 colour, const ByteAxis& axis,
-               Box bar) {
+               Box bar, float end) {
   const float gap = theme.px(8);
   const float width = text_width(text);
-  float left = bar.max.x + gap;
-  if (left + width > axis.right) left = bar.min.x - gap - width;
-  if (left < axis.left) left = std::max(axis.left, bar.centre().x - (width / 2));
+  const auto fits = [&](float at) { return at >= axis.left && at + width <= axis.right; };
+  const auto clear = [&](float at) { return fits(at) && (at > end || at + width + gap / 2 < end); };
+  const float after = bar.max.x + gap;
+  const float before = bar.min.x - gap - width;
+  float left = std::max(axis.left, bar.centre().x - (width / 2));
+  if (fits(after) || fits(before)) left = fits(after) ? after : before;
+  if (!clear(after) && clear(before)) left = before;
   const std::string shown = elide(text, axis.right - left);
   const float half = ImGui::GetFontSize() / 2;
   ImGui::GetWindowDrawList()->AddRectFilled(
@@ -148,10 +152,11 @@ void draw_bar(const Theme& theme, const Side& side, const RulerRow& row, const B
     draw_strays(theme, side, row, axis, bar);
   }
   const FontScope font(notes.empty() ? theme.fonts().text : theme.fonts().bold, small_size);
+  const float end = axis.x(side.launch()->shared_bytes);
   if (!notes.empty()) {
-    draw_note(theme, fmt::to_string(fmt::join(notes, ", ")), colours.error, axis, bar);
+    draw_note(theme, fmt::to_string(fmt::join(notes, ", ")), colours.error, axis, bar, end);
   } else if (row.gap > 0) {
-    draw_note(theme, "then a gap of " + size_text(row.gap), colours.muted, axis, bar);
+    draw_note(theme, "then a gap of " + size_text(row.gap), colours.muted, axis, bar, end);
   }
 }
 

@@ -67,7 +67,7 @@ TEST_F(Pictures, AStaleValueLeadsToTheStoreThatLeftIt) {
   player.seek(0, trace::Moment{1, 0, 5});
   player.select(0, replay::ByteRange{12, 4});
   show("cell");
-  click("cell/left/0");
+  click("cell/left/1");
   EXPECT_EQ(player.side(0).moment(), (trace::Moment{0, 1, 1}));
   EXPECT_EQ(player.thread(0), 3);
 }

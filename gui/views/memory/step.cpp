@@ -17,13 +17,16 @@ void draw_lane(const Theme& theme, Box chip, std::optional<Box> cell, ImU32 colo
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(chip.min, chip.max, colour, theme.px(2));
   if (!cell) return;
-  // A pale inner edge keeps the outline apart from a fill of its own colour.
+  // Pale edges keep the outline and the stressed arrow apart from a fill of their own colour.
   list.AddRect({cell->min.x + 1, cell->min.y + 1}, {cell->max.x - 2, cell->max.y - 2},
                with_alpha(theme.colours().panel, 0.8F));
   list.AddRect({cell->min.x - 1, cell->min.y - 1}, cell->max, colour, 0, 0,
                theme.px(stressed ? 2.5F : 1.5F));
-  draw_arrow(list, {chip.centre().x, chip.max.y}, {cell->centre().x, cell->min.y + theme.px(1)},
-             with_alpha(colour, stressed ? 1 : 0.3F), theme.px(stressed ? 1.8F : 1));
+  const ImVec2 from{chip.centre().x, chip.max.y};
+  const ImVec2 to{cell->centre().x, cell->min.y + theme.px(1)};
+  if (stressed) draw_arrow(list, from, to, with_alpha(theme.colours().panel, 0.8F), theme.px(3.6F));
+  draw_arrow(list, from, to, with_alpha(colour, stressed ? 1 : 0.3F),
+             theme.px(stressed ? 1.8F : 1));
 }
 
 /// The thread that the eye should go to: a chosen one, else the first with the gravest fault.

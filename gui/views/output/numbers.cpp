@@ -39,22 +39,50 @@ std::size_t table_columns(const Buffer& model, std::size_t most) {
   return model.fields() * std::bit_floor(most / model.fields());
 }
 
+/// How a table is laid out in the current window and font.
+struct NumberTable {
+  NumberTable(const Theme& theme, const Output& output, std::size_t characters)
+      : gutter(text_width(fmt::format("{} ", output.size() / output.model().fields()))),
+        room(std::max(ImGui::GetWindowWidth() - ImGui::GetStyle().ScrollbarSize - gutter, 1.0F)) {
+    const float least = (text_width("0") * static_cast<float>(characters)) + theme.px(4);
+    columns = table_columns(output.model(), static_cast<std::size_t>(std::max(room / least, 1.0F)));
+    cell = {std::floor(std::clamp(room / static_cast<float>(columns), least, 2 * least)),
+            ImGui::GetFontSize() + theme.px(2)};
+    const std::size_t rows = (output.size() + columns - 1) / columns;
+    height = cell.y * static_cast<float>(rows);
+  }
+
+  float gutter;
+  float room;
+  std::size_t columns = 1;
+  ImVec2 cell;
+  float height = 0;
+};
+
+/// The largest with which the whole table is in sight, and a picture keeps its width.
+float number_size(const Theme& theme, const Output& output, std::size_t characters) {
+  for (const float size : {26.0F, 22.0F, heading_size}) {
+    const FontScope font(theme.fonts().code, size);
+    const NumberTable table(theme, output, characters + 1);
+    const std::size_t width = output.model().image_width();
+    if (table.height <= ImGui::GetWindowHeight() && (width == 0 || width == table.columns))
+      return size;
+  }
+  return code_size;
+}
+
 }  // namespace
 
 void OutputNumbers::draw(const Theme& theme, const trace::Program& program, const Output& output,
                          std::size_t side) {
   const Palette& colours = theme.colours();
   const Buffer& buffer = *output.buffers[side];
-  const FontScope font(theme.fonts().code, code_size);
   const bool opening = characters_ == 0;
   if (opening) characters_ = characters_needed(output);
-  const float gutter = text_width(fmt::format("{} ", output.size() / buffer.fields()));
-  const float least = (text_width("0") * static_cast<float>(characters_)) + theme.px(4);
-  const float room = ImGui::GetWindowWidth() - ImGui::GetStyle().ScrollbarSize - gutter;
-  const std::size_t columns =
-      table_columns(output.model(), static_cast<std::size_t>(std::max(room / least, 1.0F)));
-  const ImVec2 cell{std::floor(std::clamp(room / static_cast<float>(columns), least, 2 * least)),
-                    ImGui::GetFontSize() + theme.px(2)};
+  const float size = number_size(theme, output, characters_);
+  const FontScope font(theme.fonts().code, size);
+  const auto [gutter, room, columns, cell, height] =
+      NumberTable(theme, output, characters_ + (size > code_size ? 1 : 0));
   if (opening && !output.differences.empty()) {
     const std::size_t row = output.differences.front() / columns;
     scroll_ = cell.y * static_cast<float>(row - std::min<std::size_t>(row, 1));
@@ -63,9 +91,7 @@ void OutputNumbers::draw(const Theme& theme, const trace::Program& program, cons
   if (scroll_ != ImGui::GetScrollY()) ImGui::SetScrollY(scroll_);
 
   const ImVec2 origin = ImGui::GetCursorScreenPos();
-  const std::size_t rows = (output.size() + columns - 1) / columns;
-  ImGui::InvisibleButton(
-      "table", {std::max(room, 1.0F) + gutter, std::max(cell.y * static_cast<float>(rows), 1.0F)});
+  ImGui::InvisibleButton("table", {room + gutter, std::max(height, 1.0F)});
   const auto first = static_cast<std::size_t>(ImGui::GetScrollY() / cell.y);
   const std::size_t end = first + static_cast<std::size_t>(ImGui::GetWindowHeight() / cell.y) + 2;
   ImDrawList& list = *ImGui::GetWindowDrawList();
