@@ -7,6 +7,17 @@
 namespace smemlab::bench {
 namespace {
 
+constexpr std::size_t views = replay::view_names.size();
+
+std::string_view sight_name(std::size_t sight) {
+  return sight < views ? replay::view_names[sight] : replay::colouring_names[sight - views];
+}
+
+void show_sight(UnseenWindow& window, std::size_t sight) {
+  window.session().focus.show_view(sight < views ? sight_name(sight) : "memory");
+  if (sight >= views) window.player().colouring = *replay::colouring_named(sight_name(sight));
+}
+
 /// Stays in the block, so that a lesson's time doesn't include opening the next one.
 void step_round(replay::Player& player) {
   const replay::Side& side = player.side(0);
@@ -30,13 +41,13 @@ void move_player(replay::Player& player, std::string_view motion, std::mt19937& 
 
 FrameTimes time_frames(UnseenWindow& window) {
   constexpr int warming_frames = 4;
-  constexpr int timed_frames = 60;
+  constexpr int timed_frames = 50;
   replay::Player& player = window.player();
   const replay::Side& side = player.side(0);
   std::mt19937 random(1);
   FrameTimes times{};
-  for (std::size_t view = 0; view < replay::view_names.size(); ++view) {
-    window.session().focus.show_view(replay::view_names[view]);
+  for (std::size_t sight = 0; sight < sights; ++sight) {
+    show_sight(window, sight);
     for (std::size_t motion = 0; motion < motion_names.size(); ++motion) {
       const auto frame = [&] {
         move_player(player, motion_names[motion], random);
@@ -44,7 +55,7 @@ FrameTimes time_frames(UnseenWindow& window) {
       };
       player.seek(0, side.moment_at(side.block()->activity.end() / 2));
       mean_time(warming_frames, frame);
-      times[motion][view] = mean_time(timed_frames, frame);
+      times[motion][sight] = mean_time(timed_frames, frame);
     }
   }
   return times;
@@ -58,31 +69,33 @@ FrameTimes time_lesson_frames(UnseenWindow& window) {
   }
   FrameTimes medians{};
   for (std::size_t motion = 0; motion < motion_names.size(); ++motion) {
-    for (std::size_t view = 0; view < replay::view_names.size(); ++view) {
+    for (std::size_t sight = 0; sight < sights; ++sight) {
       std::vector<double> times(lessons.size());
       std::ranges::transform(lessons, times.begin(),
-                             [&](const FrameTimes& lesson) { return lesson[motion][view]; });
-      medians[motion][view] = median(times);
+                             [&](const FrameTimes& lesson) { return lesson[motion][sight]; });
+      medians[motion][sight] = median(times);
     }
   }
   return medians;
 }
 
 void print_frames(std::string_view workload, const FrameTimes& ours, const FrameTimes& lessons,
-                  bool every_view) {
+                  bool every_sight) {
   for (std::size_t motion = 0; motion < motion_names.size(); ++motion) {
-    const auto print = [&](std::size_t view) {
+    const auto print = [&](std::size_t sight) {
       print_row(fmt::format("{}: a {} frame ({}), against a lesson's (ms)", workload,
-                            motion_names[motion], replay::view_names[view]),
-                ours[motion][view], lessons[motion][view]);
+                            motion_names[motion], sight_name(sight)),
+                ours[motion][sight], lessons[motion][sight]);
     };
-    const auto ratio = [&](std::size_t view) { return ours[motion][view] / lessons[motion][view]; };
+    const auto ratio = [&](std::size_t sight) {
+      return ours[motion][sight] / lessons[motion][sight];
+    };
     std::size_t worst = 0;
-    for (std::size_t view = 0; view < replay::view_names.size(); ++view) {
-      if (every_view) print(view);
-      if (ratio(view) > ratio(worst)) worst = view;
+    for (std::size_t sight = 0; sight < sights; ++sight) {
+      if (every_sight) print(sight);
+      if (ratio(sight) > ratio(worst)) worst = sight;
     }
-    if (!every_view) print(worst);
+    if (!every_sight) print(worst);
   }
 }
 

@@ -16,7 +16,7 @@ int main(int argc, char** argv) {
     fmt::print(stderr,
                "usage: smemlab-bench [edits | views]\n"
                "  edits  only the edit of a kernel\n"
-               "  views  only seeks and frames, with a row for every view\n");
+               "  views  only seeks and frames, with a row for every view and colouring\n");
     return 2;
   }
   try {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 namespace smemlab::replay {
 
@@ -80,24 +81,29 @@ void BlockState::advance(Point to) {
 }
 
 void BlockState::apply(Position index, LaneMask lanes) {
-  const trace::Event& event = block_.activity.events[index];
+  // Copies, which the compiler need not read again after each store of a byte.
+  const trace::Event event = block_.activity.events[index];
   if (!event.is_access()) return;
-  const auto shared_bytes = static_cast<std::uint32_t>(now_.bytes.size());
-  const std::size_t count = event.width >> granule_shift_;
+  const std::span bytes(now_.bytes);
+  const std::span usage(now_.usage);
+  const unsigned shift = granule_shift_;
   block_.activity.for_each_access(event, [&](const trace::Access& access) {
     const std::int64_t offset = access.address.offset();
-    if (!has_lane(lanes, access.thread) || !trace::takes_place(offset, event.width, shared_bytes)) {
+    if (!has_lane(lanes, access.thread) || !trace::takes_place(offset, event.width, bytes.size()))
       return;
-    }
-    for (Usage& usage : std::span(now_.usage).subspan(offset >> granule_shift_, count)) {
-      if (event.reads()) ++usage.reads;
+    for (Usage& part : usage.subspan(offset >> shift, event.width >> shift)) {
+      if (event.reads()) ++part.reads;
       if (!event.writes()) continue;
-      ++usage.writes;
-      usage.written_at = static_cast<std::uint32_t>(index + 1);
-      usage.writer = static_cast<std::uint16_t>(access.thread);
+      ++part.writes;
+      part.written_at = static_cast<std::uint32_t>(index + 1);
+      part.writer = static_cast<std::uint16_t>(access.thread);
     }
-    if (event.writes() && event.has_values) {
-      std::ranges::copy(access.value.last(event.width), now_.bytes.begin() + offset);
+    if (!event.writes() || !event.has_values) return;
+    const std::uint8_t* value = access.value.last(event.width).data();
+    if (event.width == 4) {
+      std::memcpy(&bytes[offset], value, 4);  // one instruction, where any other width is a call
+    } else {
+      std::memcpy(&bytes[offset], value, event.width);
     }
   });
 }
@@ -137,6 +143,11 @@ Usage BlockState::usage(ByteRange range) const {
     all.writer = part.writer;
   }
   return all;
+}
+
+std::span<const Usage> BlockState::usage_by(std::uint32_t size, ByteRange range) const {
+  if (size != 1U << granule_shift_ || range.offset % size != 0 || bytes(range).empty()) return {};
+  return std::span(now_.usage).subspan(range.offset / size, range.size / size);
 }
 
 bool BlockState::written(ByteRange range) const {

@@ -47,6 +47,9 @@ class BlockState {
   /// Whether every byte has been written.
   [[nodiscard]] bool written(ByteRange range) const;
 
+  /// One `Usage` for each `size` bytes of the range, if that is how they are kept; else empty.
+  [[nodiscard]] std::span<const Usage> usage_by(std::uint32_t size, ByteRange range) const;
+
   /// How many events the last seek replayed.
   [[nodiscard]] std::uint64_t replayed() const { return replayed_; }
 

@@ -4,50 +4,77 @@
 #include <cmath>
 #include <cstring>
 
+#include "analysis/banks.h"
+
 namespace smemlab::replay {
 namespace {
 
-template <typename Number>
-double read_as(std::span<const std::uint8_t> bytes) {
-  Number number;
-  std::memcpy(&number, bytes.data(), sizeof number);
-  return number;
+void widen(Survey& survey, double number) {
+  if (!std::isfinite(number)) return;
+  survey.low = std::min(survey.low, number);
+  survey.high = std::max(survey.high, number);
 }
 
-/// `trace::to_number`, with the common types in line.
-double number_in(const trace::Program& program, trace::Id id, std::span<const std::uint8_t> bytes) {
-  using enum trace::Type::Kind;
-  if (bytes.empty()) return std::numeric_limits<double>::quiet_NaN();
-  if (id == trace::no_id) return bytes[0];
-  const trace::Type& type = program.types[id];
-  if (bytes.size() == 4 && type.kind == floating) return read_as<float>(bytes);
-  if (bytes.size() == 4 && type.kind == signed_integer) return read_as<std::int32_t>(bytes);
-  if (bytes.size() == 4 && type.kind == unsigned_integer) return read_as<std::uint32_t>(bytes);
-  return trace::to_number(type, bytes);
-}
-
-}  // namespace
-
-[[gnu::flatten]] Survey survey(const trace::Program& program, const Region& region,
-                               const BlockState& state) {
+Survey survey_any(const trace::Program& program, const Region& region, const BlockState& state) {
   Survey result;
   result.cells.reserve(region.cell_count());
   const ByteRange all = region.range();
   for (std::int64_t element = all.offset; element < all.end(); element += region.element_size) {
     for (const trace::Field& field : region.fields) {
       const Cell cell = region.cell_of(element, field);
+      const auto bytes = state.bytes(cell.range);
       CellState& now = result.cells.emplace_back();
-      now.number = number_in(program, cell.type, state.bytes(cell.range));
+      if (bytes.empty()) {
+        now.number = std::numeric_limits<double>::quiet_NaN();
+      } else {
+        now.number =
+            cell.type == trace::no_id ? bytes[0] : to_number(program.types[cell.type], bytes);
+      }
       now.usage = state.usage(cell.range);
+      now.bank = analysis::bank_of(cell.range.offset);
       now.written = state.written(cell.range);
       now.padding = cell.padding;
       now.outside = cell.outside;
-      if (!now.written || now.padding || now.outside || !std::isfinite(now.number)) continue;
-      result.low = std::min(result.low, now.number);
-      result.high = std::max(result.high, now.number);
+      if (now.written && !now.padding && !now.outside) widen(result, now.number);
     }
   }
   return result;
+}
+
+/// The usual large region: plain numbers within their array, with one `Usage` each.
+template <typename Number>
+Survey survey_numbers(ByteRange all, std::span<const std::uint8_t> bytes,
+                      std::span<const Usage> usage) {
+  Survey result{std::vector<CellState>(usage.size())};
+  for (std::size_t index = 0; index < usage.size(); ++index) {
+    Number number;
+    std::memcpy(&number, &bytes[index * sizeof number], sizeof number);
+    CellState& now = result.cells[index];
+    now.number = number;
+    now.usage = usage[index];
+    now.bank = analysis::bank_of(all.offset + static_cast<std::int64_t>(index * sizeof number));
+    now.written = now.usage.writes != 0;
+    if (now.written) widen(result, now.number);
+  }
+  return result;
+}
+
+}  // namespace
+
+Survey survey(const trace::Program& program, const Region& region, const BlockState& state) {
+  using enum trace::Type::Kind;
+  const ByteRange all = region.range();
+  const auto usage = state.usage_by(region.element_size, all);
+  const bool inside = all.offset >= region.bounds.offset && all.end() <= region.bounds.end();
+  if (inside && !usage.empty() && region.element_size == 4 && region.fields.size() == 1 &&
+      region.fields[0].type != trace::no_id) {
+    const trace::Type::Kind kind = program.types[region.fields[0].type].kind;
+    if (kind == floating) return survey_numbers<float>(all, state.bytes(all), usage);
+    if (kind == signed_integer) return survey_numbers<std::int32_t>(all, state.bytes(all), usage);
+    if (kind == unsigned_integer)
+      return survey_numbers<std::uint32_t>(all, state.bytes(all), usage);
+  }
+  return survey_any(program, region, state);
 }
 
 }  // namespace smemlab::replay

@@ -13,7 +13,8 @@ namespace smemlab::replay {
 struct CellState {
   double number = 0;  ///< NaN outside the allocation
   Usage usage;
-  bool written = false;  ///< wholly
+  std::uint8_t bank = 0;  ///< of its first byte
+  bool written = false;   ///< wholly
   bool padding = false;
   bool outside = false;
 };
@@ -27,7 +28,7 @@ struct Survey {
   double high = -std::numeric_limits<double>::infinity();
 };
 
-/// Takes a few nanoseconds a cell, so that a picture of the largest memory can follow every step.
+/// Quick enough for a picture of the largest memory to follow every step.
 Survey survey(const trace::Program& program, const Region& region, const BlockState& state);
 
 }  // namespace smemlab::replay

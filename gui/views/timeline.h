@@ -1,6 +1,10 @@
 #pragma once
 
-#include "gui/views/view.h"
+#include <array>
+#include <tuple>
+
+#include "gui/views/fills.h"
+#include "gui/views/panes.h"
 
 namespace smemlab::gui {
 
@@ -11,7 +15,21 @@ inline constexpr float track_height = 15;
 void draw_transport(const Theme& theme, replay::Player& player);
 
 /// A track for each side that is shown, with its barriers and findings, and their legend.
-void draw_tracks(const Theme& theme, replay::Player& player);
+class Tracks {
+ public:
+  void draw(const Theme& theme, replay::Player& player);
+
+ private:
+  /// A track's barriers and faults.
+  struct Marks {
+    std::tuple<BlockKey, Box, ThemeKind> key;
+    Fills fills;
+  };
+
+  void draw_track(const Theme& theme, replay::Player& player, std::size_t index, Box box);
+
+  std::array<Marks, replay::Player::max_sides> marks_;
+};
 
 /// Pauses if the player plays that way, else plays, from the other end if it stands at this one.
 void toggle_play(replay::Player& player, replay::Direction direction);

@@ -49,71 +49,41 @@ std::optional<Position> witness_position(const replay::Side& side, const trace::
   return std::min(moment.position, side.block()->activity.end());
 }
 
-/// Returns the finding whose icon is under the mouse, or null.
-const trace::Finding* draw_marks(const Theme& theme, const replay::Side& side, const Track& track) {
-  ImDrawList& list = *ImGui::GetWindowDrawList();
+Fills marks_of(const Theme& theme, const replay::Side& side, const Track& track) {
   const Box& box = track.box;
-  const float middle = box.centre().y;
+  Fills marks;
   for (std::size_t number = replay::finding_kinds; number-- > 0;) {
     const auto kind = static_cast<trace::FindingKind>(number);
     track.for_each_mark(side.index().faults(kind), 2, [&](Position position) {
       const float right = std::max(track.x(position), box.min.x + 3);
-      list.AddRectFilled({std::min(track.x(position - 1), right - 3), middle},
-                         {right, box.max.y - theme.px(2)}, theme.colour(trace::severity(kind)));
+      marks.add({{std::min(track.x(position - 1), right - 3), box.centre().y},
+                 {right, box.max.y - theme.px(2)}},
+                theme.colour(trace::severity(kind)));
     });
   }
   track.for_each_mark(side.index().barriers(), theme.px(4), [&](Position position) {
-    list.AddRectFilled({track.x(position) - theme.px(1), box.min.y + theme.px(1)},
-                       {track.x(position) + theme.px(1), box.max.y - theme.px(1)},
-                       theme.colours().barrier);
+    marks.add({{track.x(position) - theme.px(1), box.min.y + theme.px(1)},
+               {track.x(position) + theme.px(1), box.max.y - theme.px(1)}},
+              theme.colours().barrier);
   });
+  return marks;
+}
+
+/// Returns the finding whose icon is under the mouse, or null.
+const trace::Finding* draw_witnesses(const Theme& theme, const replay::Side& side,
+                                     const Track& track) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
   const trace::Finding* hovered = nullptr;
   for (const trace::Finding& finding : std::views::reverse(side.trace().findings)) {
     const auto position = witness_position(side, finding);
     if (!position) continue;
-    const ImVec2 centre{track.x(*position), middle};
+    const ImVec2 centre{track.x(*position), track.box.centre().y};
     const trace::Severity severity = trace::severity(finding.kind);
     list.AddCircleFilled(centre, theme.px(7), theme.colours().panel);
     draw_icon(list, icon_of(severity), centre, theme.px(11), theme.colour(severity));
     if (std::abs(ImGui::GetMousePos().x - centre.x) <= theme.px(6)) hovered = &finding;
   }
   return hovered;
-}
-
-void draw_track(const Theme& theme, replay::Player& player, std::size_t index, Box box) {
-  const replay::Side& side = player.side(index);
-  const Palette& colours = theme.colours();
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  const Track track{box, side.block()->activity.end()};
-  const float reach = theme.px(6);
-  ImGui::SetCursorScreenPos({box.min.x - reach, box.min.y});
-  ImGui::InvisibleButton(index == 0 ? "left" : "right", {box.width() + (2 * reach), box.height()});
-  mark(index == 0 ? "timeline/left" : "timeline/right");
-
-  const float now = track.x(side.point().position);
-  const float inset = theme.px(2);
-  list.AddRectFilled({box.min.x, box.min.y + inset}, {box.max.x, box.max.y - inset},
-                     colours.control, inset);
-  list.AddRectFilled({box.min.x, box.min.y + inset}, {now, box.max.y - inset},
-                     mix(colours.control, colours.accent, 0.3F), inset);
-  const trace::Finding* finding = draw_marks(theme, side, track);
-  list.AddRectFilled({now - theme.px(1), box.min.y}, {now + theme.px(1), box.max.y},
-                     colours.accent);
-  list.AddTriangleFilled({now - reach, box.min.y}, {now + reach, box.min.y},
-                         {now, box.min.y + reach}, colours.accent);
-
-  const Position pointed = track.position(ImGui::GetMousePos().x);
-  if (ImGui::IsItemActivated() && finding != nullptr) {
-    player.seek(index, *finding);
-  } else if (ImGui::IsItemActivated() ||
-             (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 2))) {
-    player.seek(index, side.moment_at(pointed));
-  } else if (ImGui::IsItemHovered()) {
-    show_tooltip(finding != nullptr
-                     ? fmt::format("{}: {}", trace::name(finding->kind), finding->message)
-                     : block_text(side.trace(), side.moment()) + ": " +
-                           event_text(side, pointed, ~trace::LaneMask{0}));
-  }
 }
 
 /// The side's name, and its block where that is not the leader's.
@@ -146,7 +116,47 @@ std::vector<LegendEntry> track_legend(const Theme& theme, const replay::Player& 
 
 }  // namespace
 
-void draw_tracks(const Theme& theme, replay::Player& player) {
+void Tracks::draw_track(const Theme& theme, replay::Player& player, std::size_t index, Box box) {
+  const replay::Side& side = player.side(index);
+  const Palette& colours = theme.colours();
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const Track track{box, side.block()->activity.end()};
+  const float reach = theme.px(6);
+  ImGui::SetCursorScreenPos({box.min.x - reach, box.min.y});
+  ImGui::InvisibleButton(index == 0 ? "left" : "right", {box.width() + (2 * reach), box.height()});
+  mark(index == 0 ? "timeline/left" : "timeline/right");
+
+  const float now = track.x(side.point().position);
+  const float inset = theme.px(2);
+  list.AddRectFilled({box.min.x, box.min.y + inset}, {box.max.x, box.max.y - inset},
+                     colours.control, inset);
+  list.AddRectFilled({box.min.x, box.min.y + inset}, {now, box.max.y - inset},
+                     mix(colours.control, colours.accent, 0.3F), inset);
+  Marks& marks = marks_[index];
+  if (changed(marks.key, {BlockKey(side), box, theme.kind()}))
+    marks.fills = marks_of(theme, side, track);
+  marks.fills.paint({});
+  const trace::Finding* finding = draw_witnesses(theme, side, track);
+  list.AddRectFilled({now - theme.px(1), box.min.y}, {now + theme.px(1), box.max.y},
+                     colours.accent);
+  list.AddTriangleFilled({now - reach, box.min.y}, {now + reach, box.min.y},
+                         {now, box.min.y + reach}, colours.accent);
+
+  const Position pointed = track.position(ImGui::GetMousePos().x);
+  if (ImGui::IsItemActivated() && finding != nullptr) {
+    player.seek(index, *finding);
+  } else if (ImGui::IsItemActivated() ||
+             (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 2))) {
+    player.seek(index, side.moment_at(pointed));
+  } else if (ImGui::IsItemHovered()) {
+    show_tooltip(finding != nullptr
+                     ? fmt::format("{}: {}", trace::name(finding->kind), finding->message)
+                     : block_text(side.trace(), side.moment()) + ": " +
+                           event_text(side, pointed, ~trace::LaneMask{0}));
+  }
+}
+
+void Tracks::draw(const Theme& theme, replay::Player& player) {
   const Palette& colours = theme.colours();
   const FontScope font(theme.fonts().bold, small_size);
   const ImVec2 corner = ImGui::GetCursorScreenPos();

@@ -13,6 +13,7 @@ namespace smemlab::gui {
 
 struct Views::Parts {
   std::vector<std::unique_ptr<View>> views;  ///< in the order of `view_list`
+  Tracks tracks;
 
   [[nodiscard]] MemoryView& memory() const { return static_cast<MemoryView&>(*views.front()); }
 };
@@ -43,7 +44,7 @@ void Views::draw_timeline(const Theme& theme, replay::Player& player) {
       [&] {
         if (!usable(player.leader())) return placeholder(theme, "Nothing to play.");
         draw_transport(theme, player);
-        draw_tracks(theme, player);
+        parts_->tracks.draw(theme, player);
       },
       ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
 }

@@ -118,8 +118,8 @@ TEST(OpenedBlock, OfALongBlockTravelsWithItsPreparedTrace) {
 TEST(Survey, AgreesWithTheStateOfEachCell) {
   for (unsigned seed = 0; seed < 8; ++seed) {
     std::mt19937 random(seed);
-    Side side(scrambled(random, 40));
-    side.seek(side.moment_at(random() % 12));
+    Side side(seed % 2 == 0 ? scrambled(random, 40) : test::racy());
+    side.seek(side.moment_at(1 + (random() % 7)));
     for (const Region& region :
          {side.layout().regions()[0], side.layout().regions()[0].as_bytes()}) {
       const Survey found = survey(side.program(), region, side.state());
@@ -129,6 +129,7 @@ TEST(Survey, AgreesWithTheStateOfEachCell) {
         const CellState& state = found.cells[index];
         ASSERT_EQ(state.usage, side.state().usage(cell.range));
         ASSERT_EQ(state.outside, cell.outside);
+        ASSERT_EQ(state.bank, (cell.range.offset >> 2) & 31);
         ASSERT_EQ(state.written, side.state().written(cell.range));
         if (!state.written) continue;
         const auto bytes = side.state().bytes(cell.range);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/banks.h"
 #include "gui/views/wording.h"
 #include "replay/block_index.h"
 #include "replay/counterpart.h"
@@ -19,11 +18,11 @@ ImU32 fault_colour(const Theme& theme, replay::FaultSet faults) {
 }
 
 void Look::merge(const Look& other) {
-  const bool any_highlighted = highlighted || other.highlighted;
   const auto weight = [](const Look& look) {
     return (look.fault != 0 ? 8 : 0) + (look.barred ? 4 : 0) + (look.padding ? 0 : 2) +
            (look.unwritten ? 0 : 1);
   };
+  const bool any_highlighted = highlighted || other.highlighted;
   if (weight(other) > weight(*this)) *this = other;
   highlighted = any_highlighted;
 }
@@ -46,10 +45,8 @@ Painter::Painter(const Theme& theme, const replay::Side& side, const replay::Sid
       twin = raw ? theirs->as_bytes() : *theirs;
     }
   }
-  for (std::size_t level = 0; level < ramp_.size(); ++level) {
-    ramp_[level] = theme.ramp(static_cast<float>(level) / static_cast<float>(ramp_.size() - 1));
-  }
   choose_scale();
+  choose_fills();
 }
 
 void Painter::choose_scale() {
@@ -78,38 +75,34 @@ void Painter::choose_scale() {
   }
 }
 
-double Painter::quantity(std::size_t region, std::int64_t cell) const {
-  const replay::CellState& state = surveys_[region].cells[cell];
-  switch (colouring_) {
-    case Colouring::writer:
-      return state.usage.writer;
-    case Colouring::writes:
-      return state.usage.writes;
-    case Colouring::reads:
-      return state.usage.reads;
-    case Colouring::bank:
-      return analysis::bank_of(regions_[region].cell(cell).range.offset);
-    default:
-      return state.number;
-  }
-}
-
-ImU32 Painter::ramp(double fraction) const {
-  if (!(fraction > 0)) return ramp_.front();  // also NaN
-  return ramp_[static_cast<std::size_t>(std::min(fraction, 1.0) * (ramp_.size() - 1))];
-}
-
-ImU32 Painter::fill(double quantity) const {
-  if (colouring_ == Colouring::difference) return colours_.cell;
+void Painter::choose_fills() {
+  const auto last = static_cast<double>(fills_.size() - 1);
+  if (colouring_ == Colouring::difference) return fills_.fill(colours_.cell);
   if (colouring_ == Colouring::writer && side_.warps() > 1) {
-    return theme_.category(static_cast<unsigned>(quantity) / trace::warp_size);
+    for (std::size_t warp = 0; warp < fills_.size(); ++warp) fills_[warp] = theme_.category(warp);
+    levels_per_unit_ = 1.0 / trace::warp_size;
+    return;
   }
-  if (colouring_ == Colouring::reads) {
-    // One read must stand out from none, so the scale starts well above its lightest colour.
-    if (quantity == 0) return colours_.cell;
-    return ramp(high_ > 1 ? 0.3 + (0.7 * (quantity - 1) / (high_ - 1)) : 1);
+  for (std::size_t level = 0; level < fills_.size(); ++level) {
+    fills_[level] = theme_.ramp(static_cast<float>(static_cast<double>(level) / last));
   }
-  return ramp(high_ > low_ ? (quantity - low_) / (high_ - low_) : 0);
+  // One read must stand out from none, so that scale starts well above its lightest colour.
+  if (colouring_ == Colouring::reads) first_level_ = high_ > low_ ? 0.3 * last : last;
+  if (high_ > low_) levels_per_unit_ = (last - first_level_) / (high_ - low_);
+}
+
+inline double Painter::quantity(const replay::CellState& state) const {
+  if (colouring_ == Colouring::writer) return state.usage.writer;
+  if (colouring_ == Colouring::writes) return state.usage.writes;
+  if (colouring_ == Colouring::reads) return state.usage.reads;
+  return colouring_ == Colouring::bank ? state.bank : state.number;
+}
+
+inline ImU32 Painter::fill(const replay::CellState& state) const {
+  if (colouring_ == Colouring::reads && state.usage.reads == 0) return colours_.cell;
+  const double level = first_level_ + ((quantity(state) - low_) * levels_per_unit_);
+  if (level >= static_cast<double>(fills_.size())) return fills_.back();
+  return fills_[level > 0 ? static_cast<int>(level) : 0];  // NaN gets the first
 }
 
 bool Painter::differs(std::size_t region, std::int64_t cell) const {
@@ -156,11 +149,30 @@ Look Painter::look(std::size_t region, std::int64_t cell) const {
   } else if (look.fault == colours_.error && colouring_ == Colouring::value) {
     look.fill = error_fill_;
   } else if (!look.unwritten) {
-    look.fill = fill(quantity(region, cell));
+    look.fill = fill(state);
   } else if (colouring_ == Colouring::bank) {
-    look.fill = with_alpha(fill(quantity(region, cell)), 0.45F);
+    look.fill = with_alpha(fill(state), 0.45F);
   }
   return look;
+}
+
+/// Most cells need only a fill, and this runs for all of them in each step.
+void Painter::find_looks(std::size_t region, std::int64_t first, std::span<Look> looks) const {
+  const bool plain =
+      side_.highlighted.empty() && (colouring_ != Colouring::difference || other_ == nullptr);
+  const bool shows_reads = colouring_ == Colouring::value;
+  const auto states = std::span(surveys_[region].cells).subspan(first);
+  for (std::size_t index = 0; index < looks.size(); ++index) {
+    const replay::CellState& state = states[index];
+    if (plain && state.written && !state.outside && !state.padding &&
+        (state.usage.faults & faults_of_cells) == 0) {
+      looks[index] = {};
+      looks[index].fill = fill(state);
+      looks[index].barred = shows_reads && state.usage.reads > 0;
+    } else {
+      looks[index] = look(region, first + static_cast<std::int64_t>(index));
+    }
+  }
 }
 
 std::string Painter::text(std::size_t region, std::int64_t cell, std::size_t width) const {
@@ -171,7 +183,7 @@ std::string Painter::text(std::size_t region, std::int64_t cell, std::size_t wid
     return compact_value(side_.program(), place.type, side_.state().bytes(place.range), width);
   }
   if (colouring_ == Colouring::writer && state.usage.writes == 0) return "-";
-  return compact_number(quantity(region, cell), width);
+  return compact_number(quantity(state), width);
 }
 
 }  // namespace smemlab::gui

@@ -46,7 +46,8 @@ class Painter {
   Painter(const Theme& theme, const replay::Side& side, const replay::Side* other,
           std::span<const replay::Region> regions, replay::Colouring colouring, bool raw);
 
-  [[nodiscard]] Look look(std::size_t region, std::int64_t cell) const;
+  /// Of the consecutive cells of a region from `first` on.
+  void find_looks(std::size_t region, std::int64_t first, std::span<Look> looks) const;
 
   /// Its value, or the quantity that its colour stands for, in at most `width` characters.
   [[nodiscard]] std::string text(std::size_t region, std::int64_t cell, std::size_t width) const;
@@ -56,9 +57,10 @@ class Painter {
 
  private:
   void choose_scale();
-  [[nodiscard]] double quantity(std::size_t region, std::int64_t cell) const;
-  [[nodiscard]] ImU32 fill(double quantity) const;
-  [[nodiscard]] ImU32 ramp(double fraction) const;
+  void choose_fills();
+  [[nodiscard]] double quantity(const replay::CellState& state) const;
+  [[nodiscard]] ImU32 fill(const replay::CellState& state) const;
+  [[nodiscard]] Look look(std::size_t region, std::int64_t cell) const;
   [[nodiscard]] bool differs(std::size_t region, std::int64_t cell) const;
   [[nodiscard]] bool strayed_into(std::size_t region, std::int64_t cell) const;
   [[nodiscard]] std::vector<LegendEntry> scale_legend() const;
@@ -72,10 +74,14 @@ class Painter {
   bool raw_;
   std::vector<replay::Survey> surveys_;               ///< one for each region
   std::vector<std::optional<replay::Region>> twins_;  ///< and its counterpart, for `difference`
-  std::array<ImU32, 256> ramp_{};
   ImU32 error_fill_;
   double low_ = 0;
   double high_ = 0;
+
+  // A quantity's fill is at `first_level_ + (quantity - low_) * levels_per_unit_`.
+  std::array<ImU32, 256> fills_{};
+  double first_level_ = 0;
+  double levels_per_unit_ = 0;
 };
 
 /// The colour of the gravest of the faults, or 0.

@@ -9,27 +9,35 @@ namespace {
 constexpr float least_marked_size = 7;
 constexpr float hatch_spacing = 7;
 
+/// Merges each `group` cells of a line into one tile. A tile's `top` line replaces what it had.
+void merge_line(std::span<Look> tiles, std::span<const Look> line, std::size_t group, bool top) {
+  for (std::size_t tile = 0, cell = 0; cell < line.size(); ++tile) {
+    const std::size_t end = std::min(cell + group, line.size());
+    if (top) tiles[tile] = line[cell++];
+    while (cell < end) tiles[tile].merge(line[cell++]);
+  }
+}
+
 /// By row, then by column. A tile past the grid's last cell is blank.
 std::vector<Look> looks_of(const TileGrid& tiles, const Painter& painter, ImU32 blank) {
   const Grid& grid = tiles.grid;
   const std::int64_t columns = tiles.columns.size();
   std::vector<Look> looks(tiles.rows.size() * columns, {.fill = blank});
+  if (looks.empty()) return looks;
+  const std::int64_t left = tiles.columns.cells.front();
+  const std::int64_t group = tiles.columns.cells[1] - left;
+  std::vector<Look> line(tiles.columns.cells.back() - left);
   for (std::int64_t row = 0; row < tiles.rows.size(); ++row) {
-    const std::int64_t top = tiles.rows.cells[row];
-    for (std::int64_t y = top; y < tiles.rows.cells[row + 1]; ++y) {
-      for (std::int64_t column = 0; column < columns; ++column) {
-        Look& look = looks[(row * columns) + column];
-        const std::int64_t first = (y * grid.columns) + tiles.columns.cells[column];
-        const std::int64_t end = (y * grid.columns) + tiles.columns.cells[column + 1];
-        for (std::int64_t cell = first; cell < std::min(end, grid.cells); ++cell) {
-          const Look next = painter.look(grid.region, grid.first_cell + cell);
-          if (y == top && cell == first) {
-            look = next;
-          } else {
-            look.merge(next);
-          }
-        }
-      }
+    const std::span merged = std::span(looks).subspan(row * columns, columns);
+    for (std::int64_t y = tiles.rows.cells[row]; y < tiles.rows.cells[row + 1]; ++y) {
+      const bool top = y == tiles.rows.cells[row];
+      const std::int64_t first = (y * grid.columns) + left;
+      const std::int64_t count = std::min(std::ssize(line), grid.cells - first);
+      if (count <= 0) continue;
+      const bool direct = top && group == 1;
+      painter.find_looks(grid.region, grid.first_cell + first,
+                         (direct ? merged : std::span(line)).first(count));
+      if (!direct) merge_line(merged, std::span(line).first(count), group, top);
     }
   }
   return looks;
@@ -92,6 +100,7 @@ Tiles::Tiles(const Theme& theme, const MemoryPlan& plan, std::span<const replay:
     const TileGrid tiles(grid, visible, theme.px(3));
     const std::vector<Look> looks = looks_of(tiles, painter, theme.colours().panel);
     if (looks.empty()) continue;
+    fills_.expect(looks.size());
     if (std::ranges::any_of(looks, &Look::unwritten)) hatched_.push_back(tiles.box());
     if (std::min(grid.cell.x, grid.cell.y) < theme.px(least_marked_size)) {
       add_plain(theme, tiles, looks);
