@@ -45,10 +45,11 @@ std::string remedy(const Wording& words) {
            "of its own and combine them after a barrier.";
   }
   const auto is_swap = [&](const Part& part) {
-    return words.facts().catalog.mentions(words.location(part), "atomicCAS");
+    return part.kind == EventKind::atomic &&
+           words.facts().catalog.mentions(words.location(part), "atomicCAS");
   };
-  if (is_swap(tally.part) != is_swap(*tally.earlier) &&
-      (tally.part.kind == EventKind::load || tally.earlier->kind == EventKind::load)) {
+  if ((is_swap(tally.part) && tally.earlier->kind == EventKind::load) ||
+      (is_swap(*tally.earlier) && tally.part.kind == EventKind::load)) {
     return "If the read only starts the `atomicCAS` loop, it does no harm, but it is simple to "
            "avoid: start from any guess, since a failed `atomicCAS` returns the real value. "
            "Otherwise call `__syncthreads()` between the two.";

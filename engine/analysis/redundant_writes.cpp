@@ -51,6 +51,10 @@ void describe_redundant_write(const Wording& words, trace::Finding& finding) {
       "Every thread runs this line, but the block has only one {}. {}, and call `__syncthreads()` "
       "before any thread reads.",
       words.array_name(later), how);
+  if (scalar) {
+    finding.remedy +=
+        " A flag that any thread may raise can stay as it is, or become `__syncthreads_or`.";
+  }
 }
 
 }  // namespace smemlab::analysis

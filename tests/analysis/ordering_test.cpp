@@ -111,6 +111,13 @@ TEST_F(Race, AnIncrementRacesThoughAllStoreTheSameValue) {
   EXPECT_THAT(only(FindingKind::race).remedy, HasSubstr("`atomicAdd`"));
 }
 
+TEST_F(Race, KnowsTheReadThatStartsACompareAndSwapLoop) {
+  source(3, "for (int old = *cell; old != atomicCAS(cell, old, old + 1);) old = *cell;");
+  load(3, all, tile, 0);
+  atomic(3, all, tile, 0);
+  EXPECT_THAT(only(FindingKind::race).remedy, HasSubstr("start from any guess"));
+}
+
 TEST_F(Race, InALoopAsksForASecondBarrier) {
   store(3, all, tile, own);
   barrier(4);

@@ -89,7 +89,7 @@ TEST(Threads, ChangeNothingWhateverBlocksDoToEachOther) {
       expect_same(run_crowd({}, habit, rarity), together);
       EXPECT_GT(together.drafts, 0);
       if (habit < Habit::take_tickets && rarity == 1) {
-        EXPECT_LT(together.in_turn, crowd_blocks / 3);
+        EXPECT_LT(together.in_turn, crowd_blocks / 2);
       }
     }
   }

@@ -32,7 +32,13 @@ void for_each_run(std::uint64_t mask, Visit visit) {
 
 }  // namespace
 
-Draft::Draft(std::size_t shared_bytes) : shared_(shared_bytes) {
+void Draft::begin(std::size_t shared_bytes) {
+  lines_.clear();
+  updates_.clear();
+  std::ranges::fill(table_, 0);
+  shared_.resize(shared_bytes);
+  stale_.clear();
+  first_stale_ = 0;
   for (std::size_t start = 0; start < shared_bytes; start += line_size) {
     stale_.push_back(bytes_at(0, std::min(line_size, shared_bytes - start)));
   }
@@ -58,31 +64,52 @@ void Draft::touch_shared(EventKind kind, unsigned width, LaneMask lanes,
   if ((seen & bytes_at(0, width)) != 0) throw OutOfTurn{};
 }
 
+std::uint32_t& Draft::entry_for(const std::uint8_t* home) {
+  constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
+  const std::size_t last = table_.size() - 1;
+  std::size_t at =
+      (reinterpret_cast<std::uintptr_t>(home) / line_size * golden_ratio) >> std::countl_zero(last);
+  while (table_[at] != 0 && lines_[table_[at] - 1].home != home) at = (at + 1) & last;
+  return table_[at];
+}
+
 Draft::Line& Draft::line_at(std::uint8_t* home) {
-  const auto [entry, is_new] = lines_.try_emplace(home);
-  Line& line = entry->second;
-  if (is_new) {
+  if (4 * lines_.size() >= table_.size()) {
+    lines_.reserve((most_draft_bytes / sizeof(Line)) + 1);
+    table_.assign(std::max<std::size_t>(2 * table_.size(), 1024), 0);
+    for (std::uint32_t index = 0; index < lines_.size(); ++index) {
+      entry_for(lines_[index].home) = index + 1;
+    }
+  }
+  std::uint32_t& entry = entry_for(home);
+  if (entry == 0) {
     if (bytes() > most_draft_bytes) throw OutOfTurn{};
+    Line& line = lines_.emplace_back();
     line.home = home;
     std::memcpy(line.found.data(), home, line_size);
     line.now = line.found;
-    in_order_.push_back(&line);
+    entry = lines_.size();
   }
-  return line;
+  return lines_[entry - 1];
 }
 
 void Draft::redirect(EventKind kind, unsigned width, LaneMask lanes, Row<std::uint8_t*>& targets) {
-  Line* line = nullptr;
-  for_each_lane(lanes, [&](unsigned lane) {
-    const std::size_t offset = offset_in_line(targets[lane]);
-    std::uint8_t* const home = targets[lane] - offset;
-    if (line == nullptr || line->home != home) line = &line_at(home);
-    const ByteMask mask = bytes_at(offset, width);
-    if ((line->updated & mask) != 0) throw OutOfTurn{};
-    if (kind != EventKind::store) line->read |= mask & ~line->written;
-    if (kind != EventKind::load) line->written |= mask;
-    targets[lane] = &line->now[offset];
-  });
+  while (lanes != 0) {
+    std::uint8_t* const first = targets[lowest_lane(lanes)];
+    std::uint8_t* const home = first - offset_in_line(first);
+    Line& line = line_at(home);
+    ByteMask mask = 0;
+    for (; lanes != 0; lanes &= lanes - 1) {
+      std::uint8_t*& target = targets[lowest_lane(lanes)];
+      const std::size_t offset = offset_in_line(target);
+      if (target - offset != home) break;
+      mask |= bytes_at(offset, width);
+      target = &line.now[offset];
+    }
+    if ((line.updated & mask) != 0) throw OutOfTurn{};
+    if (kind != EventKind::store) line.read |= mask & ~line.written;
+    if (kind != EventKind::load) line.written |= mask;
+  }
 }
 
 void Draft::defer(const Update& update, unsigned width) {
@@ -93,23 +120,23 @@ void Draft::defer(const Update& update, unsigned width) {
 }
 
 std::size_t Draft::bytes() const {
-  return (in_order_.size() * sizeof(Line)) + (updates_.size() * sizeof(Update));
+  return (lines_.size() * sizeof(Line)) + (updates_.size() * sizeof(Update));
 }
 
 bool Draft::is_current() const {
   bool same = true;
-  for (const Line* line : in_order_) {
-    for_each_run(line->read, [&](int offset, int count) {
-      same = same && std::memcmp(line->home + offset, &line->found[offset], count) == 0;
+  for (const Line& line : lines_) {
+    for_each_run(line.read, [&](int offset, int count) {
+      same = same && std::memcmp(line.home + offset, &line.found[offset], count) == 0;
     });
   }
   return same;
 }
 
 void Draft::apply(std::span<std::uint8_t> shared) const {
-  for (const Line* line : in_order_) {
-    for_each_run(line->written, [&](int offset, int count) {
-      std::memcpy(line->home + offset, &line->now[offset], count);
+  for (const Line& line : lines_) {
+    for_each_run(line.written, [&](int offset, int count) {
+      std::memcpy(line.home + offset, &line.now[offset], count);
     });
   }
   for (const Update& update : updates_) update.apply(update);

@@ -2,9 +2,7 @@
 
 #include <array>
 #include <cstdint>
-#include <memory_resource>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
 #include "sim/memory.h"
@@ -31,7 +29,8 @@ class Draft {
     std::uint64_t operand = 0;
   };
 
-  explicit Draft(std::size_t shared_bytes);
+  /// Forgets the last blocks, but keeps the room that they took.
+  void begin(std::size_t shared_bytes);
 
   [[nodiscard]] std::span<std::uint8_t> shared() { return shared_; }
 
@@ -67,14 +66,16 @@ class Draft {
     ByteMask updated = 0;
   };
 
+  std::uint32_t& entry_for(const std::uint8_t* home);
   Line& line_at(std::uint8_t* home);
 
   std::vector<std::uint8_t> shared_;
   std::vector<ByteMask> stale_;  ///< the bytes of `shared_` that the draft has not written
   std::size_t first_stale_ = 0;  ///< in `stale_`: all before it are zero
-  std::pmr::monotonic_buffer_resource arena_;
-  std::pmr::unordered_map<std::uint8_t*, Line> lines_{&arena_};
-  std::vector<Line*> in_order_;  ///< as they lie in the arena, which is quicker to walk
+  std::vector<Line> lines_;      ///< never move
+  /// A hash table of indices into `lines_`, plus one. `std::unordered_map` would take longer than
+  /// a kernel that copies an array.
+  std::vector<std::uint32_t> table_;
   std::vector<Update> updates_;
 };
 

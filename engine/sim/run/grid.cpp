@@ -19,20 +19,26 @@ constexpr std::uint64_t drafts_per_grid = 64;
 /// A draft is given up when it takes this many times the work that was expected.
 constexpr std::uint64_t patience = 8;
 
+/// What a thread uses again from one attempt to the next.
+struct Desk {
+  Draft draft;
+  Frames frames;
+};
+
 /// One thread's run of consecutive blocks ahead of their turn.
 struct Attempt {
   std::uint64_t first = 0;
   std::uint64_t count = 0;
   std::unique_ptr<trace::DraftObserver> observer;
-  std::unique_ptr<Draft> draft;
+  Desk* desk = nullptr;
   std::uint64_t finished = 0;  ///< blocks
   std::uint64_t ops = 0;
 
-  void run(const Machine& real, Scheduler scheduler, Frames& frames, std::uint64_t most_ops) {
-    draft = std::make_unique<Draft>(real.shared.size());
-    Machine machine(real.code, frames, real.memory, real.launch, draft->shared(),
+  void run(const Machine& real, Scheduler scheduler, std::uint64_t most_ops) {
+    desk->draft.begin(real.shared.size());
+    Machine machine(real.code, desk->frames, real.memory, real.launch, desk->draft.shared(),
                     {.detailed = false}, real.deadline);
-    machine.draft = draft.get();
+    machine.draft = &desk->draft;
     machine.draft_ops = most_ops;
     try {
       for (; finished < count; ++finished) {
@@ -41,7 +47,7 @@ struct Attempt {
       }
     } catch (const OutOfTurn&) {  // NOLINT(bugprone-empty-catch): `finished` tells
     }
-    if (finished < count) frames = {};  // its threads still hold some
+    if (finished < count) desk->frames = {};  // its threads still hold some
     ops = machine.clock;
   }
 };
@@ -90,22 +96,22 @@ class GridRun {
     for (std::uint64_t first = next_; first < blocks_ && attempts.size() < width_; first += size) {
       auto observer = observer_.begin_draft(first);
       if (!observer) break;
-      attempts.push_back({first, std::min(size, blocks_ - first), std::move(observer)});
+      if (desks_.size() == attempts.size()) desks_.emplace_back();
+      attempts.push_back(
+          {first, std::min(size, blocks_ - first), std::move(observer), &desks_[attempts.size()]});
     }
     return attempts;
   }
 
   void run_ahead(std::vector<Attempt>& attempts) {
     const std::uint64_t expected_ops = attempts.front().count * ops_per_block();
-    frames_.resize(std::max(frames_.size(), attempts.size()));
     in_parallel(attempts.size(), threads_, "", {}, [&](std::size_t index, const Job& /*quiet*/) {
-      attempts[index].run(machine_, scheduler_, frames_[index],
-                          patience * std::max(expected_ops, most_draft_ops));
+      attempts[index].run(machine_, scheduler_, patience * std::max(expected_ops, most_draft_ops));
     });
     bytes_per_block_ = 1;
     for (const Attempt& attempt : attempts) {
       const std::uint64_t begun = std::min(attempt.finished + 1, attempt.count);
-      bytes_per_block_ = std::max(bytes_per_block_, attempt.draft->bytes() / begun);
+      bytes_per_block_ = std::max(bytes_per_block_, attempt.desk->draft.bytes() / begun);
     }
     recent_blocks_ = recent_ops_ = 0;
     // What follows a draft that failed may rest on anything that its blocks will really do.
@@ -120,11 +126,11 @@ class GridRun {
   }
 
   bool adopt(const Attempt& attempt) {
-    if (attempt.finished < attempt.count || !attempt.draft->is_current() ||
+    if (attempt.finished < attempt.count || !attempt.desk->draft.is_current() ||
         !attempt.observer->accept()) {
       return false;
     }
-    attempt.draft->apply(machine_.shared);
+    attempt.desk->draft.apply(machine_.shared);
     machine_.clock += attempt.ops;
     count_done(attempt.count, attempt.ops);
     return true;
@@ -136,7 +142,7 @@ class GridRun {
   const unsigned threads_;
   const std::uint64_t blocks_ = machine_.launch.grid.count();
   std::uint64_t next_ = 0;
-  std::deque<Frames> frames_;  ///< one for each attempt
+  std::deque<Desk> desks_;
 
   // What blocks have cost lately.
   std::uint64_t recent_blocks_ = 0;
