@@ -3,6 +3,7 @@
 #include <chrono>
 #include <memory>
 
+#include "gui/platform/desktop.h"
 #include "gui/platform/landmarks.h"
 #include "gui/platform/window.h"
 #include "gui/screens/screen.h"

@@ -7,10 +7,10 @@
 #include <imgui_internal.h>
 
 #include <cmath>
-#include <cstdlib>
 #include <span>
 #include <utility>
 
+#include "gui/platform/desktop.h"
 #include "support/error.h"
 
 namespace smemlab::gui {
@@ -20,12 +20,6 @@ namespace {
 constexpr int frames_per_change = 3;
 
 constexpr double longest_unpainted = 0.1;  ///< seconds, while input is queued
-
-std::string last_error() {
-  const char* description = nullptr;
-  glfwGetError(&description);
-  return description != nullptr ? description : "unknown cause";
-}
 
 GLFWwindow* create_window(const std::string& title, Size size) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
@@ -38,7 +32,7 @@ GLFWwindow* create_window(const std::string& title, Size size) {
   glfwWindowHintString(GLFW_WAYLAND_APP_ID, "smemlab");
   GLFWwindow* window = glfwCreateWindow(size.width, size.height, title.c_str(), nullptr, nullptr);
   if (window == nullptr) {
-    throw Error("cannot open a window with OpenGL 3.2 (" + last_error() +
+    throw Error("cannot open a window with OpenGL 3.2 (" + Desktop::last_error() +
                 "). `smemlab export` needs no window");
   }
   glfwMakeContextCurrent(window);
@@ -94,30 +88,6 @@ std::vector<ImGuiInputEvent> hold_back_modifiers(ImVector<ImGuiInputEvent>& queu
 }
 
 }  // namespace
-
-Desktop::Desktop() {
-  // Trying Wayland where there is none makes its library print an error.
-  if (std::getenv("WAYLAND_DISPLAY") == nullptr &&
-      glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE) {
-    glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
-  }
-  if (glfwInit() == GLFW_FALSE) {
-    throw Error("cannot open a window: there is no display (" + last_error() +
-                "). `smemlab compare`, `check` and `export` need none");
-  }
-}
-
-Desktop::~Desktop() { glfwTerminate(); }
-
-void Desktop::wait(double seconds) {
-  if (seconds > 0) {
-    glfwWaitEventsTimeout(seconds);
-  } else {
-    glfwPollEvents();
-  }
-}
-
-void Desktop::wake() { glfwPostEmptyEvent(); }
 
 void Window::Closer::operator()(GLFWwindow* window) const { glfwDestroyWindow(window); }
 

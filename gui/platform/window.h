@@ -14,22 +14,6 @@ struct GLFWwindow;
 
 namespace smemlab::gui {
 
-/// The connection to the desktop. It must outlive all windows.
-class Desktop {
- public:
-  /// Throws an `Error` if there is no display.
-  Desktop();
-  ~Desktop();
-  Desktop(const Desktop&) = delete;
-  Desktop& operator=(const Desktop&) = delete;
-
-  /// Sleeps until something happens, `wake` is called, or `seconds` have passed.
-  static void wait(double seconds);
-
-  /// May be called from any thread.
-  static void wake();
-};
-
 /// A window with its own ImGui context, which is drawn only when something may have changed.
 class Window {
  public:

@@ -124,8 +124,8 @@ void LessonVisit::anticipate_next_page() {
 runner::Settings LessonVisit::recording_for(const workbook::Scene& scene) const {
   if (shop_.bench.engines.machine.compiles() || step() == nullptr) return {};
   const trace::Trace* on_gpu = find_recorded(*recording_, *lesson_, {scene.left, scene.values});
-  const bool lucky = on_gpu != nullptr && is_lucky(lesson_->stage(scene.left), *on_gpu);
-  if (!scene.needs_simulator && !lucky) return {};
+  const bool shows_it = on_gpu != nullptr && !is_lucky(lesson_->stage(scene.left), *on_gpu);
+  if (shows_it && !scene.needs_simulator) return {};
   return {.engine = runner::Engine::sim, .schedule = scene.schedule, .seed = scene.seed};
 }
 

@@ -8,6 +8,7 @@
 #include "tests/common/paths.h"
 #include "trace/stream.h"
 #include "workbook/new_pack.h"
+#include "workbook/record.h"
 #include "workbook/recording.h"
 
 // The window's state over real runs on the simulator, with no window.
@@ -194,6 +195,18 @@ TEST_F(SessionTest, AGpuRunThatHidesTheSymptomBringsAnOffer) {
   EXPECT_EQ(column(1).plan.name, "fixed");
   EXPECT_FALSE(column(0).plan.documents.at(0)->editable());
   EXPECT_EQ(player().size(), 2);
+}
+
+TEST_F(SessionTest, APacksRaceIsRecordedWithNoGpuAndPlaysWithNoToolkit) {
+  start("my-lesson");
+  const std::string live = column(0).trace->outcome.standard_output;
+  ASSERT_THAT(workbook::record({visit().lesson()}, {}, simulated), testing::IsEmpty());
+  EXPECT_FALSE(fs::exists(recording_file(visit().lesson())));
+
+  start("my-lesson", {.no_toolkit = "no nvcc"});
+  ASSERT_NE(column(0).trace, nullptr);
+  EXPECT_EQ(origin_of(*column(0).trace), "recorded on the simulator (sequential, seed 1)");
+  EXPECT_EQ(column(0).trace->outcome.standard_output, live);
 }
 
 TEST_F(SessionTest, TheSearchAppliesAFailingScheduleToAProgram) {
