@@ -3,6 +3,7 @@ set_source_files_properties(toolkit.cpp PROPERTIES COMPILE_DEFINITIONS
                             "SMEMLAB_BUILT_WITH_NVCC=\"${CUDAToolkit_NVCC_EXECUTABLE}\"")
 
 add_executable(smemlab-supervise supervise/main.cpp)
+target_link_options(smemlab-supervise PRIVATE LINKER:--as-needed)
 add_executable(smemlab-nvrtc nvrtc/main.cpp)
 target_link_libraries(smemlab-nvrtc PRIVATE cuda_headers ${CMAKE_DL_LIBS})
 set_target_properties(smemlab-supervise smemlab-nvrtc PROPERTIES

@@ -17,34 +17,73 @@ namespace fs = std::filesystem;
 namespace {
 
 /// Part of every key: change it when the same sources would give other files.
-constexpr const char* nvrtc_recipe = "nvrtc 11";
+constexpr const char* nvrtc_recipe = "nvrtc 12";
 constexpr std::chrono::seconds nvrtc_time_limit{60};
 constexpr const char* obstacle_file = "obstacle";
 
-/// Writes the file that includes all others, and gives the options for compiling it.
-std::vector<std::string> stage(const SourceTree& tree, const Workspace& workspace,
-                               const Toolkit& toolkit) {
-  for (const auto& [name, text] : stand_in_headers()) {
-    write_file(workspace.path() / "stand-ins" / name, text);
-  }
-  std::vector<std::string> options{"-arch=compute_75", "-w", "-I."};
-  // For a cache of its own, NVRTC would start the GPU's driver, which takes longer than compiling.
-  if (toolkit.version >= 12090) options.emplace_back("--no-cache");
+using Words = std::vector<std::string>;
+
+/// Writes `folder/unit.cu`, which includes all other files. Those in `folder` go first.
+void write_unit(const SourceTree& tree, const fs::path& folder) {
   std::string unit = "#include \"stand-ins/prelude.h\"\n";
   for (const auto* group : {&tree.pre_includes(), &tree.files()}) {
-    for (const SourceTree::File& file : *group) {
-      unit += fmt::format("#include \"{}\"\n", file.name);
-      options.push_back("-I" + file.folder);
-    }
+    for (const SourceTree::File& file : *group) unit += fmt::format("#include \"{}\"\n", file.name);
   }
-  write_file(workspace.path() / "unit.cu", unit);
+  write_file(folder / "unit.cu", unit);
+}
+
+/// NVRTC writes no debug info for a `__shared__` variable inside a function, unless it is `extern`.
+/// A twin of the code in which those are plain locals has their types and lines. False if the code
+/// needs none.
+bool write_twin(const SourceTree& tree, const Workspace& workspace) {
+  bool needed = false;
+  for (const SourceTree::File& file : tree.files()) {
+    const std::string text = read_file(workspace.path() / file.name);
+    const std::string twin = without_shared(text);
+    if (trim(twin) == trim(text)) continue;
+    write_file(workspace.path() / "twin" / file.name, twin);
+    needed = true;
+  }
+  if (needed) write_unit(tree, workspace.path() / "twin");
+  return needed;
+}
+
+Words nvrtc_options(const SourceTree& tree, const Toolkit& toolkit, const Interface& expected) {
+  Words options{"-arch=compute_75", "-w", "-I."};
+  // For a cache of its own, NVRTC would start the GPU's driver, which takes longer than compiling.
+  if (toolkit.version >= 12090) options.emplace_back("--no-cache");
+  for (const auto* group : {&tree.pre_includes(), &tree.files()}) {
+    for (const SourceTree::File& file : *group) options.push_back("-I" + file.folder);
+  }
   for (const std::string& folder : tree.include_folders()) options.push_back("-I" + folder);
   for (const fs::path& folder :
        {fs::path("stand-ins"), toolkit.headers, toolkit.headers / "cccl"}) {
     options.push_back("-I" + folder.string());
   }
   for (const std::string& definition : tree.defines()) options.push_back("-D" + definition);
+  for (const std::string& name : expected.template_instances()) options.push_back("--name=" + name);
   return options;
+}
+
+/// Writes the workspace's `unit_files`, or gives the compiler's complaint. The optimised build
+/// takes about as long as the other two, which therefore share a process. The twin may fail: the
+/// arrays are then shown as bytes.
+std::optional<std::string> run_nvrtc(const Workspace& workspace, const Toolkit& toolkit,
+                                     const Words& options, bool with_twin, const Job& job) {
+  const UnitFiles made = unit_files(workspace.path(), 0);
+  const auto add = [&](Command& command, const Words& build) {
+    command.arguments.insert(command.arguments.end(), build.begin(), build.end());
+    command.arguments.insert(command.arguments.end(), options.begin(), options.end());
+  };
+  const Command start = workspace.command({library_folder() / "smemlab-nvrtc", toolkit.nvrtc});
+  std::array steps{start, start};
+  add(steps[0], {"unit.cu", made.debug_ptx, "-G"});
+  if (with_twin) add(steps[0], {"--then", "twin/unit.cu", made.twin_ptx, "-G", "-default-device"});
+  add(steps[1], {"unit.cu", made.optimised_ptx, "-lineinfo"});
+  const std::vector<Finished> finished = run_tools(steps, nvrtc_time_limit, job.stop);
+  if (!fs::exists(made.debug_ptx)) return workspace.relative(finished[0].output);
+  if (finished[1].status != 0) return workspace.relative(finished[1].output);
+  return std::nullopt;
 }
 
 /// Throws the error if it is the user's own. Otherwise `nvcc` may well accept the code.
@@ -75,38 +114,30 @@ std::optional<std::string> compile(const SourceTree& tree, const Build& program,
   if (program.units().size() != 1) return "the host program is not made of one CUDA file";
   const Interface expected(read_file(program.units()[0].debug_ptx));
   const Workspace workspace(tree);
-  std::vector<std::string> options = stage(tree, workspace, toolkit);
-  // NVRTC writes no debug info for a `__shared__` variable inside a function, unless it is
-  // `extern`. A twin of the code in which those are plain locals has their types and lines.
-  const Workspace twin(tree);
-  stage(tree, twin, toolkit);
-  for (const SourceTree::File& file : tree.files()) {
-    write_file(twin.path() / file.name, without_shared(read_file(twin.path() / file.name)));
+  for (const auto& [name, text] : stand_in_headers()) {
+    write_file(workspace.path() / "stand-ins" / name, text);
   }
-  for (const std::string& name : expected.template_instances()) options.push_back("--name=" + name);
+  write_unit(tree, workspace.path());
+  const bool with_twin = write_twin(tree, workspace);
 
-  const UnitFiles made = unit_files(workspace.path(), 0);
-  const auto nvrtc = [&](const Workspace& where, const fs::path& output,
-                         std::vector<std::string> words) {
-    words.insert(words.begin(),
-                 {library_folder() / "smemlab-nvrtc", toolkit.nvrtc, "unit.cu", output});
-    words.insert(words.end(), options.begin(), options.end());
-    return where.command(std::move(words));
-  };
-  const std::array steps{nvrtc(workspace, made.debug_ptx, {"-G"}),
-                         nvrtc(workspace, made.optimised_ptx, {"-lineinfo"}),
-                         nvrtc(twin, made.twin_ptx, {"-G", "-default-device"})};
-  const std::vector<Finished> finished = run_tools(steps, nvrtc_time_limit, job.stop);
-  // Without the twin, the arrays are shown as bytes.
-  for (const Finished& step : std::span(finished).first(2)) {
-    if (step.status != 0) return obstacle_in(workspace.relative(step.output), tree.map());
+  // Leaving out declarations that few kernels need saves a quarter of the time.
+  const Words options = nvrtc_options(tree, toolkit, expected);
+  Words minimal = options;
+  minimal.emplace_back("-minimal");
+  if (toolkit.version < 12040 || run_nvrtc(workspace, toolkit, minimal, with_twin, job)) {
+    if (const auto complaint = run_nvrtc(workspace, toolkit, options, with_twin, job)) {
+      return obstacle_in(*complaint, tree.map());
+    }
   }
+  const UnitFiles made = unit_files(workspace.path(), 0);
   tree.check_unchanged();
   const std::string debug_ptx = workspace.relative(read_file(made.debug_ptx));
   if (auto difference = expected.unmet_by(Interface(debug_ptx))) return difference;
   const UnitFiles kept = unit_files(entry, 0);
   write_file(kept.debug_ptx, debug_ptx);
-  if (finished[2].status == 0) write_file(kept.twin_ptx, twin.relative(read_file(made.twin_ptx)));
+  if (fs::exists(made.twin_ptx)) {
+    write_file(kept.twin_ptx, workspace.relative(read_file(made.twin_ptx)));
+  }
   write_file(kept.optimised_ptx, workspace.relative(read_file(made.optimised_ptx)));
   return std::nullopt;
 }

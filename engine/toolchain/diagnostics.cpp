@@ -98,6 +98,9 @@ std::optional<std::string> explain(std::string_view message) {
   if (const std::size_t end = message.find(": No such file"); end != nowhere) {
     return unsupported(message.substr(0, end));
   }
+  if (message.find("unsupported GNU version") != nowhere) {
+    return "this CUDA toolkit needs an older g++: install one, and set NVCC_CCBIN to it";
+  }
   if (message.find("requires separate compilation") != nowhere) {
     return "smemlab does not support launches from device code";
   }

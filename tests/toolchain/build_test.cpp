@@ -181,6 +181,14 @@ TEST(DeviceCode, ReplacesTheKernelsUnderTheSameHostProgram) {
   EXPECT_FALSE(run_watched(request).second);
 }
 
+TEST(DeviceCode, MayUseTheRuntimesTypesAndKeepsItsArraysShapes) {
+  const trace::Trace run = runner::run(
+      with_kernel("template <class T, int N> __global__ void k(T* p) { __shared__ short s[2][N];\n"
+                  "s[threadIdx.x][0] = sizeof(cudaError_t); *p = s[threadIdx.x][0]; }"));
+  EXPECT_EQ(run.outcome.standard_output, "4");
+  EXPECT_THAT(run.program.types.at(run.program.arrays.at(0).type).name, HasSubstr("[2][5]"));
+}
+
 TEST(DeviceCode, SaysWhyItDoesNotCompileOrFit) {
   const auto error = [](const std::string& kernel) {
     return failure_of(with_kernel(kernel)).errors().at(0);

@@ -54,6 +54,12 @@ TEST(Diagnostics, FollowAnErrorInALibraryHeaderToTheUsersLine) {
   EXPECT_EQ(failure.errors()[1].line, 9U);
 }
 
+TEST(Diagnostics, SayWhatToDoAboutAHostCompilerThatIsTooNew) {
+  const CompileError failure = compile_error(
+      "/cuda/crt/host_config.h:132:2: error: #error -- unsupported GNU version!\n", homework_map());
+  EXPECT_THAT(failure.what(), HasSubstr("set NVCC_CCBIN"));
+}
+
 TEST(Diagnostics, AnyOutputGivesAMessageWithNoSafeNameInIt) {
   const std::vector<std::string> pieces{"smemlab-file-0/a_b.cu",
                                         "smemlab-folder-0/",

@@ -1,12 +1,14 @@
-// smemlab-nvrtc LIBRARY SOURCE OUTPUT [OPTION | --name=EXPRESSION]...
+// smemlab-nvrtc LIBRARY SOURCE OUTPUT [OPTION | --name=EXPRESSION]... [--then SOURCE OUTPUT ...]
 //
-// Compiles SOURCE to the PTX file OUTPUT with the NVRTC in LIBRARY, and prints its messages. As a
-// process of its own, a compiler that hangs or crashes on half-typed code can simply be ended.
+// Compiles each SOURCE to the PTX file OUTPUT with the NVRTC in LIBRARY, until one fails, and
+// prints its messages. As a process of its own, a compiler that hangs or crashes on half-typed code
+// can simply be ended.
 
 #include <dlfcn.h>
 #include <nvrtc.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
@@ -16,6 +18,8 @@
 #include <vector>
 
 namespace {
+
+constexpr const char* usage = "usage: smemlab-nvrtc LIBRARY SOURCE OUTPUT [OPTION]...";
 
 [[noreturn]] void fail(const char* cause) {
   std::fprintf(stderr, "%s\n", cause);
@@ -41,19 +45,10 @@ std::string fetch(nvrtcProgram program, decltype(&nvrtcGetPTXSize) measure,
   return text;
 }
 
-}  // namespace
-
-int main(int argc, char** argv) {
-  if (argc < 4) fail("usage: smemlab-nvrtc LIBRARY SOURCE OUTPUT [OPTION]...");
-#ifndef __SANITIZE_ADDRESS__
-  constexpr rlim_t most_memory = rlim_t{2} << 30;
-  const rlimit memory{most_memory, most_memory};
-  setrlimit(RLIMIT_DATA, &memory);
-#endif
-  void* library = dlopen(argv[1], RTLD_LAZY);
-  if (library == nullptr) fail(dlerror());
-
-  const std::string source = std::string("#include \"") + argv[2] + "\"\n";
+/// `words` are SOURCE, OUTPUT and the options.
+void compile(void* library, std::span<char*> words) {
+  if (words.size() < 2) fail(usage);
+  const std::string source = std::string("#include \"") + words[0] + "\"\n";
   nvrtcProgram program = nullptr;
   if (NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "kernels", 0, nullptr, nullptr) !=
       NVRTC_SUCCESS) {
@@ -61,7 +56,7 @@ int main(int argc, char** argv) {
   }
   constexpr std::string_view name_option = "--name=";
   std::vector<const char*> options;
-  for (const char* option : std::span(argv + 4, argv + argc)) {
+  for (const char* option : words.subspan(2)) {
     if (std::string_view(option).starts_with(name_option)) {
       NVRTC(nvrtcAddNameExpression)(program, option + name_option.size());
     } else {
@@ -72,9 +67,30 @@ int main(int argc, char** argv) {
       NVRTC_SUCCESS) {
     fail(fetch(program, NVRTC(nvrtcGetProgramLogSize), NVRTC(nvrtcGetProgramLog)).c_str());
   }
-  std::ofstream output(argv[3]);
+  std::ofstream output(words[1]);
   output << fetch(program, NVRTC(nvrtcGetPTXSize), NVRTC(nvrtcGetPTX));
   output.close();
-  if (!output) fail("cannot write the compiled code: is the disk full?");
+  if (output) return;
+  std::remove(words[1]);
+  fail("cannot write the compiled code: is the disk full?");
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  if (argc < 4) fail(usage);
+#ifndef __SANITIZE_ADDRESS__
+  constexpr rlim_t most_memory = rlim_t{2} << 30;
+  const rlimit memory{most_memory, most_memory};
+  setrlimit(RLIMIT_DATA, &memory);
+#endif
+  void* library = dlopen(argv[1], RTLD_LAZY);
+  if (library == nullptr) fail(dlerror());
+  char** const end = argv + argc;
+  for (char** before = argv + 1; before != end;) {
+    char** const next = std::find(before + 1, end, std::string_view("--then"));
+    compile(library, {before + 1, next});
+    before = next;
+  }
   std::_Exit(EXIT_SUCCESS);
 }

@@ -3,7 +3,9 @@
 // Runs a program in a process group of its own, and ends the whole group when the program exits,
 // when smemlab asks with SIGTERM, or when smemlab dies. SIGXCPU is passed on to the program.
 // Exits with the program's status, or with 128 plus the number of the signal that ended it.
+// It uses the C library alone, since loading the C++ one takes longer than all else here.
 
+#include <dirent.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -12,8 +14,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
-#include <filesystem>
-#include <vector>
+#include <initializer_list>
 
 namespace {
 
@@ -21,13 +22,13 @@ constexpr int cannot_start = 127;
 
 /// smemlab learns of our exit from a pipe's closing, so the program must not hold it open.
 void close_private_descriptors() {
-  std::vector<int> open;
-  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
-    open.push_back(std::stoi(entry.path().filename()));
+  DIR* open = opendir("/proc/self/fd");
+  if (open == nullptr) return;
+  while (const dirent* entry = readdir(open)) {
+    const auto descriptor = static_cast<int>(std::strtol(entry->d_name, nullptr, 10));
+    if (descriptor > STDERR_FILENO && descriptor != dirfd(open)) close(descriptor);
   }
-  for (const int descriptor : open) {
-    if (descriptor > STDERR_FILENO) close(descriptor);
-  }
+  closedir(open);
 }
 
 [[noreturn]] void become(char** arguments, const sigset_t& blocked) {
