@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "bench/window/measure.h"
+#include "bench/window/unseen_window.h"
 #include "support/error.h"
 #include "toolchain/process.h"
 #include "toolchain/toolkit.h"
@@ -58,10 +59,11 @@ double time_rebuild(const runner::Request& request) {
 
 }  // namespace
 
-void measure_edits(UnseenWindow& window) {
+void measure_edits() {
+  UnseenWindow window;
   std::vector<double> edits;
   std::vector<double> rebuilds;
-  for (const std::string& lesson : window.core_lessons()) {
+  for (const std::string& lesson : core_lessons()) {
     window.open_lesson(lesson);
     window.build_frame();
     const gui::Bench& bench = window.session().bench;

@@ -1,5 +1,8 @@
 #include "bench/window/frames.h"
 
+#include <array>
+#include <limits>
+#include <list>
 #include <random>
 
 #include "bench/window/measure.h"
@@ -7,15 +10,14 @@
 namespace smemlab::bench {
 namespace {
 
+constexpr std::array<std::string_view, 4> motions = {"still", "stepping", "playing", "scrubbing"};
+
+// A sight is a view with the colouring that the trace opened in, or the memory in one colouring.
 constexpr std::size_t views = replay::view_names.size();
+constexpr std::size_t sights = views + replay::colouring_names.size();
 
 std::string_view sight_name(std::size_t sight) {
   return sight < views ? replay::view_names[sight] : replay::colouring_names[sight - views];
-}
-
-void show_sight(UnseenWindow& window, std::size_t sight) {
-  window.session().focus.show_view(sight < views ? sight_name(sight) : "memory");
-  if (sight >= views) window.player().colouring = *replay::colouring_named(sight_name(sight));
 }
 
 /// Stays in the block, so that a lesson's time doesn't include opening the next one.
@@ -37,65 +39,65 @@ void move_player(replay::Player& player, std::string_view motion, std::mt19937& 
   }
 }
 
+/// The mean over a few frames, which are the same ones at every call.
+double time_frames(UnseenWindow& window, std::size_t sight, std::string_view motion) {
+  constexpr int warming_frames = 3;
+  constexpr int timed_frames = 12;
+  replay::Player& player = window.player();
+  const replay::Colouring opened_in = player.colouring;
+  window.session().focus.show_view(sight < views ? sight_name(sight) : "memory");
+  if (sight >= views) player.colouring = *replay::colouring_named(sight_name(sight));
+  player.seek(0, player.side(0).moment_at(player.side(0).block()->activity.end() / 2));
+  std::mt19937 random(sight);
+  const auto frame = [&] {
+    move_player(player, motion, random);
+    window.build_frame();
+  };
+  for (int warm = 0; warm < warming_frames; ++warm) frame();
+  const double time = mean_time(timed_frames, frame);
+  player.colouring = opened_in;
+  return time;
+}
+
+struct Comparison {
+  std::size_t sight = 0;
+  double ours = 0;
+  double lesson = 0;
+
+  [[nodiscard]] double ratio() const { return ours / lesson; }
+};
+
+/// Each window's best of a few turns, so that other work on the machine weighs on none of them.
+Comparison compare(UnseenWindow& window, std::list<UnseenWindow>& lessons, std::size_t sight,
+                   std::string_view motion) {
+  constexpr int turns = 5;
+  double ours = std::numeric_limits<double>::infinity();
+  std::vector<double> theirs(lessons.size(), ours);
+  for (int turn = 0; turn < turns; ++turn) {
+    ours = std::min(ours, time_frames(window, sight, motion));
+    auto best = theirs.begin();
+    for (auto lesson = lessons.begin(); lesson != lessons.end(); ++lesson, ++best) {
+      *best = std::min(*best, time_frames(*lesson, sight, motion));
+    }
+  }
+  return {sight, ours, median(theirs)};
+}
+
 }  // namespace
 
-FrameTimes time_frames(UnseenWindow& window) {
-  constexpr int warming_frames = 4;
-  constexpr int timed_frames = 50;
-  replay::Player& player = window.player();
-  const replay::Side& side = player.side(0);
-  std::mt19937 random(1);
-  FrameTimes times{};
-  for (std::size_t sight = 0; sight < sights; ++sight) {
-    show_sight(window, sight);
-    for (std::size_t motion = 0; motion < motion_names.size(); ++motion) {
-      const auto frame = [&] {
-        move_player(player, motion_names[motion], random);
-        window.build_frame();
-      };
-      player.seek(0, side.moment_at(side.block()->activity.end() / 2));
-      mean_time(warming_frames, frame);
-      times[motion][sight] = mean_time(timed_frames, frame);
+void measure_frames(UnseenWindow& window, std::string_view workload, bool print_all) {
+  std::list<UnseenWindow> lessons;
+  for (const std::string& id : core_lessons()) lessons.emplace_back().open_lesson(id);
+  for (const std::string_view motion : motions) {
+    std::vector<Comparison> rows(sights);
+    for (std::size_t sight = 0; sight < sights; ++sight)
+      rows[sight] = compare(window, lessons, sight, motion);
+    if (!print_all) rows = {std::ranges::max(rows, {}, &Comparison::ratio)};
+    for (const Comparison& row : rows) {
+      print_row(fmt::format("{}: a {} frame ({}), against a lesson's (ms)", workload, motion,
+                            sight_name(row.sight)),
+                row.ours, row.lesson);
     }
-  }
-  return times;
-}
-
-FrameTimes time_lesson_frames(UnseenWindow& window) {
-  std::vector<FrameTimes> lessons;
-  for (const std::string& lesson : window.core_lessons()) {
-    window.open_lesson(lesson);
-    lessons.push_back(time_frames(window));
-  }
-  FrameTimes medians{};
-  for (std::size_t motion = 0; motion < motion_names.size(); ++motion) {
-    for (std::size_t sight = 0; sight < sights; ++sight) {
-      std::vector<double> times(lessons.size());
-      std::ranges::transform(lessons, times.begin(),
-                             [&](const FrameTimes& lesson) { return lesson[motion][sight]; });
-      medians[motion][sight] = median(times);
-    }
-  }
-  return medians;
-}
-
-void print_frames(std::string_view workload, const FrameTimes& ours, const FrameTimes& lessons,
-                  bool every_sight) {
-  for (std::size_t motion = 0; motion < motion_names.size(); ++motion) {
-    const auto print = [&](std::size_t sight) {
-      print_row(fmt::format("{}: a {} frame ({}), against a lesson's (ms)", workload,
-                            motion_names[motion], sight_name(sight)),
-                ours[motion][sight], lessons[motion][sight]);
-    };
-    const auto ratio = [&](std::size_t sight) {
-      return ours[motion][sight] / lessons[motion][sight];
-    };
-    std::size_t worst = 0;
-    for (std::size_t sight = 0; sight < sights; ++sight) {
-      if (every_sight) print(sight);
-      if (ratio(sight) > ratio(worst)) worst = sight;
-    }
-    if (!every_sight) print(worst);
   }
 }
 

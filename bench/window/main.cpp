@@ -20,15 +20,14 @@ int main(int argc, char** argv) {
     return 2;
   }
   try {
-    UnseenWindow window;
-    if (part != "views") measure_edits(window);
+    if (part != "views") measure_edits();
     if (part == "edits") return 0;
-    const FrameTimes lessons = time_lesson_frames(window);
     for (const std::string workload : {"matmul", "histogram"}) {
+      UnseenWindow window;
       window.open_long_program(std::filesystem::path(SMEMLAB_WORKLOADS) /
                                ("long_" + workload + ".cu"));
       measure_seeks(window.player(), workload);
-      print_frames(workload, time_frames(window), lessons, part == "views");
+      measure_frames(window, workload, part == "views");
     }
   } catch (const std::exception& error) {
     fmt::print(stderr, "smemlab-bench: {}\n", error.what());

@@ -6,10 +6,22 @@
 
 namespace smemlab::bench {
 
+std::vector<std::string> core_lessons() {
+  std::vector<std::string> ids;
+  const workbook::Catalogue catalogue = workbook::load_catalogue();
+  for (const workbook::Lesson& lesson : catalogue.lessons) {
+    if (!lesson.tour && ids.size() < 5) ids.push_back(lesson.id);
+  }
+  return ids;
+}
+
+void UnseenWindow::Contexts::make_current() const {
+  ImGui::SetCurrentContext(imgui.get());
+  ImPlot::SetCurrentContext(implot.get());
+}
+
 UnseenWindow::UnseenWindow()
-    : imgui_(ImGui::CreateContext(), ImGui::DestroyContext),
-      implot_(ImPlot::CreateContext(), ImPlot::DestroyContext),
-      session_({.settings = {.engine = runner::Engine::sim},
+    : session_({.settings = {.engine = runner::Engine::sim},
                 .machine = {.no_gpu = "The benchmark uses the simulator."},
                 .data = data_.path()}),
       screen_(gui::Screen::Role::main, session_, preferences_, requests_) {
@@ -19,14 +31,6 @@ UnseenWindow::UnseenWindow()
   io.DisplaySize = {size.width, size.height};
   io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures | ImGuiBackendFlags_RendererHasVtxOffset;
   screen_.prepare(size, 1);
-}
-
-std::vector<std::string> UnseenWindow::core_lessons() const {
-  std::vector<std::string> ids;
-  for (const workbook::Lesson& lesson : session_.course.catalogue().lessons) {
-    if (!lesson.tour && ids.size() < 5) ids.push_back(lesson.id);
-  }
-  return ids;
 }
 
 void UnseenWindow::open_lesson(const std::string& id) {
@@ -56,6 +60,7 @@ void UnseenWindow::settle() {
 }
 
 void UnseenWindow::build_frame() {
+  contexts_.make_current();
   ImGui::NewFrame();
   screen_.draw();
   ImGui::Render();

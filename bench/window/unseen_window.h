@@ -12,13 +12,13 @@
 
 namespace smemlab::bench {
 
+/// The ids of the course's first five lessons after the tour.
+std::vector<std::string> core_lessons();
+
 /// The whole window at 1280x720, on the simulator. Its frames are built but not rendered.
 class UnseenWindow {
  public:
   UnseenWindow();
-
-  /// The ids of the course's first five lessons after the tour.
-  [[nodiscard]] std::vector<std::string> core_lessons() const;
 
   /// The buggy side beside the fixed one, with the lesson's defaults.
   void open_lesson(const std::string& id);
@@ -35,8 +35,18 @@ class UnseenWindow {
   [[nodiscard]] replay::Player& player() { return session_.bench.playback.player; }
 
  private:
-  std::unique_ptr<ImGuiContext, void (*)(ImGuiContext*)> imgui_;
-  std::unique_ptr<ImPlotContext, void (*)(ImPlotContext*)> implot_;
+  /// Made current at once, for the screen to add its fonts.
+  struct Contexts {
+    Contexts() { make_current(); }
+    void make_current() const;
+
+    std::unique_ptr<ImGuiContext, void (*)(ImGuiContext*)> imgui{ImGui::CreateContext(),
+                                                                 ImGui::DestroyContext};
+    std::unique_ptr<ImPlotContext, void (*)(ImPlotContext*)> implot{ImPlot::CreateContext(),
+                                                                    ImPlot::DestroyContext};
+  };
+
+  Contexts contexts_;
   TemporaryFolder data_;
   gui::Session session_;
   gui::Preferences preferences_;

@@ -5,8 +5,16 @@
 
 namespace smemlab::gui {
 
-void Fills::expect(std::size_t count) {
-  if (count > fills_.size()) fills_.reserve(fills_.size() + count);
+void Fills::add(Box box, ImU32 colour) {
+  if ((colour & IM_COL32_A_MASK) == 0) return;
+  if (!fills_.empty() && fills_.back().colour == colour) {
+    Box& last = fills_.back().box;
+    if (last.max.x == box.min.x && last.min.y == box.min.y && last.max.y == box.max.y) {
+      last.max.x = box.max.x;
+      return;
+    }
+  }
+  fills_.push_back({box, colour});
 }
 
 void Fills::paint(ImVec2 origin) const {

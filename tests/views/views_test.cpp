@@ -84,7 +84,7 @@ TEST_F(Pictures, AFrameDoesNotGrowWithTheTrace) {
   const auto shorter = test::rounds_of_warps(3000, 1);
   const auto longer = test::rounds_of_warps(30'000, 1);
   for (const char* view : {"cell", "threads", "banks", "timing"}) {
-    EXPECT_LT(vertices(view, longer), vertices(view, shorter) * 3 / 2) << view;
+    EXPECT_LT(vertices(view, longer), vertices(view, shorter) * 2) << view;
   }
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "gui/views/memory/painter.h"
 #include "gui/views/memory/plan.h"
 
 namespace smemlab::gui {
@@ -28,6 +29,9 @@ struct TileGrid {
     return {{columns.pixels.front(), rows.pixels.front()},
             {columns.pixels.back(), rows.pixels.back()}};
   }
+
+  /// By row, then by column. A tile past the grid's last cell is filled with `blank`.
+  [[nodiscard]] std::vector<Look> looks(const Painter& painter, ImU32 blank) const;
 
   const Grid& grid;
   Axis rows;

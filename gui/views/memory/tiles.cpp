@@ -9,45 +9,10 @@ namespace {
 constexpr float least_marked_size = 7;
 constexpr float hatch_spacing = 7;
 
-/// Merges each `group` cells of a line into one tile. A tile's `top` line replaces what it had.
-void merge_line(std::span<Look> tiles, std::span<const Look> line, std::size_t group, bool top) {
-  for (std::size_t tile = 0, cell = 0; cell < line.size(); ++tile) {
-    const std::size_t end = std::min(cell + group, line.size());
-    if (top) tiles[tile] = line[cell++];
-    while (cell < end) tiles[tile].merge(line[cell++]);
-  }
-}
-
-/// By row, then by column. A tile past the grid's last cell is blank.
-std::vector<Look> looks_of(const TileGrid& tiles, const Painter& painter, ImU32 blank) {
-  const Grid& grid = tiles.grid;
-  const std::int64_t columns = tiles.columns.size();
-  std::vector<Look> looks(tiles.rows.size() * columns, {.fill = blank});
-  if (looks.empty()) return looks;
-  const std::int64_t left = tiles.columns.cells.front();
-  const std::int64_t group = tiles.columns.cells[1] - left;
-  std::vector<Look> line(tiles.columns.cells.back() - left);
-  for (std::int64_t row = 0; row < tiles.rows.size(); ++row) {
-    const std::span merged = std::span(looks).subspan(row * columns, columns);
-    for (std::int64_t y = tiles.rows.cells[row]; y < tiles.rows.cells[row + 1]; ++y) {
-      const bool top = y == tiles.rows.cells[row];
-      const std::int64_t first = (y * grid.columns) + left;
-      const std::int64_t count = std::min(std::ssize(line), grid.cells - first);
-      if (count <= 0) continue;
-      const bool direct = top && group == 1;
-      painter.find_looks(grid.region, grid.first_cell + first,
-                         (direct ? merged : std::span(line)).first(count));
-      if (!direct) merge_line(merged, std::span(line).first(count), group, top);
-    }
-  }
-  return looks;
-}
-
 /// Outlines each patch of tiles to which `colour_of` gives one colour, rather than each tile.
 template <typename ColourOf>
 void add_outlines(Fills& fills, const TileGrid& tiles, std::span<const Look> looks, float reach,
                   ColourOf colour_of) {
-  if (std::ranges::none_of(looks, colour_of)) return;
   const std::int64_t rows = tiles.rows.size();
   const std::int64_t columns = tiles.columns.size();
   const auto colour_at = [&](std::int64_t row, std::int64_t column) -> ImU32 {
@@ -69,6 +34,12 @@ void add_outlines(Fills& fills, const TileGrid& tiles, std::span<const Look> loo
       add(colour_at(row, column + 1), {max.x, min.y}, max);
     }
   }
+}
+
+/// For a tile that is too small for a shape.
+ImU32 fill_in_place_of_marks(const Palette& colours, const Look& look) {
+  if (look.fault == colours.error) return colours.error;
+  return look.outside ? colours.control : look.fill;
 }
 
 ImU32 ink_for(const Palette& colours, const Look& look) {
@@ -95,35 +66,32 @@ std::pair<std::string, float> fitted_text(const Theme& theme, const Grid& grid,
 
 Tiles::Tiles(const Theme& theme, const MemoryPlan& plan, std::span<const replay::Region> regions,
              const Painter& painter, Box visible) {
-  const ImU32 highlight = theme.colours().highlight;
+  const Palette& colours = theme.colours();
   for (const Grid& grid : plan.grids) {
     const TileGrid tiles(grid, visible, theme.px(3));
-    const std::vector<Look> looks = looks_of(tiles, painter, theme.colours().panel);
+    const std::vector<Look> looks = tiles.looks(painter, colours.panel);
     if (looks.empty()) continue;
-    fills_.expect(looks.size());
-    if (std::ranges::any_of(looks, &Look::unwritten)) hatched_.push_back(tiles.box());
-    if (std::min(grid.cell.x, grid.cell.y) < theme.px(least_marked_size)) {
-      add_plain(theme, tiles, looks);
-    } else {
+    const bool marked = std::min(grid.cell.x, grid.cell.y) >= theme.px(least_marked_size);
+    std::vector<ImU32> fills(looks.size());
+    bool any_unwritten = false;
+    bool any_outlined = false;
+    for (std::size_t tile = 0; tile < looks.size(); ++tile) {
+      const Look& look = looks[tile];
+      fills[tile] = marked ? look.fill : fill_in_place_of_marks(colours, look);
+      any_unwritten |= look.unwritten;
+      any_outlined |= look.highlighted || look.fault != 0;
+    }
+    if (any_unwritten) hatched_.push_back(tiles.box());
+    mosaics_.emplace_back(tiles, std::move(fills));
+    if (marked) {
       add_marked(theme, tiles, looks, painter);
       add_gaps(theme, tiles, std::ssize(regions[grid.region].fields));
     }
-    add_outlines(fills_, tiles, looks, std::round(theme.px(2)),
-                 [&](const Look& look) { return look.highlighted ? highlight : 0; });
-    add_outlines(fills_, tiles, looks, std::round(theme.px(1.4F)),
+    if (!any_outlined) continue;
+    add_outlines(lines_, tiles, looks, std::round(theme.px(2)),
+                 [&](const Look& look) { return look.highlighted ? colours.highlight : 0; });
+    add_outlines(lines_, tiles, looks, std::round(theme.px(1.4F)),
                  [](const Look& look) { return look.fault; });
-  }
-}
-
-/// Tiles too small for a shape: an error takes the whole tile.
-void Tiles::add_plain(const Theme& theme, const TileGrid& tiles, std::span<const Look> looks) {
-  const Palette& colours = theme.colours();
-  auto look = looks.begin();
-  for (std::int64_t row = 0; row < tiles.rows.size(); ++row) {
-    for (std::int64_t column = 0; column < tiles.columns.size(); ++column, ++look) {
-      const ImU32 fill = look->outside ? colours.control : look->fill;
-      fills_.add(tiles.box(row, column), look->fault == colours.error ? colours.error : fill);
-    }
   }
 }
 
@@ -136,7 +104,6 @@ void Tiles::add_marked(const Theme& theme, const TileGrid& tiles, std::span<cons
   for (std::int64_t row = 0; row < tiles.rows.size(); ++row) {
     for (std::int64_t column = 0; column < tiles.columns.size(); ++column, ++look) {
       const Box box = tiles.box(row, column);
-      fills_.add(box, look->fill);
       const ImU32 ink = ink_for(colours, *look);
       if (look->barred && look->fault == 0) {
         const float inset = std::round(box.height() / 5);
@@ -162,12 +129,12 @@ void Tiles::add_gaps(const Theme& theme, const TileGrid& tiles, std::int64_t fie
   const auto [min, max] = tiles.box();
   for (std::int64_t row = 1; row < tiles.rows.size(); ++row) {
     const float y = tiles.rows.pixels[row];
-    fills_.add({{min.x, y - thin}, {max.x, y}}, colour);
+    lines_.add({{min.x, y - thin}, {max.x, y}}, colour);
   }
   for (std::int64_t column = 1; column < tiles.columns.size(); ++column) {
     const float x = tiles.columns.pixels[column];
     const bool between_structs = fields > 1 && tiles.columns.cells[column] % fields == 0;
-    fills_.add({{x - thin, min.y}, {x + (between_structs ? 2 * thin : 0), max.y}}, colour);
+    lines_.add({{x - thin, min.y}, {x + (between_structs ? 2 * thin : 0), max.y}}, colour);
   }
 }
 
@@ -207,7 +174,8 @@ void Tiles::paint(const Theme& theme, ImVec2 origin) const {
     list.AddRectFilled(min, max, colours.unwritten);
     draw_hatch(list, min, max, colours.hatch, theme.px(hatch_spacing));
   }
-  fills_.paint(origin);
+  for (const Mosaic& mosaic : mosaics_) mosaic.paint(origin);
+  lines_.paint(origin);
   bars_.paint(origin);
   for (const Marked& tile : marked_) paint_marks(theme, tile, tile.box.moved(origin));
 }

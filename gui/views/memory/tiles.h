@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "gui/views/fills.h"
+#include "gui/views/memory/mosaic.h"
 #include "gui/views/memory/painter.h"
-#include "gui/views/memory/tile_grid.h"
 
 namespace smemlab::gui {
 
@@ -31,7 +31,6 @@ class Tiles {
     float font = 0;
   };
 
-  void add_plain(const Theme& theme, const TileGrid& tiles, std::span<const Look> looks);
   void add_marked(const Theme& theme, const TileGrid& tiles, std::span<const Look> looks,
                   const Painter& painter);
   void add_gaps(const Theme& theme, const TileGrid& tiles, std::int64_t fields);
@@ -39,7 +38,8 @@ class Tiles {
 
   // In the order of painting.
   std::vector<Box> hatched_;
-  Fills fills_;
+  std::vector<Mosaic> mosaics_;
+  Fills lines_;  ///< gaps and outlines
   Fills bars_;
   std::vector<Marked> marked_;
 };
