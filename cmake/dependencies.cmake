@@ -6,7 +6,6 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(libdwarf CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
-find_package(reproc++ CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 find_package(zstd CONFIG REQUIRED)
 pkg_check_modules(cmark REQUIRED IMPORTED_TARGET libcmark-gfm)
@@ -22,6 +21,7 @@ endif()
 
 if(SMEMLAB_TESTS)
   find_package(GTest CONFIG REQUIRED)
+  find_package(reproc++ CONFIG REQUIRED)
 endif()
 
 # CUDA's headers without its libraries: the driver and NVRTC are loaded at run time.

@@ -52,7 +52,6 @@ requirements:
     - libpng
     - zlib
     - cmark-gfm
-    - reproc-cpp
     - libdwarf-dev
     - font-ttf-source-code-pro
     - font-ttf-ubuntu

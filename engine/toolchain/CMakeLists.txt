@@ -1,4 +1,4 @@
-smemlab_library(toolchain USES support PRIVATE smemlab_ptx reproc++)
+smemlab_library(toolchain USES support PRIVATE smemlab_ptx)
 set_source_files_properties(toolkit.cpp PROPERTIES COMPILE_DEFINITIONS
                             "SMEMLAB_BUILT_WITH_NVCC=\"${CUDAToolkit_NVCC_EXECUTABLE}\"")
 

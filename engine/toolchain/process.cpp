@@ -4,17 +4,16 @@
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <csignal>
 #include <list>
-#include <reproc++/reproc.hpp>
-#include <tuple>
 
 #include "support/error.h"
 #include "support/parallel.h"
-#include "toolchain/descriptor.h"
+#include "toolchain/spawn.h"
 
 namespace smemlab::toolchain {
 namespace fs = std::filesystem;
@@ -48,29 +47,12 @@ struct Channel {
   }
 };
 
-std::map<std::string, std::string> environment_of(const Command& command) {
-  std::map<std::string, std::string> variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string text = *entry;
-    const std::size_t equals = text.find('=');
-    variables.emplace(text.substr(0, equals), text.substr(equals + 1));
-  }
-  for (const auto& [name, value] : command.environment) {
-    variables.erase(name);
-    if (value) variables.emplace(name, *value);
-  }
-  return variables;
-}
-
-reproc::redirect redirect_to(const Descriptor& descriptor) {
-  return {.type = reproc::redirect::handle_, .handle = descriptor.number()};
-}
-
 }  // namespace
 
 struct Process::State {
   std::list<Channel> channels;
-  reproc::process supervisor;
+  pid_t supervisor = 0;
+  std::optional<int> status;  ///< once the supervisor has been reaped
 
   /// Gives the end that the program writes to.
   Descriptor open_pipe(const Receiver& receiver) {
@@ -93,28 +75,22 @@ Process::Process(const Command& command, const Receivers& receivers)
   const Descriptor errors = state_->open_pipe(receivers.errors);
   for (const auto& [path, receiver] : receivers.named_pipes)
     state_->open_named_pipe(path, receiver);
-
-  reproc::options options;
-  options.env.behavior = reproc::env::empty;
-  options.env.extra = environment_of(command);
-  if (!command.folder.empty()) options.working_directory = command.folder.c_str();
-  options.redirect.in.type = command.input ? reproc::redirect::path_ : reproc::redirect::parent;
-  if (command.input) options.redirect.in.path = command.input->c_str();
-  options.redirect.out = redirect_to(output);
-  options.redirect.err = redirect_to(errors);
-  options.stop.first = {reproc::stop::terminate, 5s};
-  options.stop.second = {reproc::stop::kill, 1s};
-
-  std::vector<std::string> arguments = command.arguments;
-  arguments.insert(arguments.begin(), command.helpers / "smemlab-supervise");
-  if (const std::error_code cause = state_->supervisor.start(arguments, options)) {
-    throw Error(fmt::format("cannot start {}: {}", arguments[0], cause.message()));
-  }
+  state_->supervisor = spawn_supervised(command, output, errors);
 }
 
-Process::~Process() = default;
+Process::~Process() {
+  if (state_->status) return;
+  kill();
+  // A program that is stuck in the driver may never end, and its supervisor waits for it.
+  constexpr int patience_ms = 5000;
+  pollfd closed{.fd = state_->channels.front().from.number()};
+  ::poll(&closed, 1, patience_ms);
+  ::kill(state_->supervisor, SIGKILL);
+  waitpid(state_->supervisor, nullptr, 0);
+}
 
 std::optional<int> Process::poll(std::chrono::milliseconds patience) {
+  if (state_->status) return state_->status;
   std::vector<pollfd> watched;
   watched.reserve(state_->channels.size());
   for (const Channel& channel : state_->channels) {
@@ -123,17 +99,20 @@ std::optional<int> Process::poll(std::chrono::milliseconds patience) {
   ::poll(watched.data(), watched.size(), static_cast<int>(patience.count()));
   // The supervisor holds the program's output open until it exits itself.
   const bool closing = (watched.front().revents & POLLHUP) != 0;
-  const auto [status, still_running] = state_->supervisor.wait(closing ? patience : 0ms);
+  if (int status = 0; waitpid(state_->supervisor, &status, closing ? 0 : WNOHANG) > 0) {
+    state_->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+  }
   for (const Channel& channel : state_->channels) channel.drain();
-  return still_running ? std::nullopt : std::optional(status);
+  return state_->status;
 }
 
 void Process::warn() {
-  if (const auto [pid, gone] = state_->supervisor.pid(); !gone) ::kill(pid, SIGXCPU);
+  if (!state_->status) ::kill(state_->supervisor, SIGXCPU);
 }
 
-/// It fails only if the program has already ended.
-void Process::kill() { std::ignore = state_->supervisor.terminate(); }
+void Process::kill() {
+  if (!state_->status) ::kill(state_->supervisor, SIGTERM);
+}
 
 Finished run_tool(const Command& command, std::chrono::seconds limit, const std::stop_token& stop) {
   constexpr std::size_t most_output = std::size_t{1} << 20;

@@ -1,7 +1,8 @@
-// smemlab-supervise PROGRAM [ARGUMENT...]
+// smemlab-supervise FOLDER PROGRAM [ARGUMENT...]
 //
 // Runs a program in a process group of its own, and ends the whole group when the program exits,
 // when smemlab asks with SIGTERM, or when smemlab dies. SIGXCPU is passed on to the program.
+// An empty FOLDER stands for the current one.
 // Exits with the program's status, or with 128 plus the number of the signal that ended it.
 // It uses the C library alone, since loading the C++ one takes longer than all else here.
 
@@ -20,7 +21,7 @@ namespace {
 
 constexpr int cannot_start = 127;
 
-/// smemlab learns of our exit from a pipe's closing, so the program must not hold it open.
+/// Whatever else smemlab has open, such as a lock or the display, is not for the program.
 void close_private_descriptors() {
   DIR* open = opendir("/proc/self/fd");
   if (open == nullptr) return;
@@ -36,7 +37,6 @@ void close_private_descriptors() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
-  close_private_descriptors();
   sigprocmask(SIG_UNBLOCK, &blocked, nullptr);
   execv(arguments[0], arguments);
   std::perror(arguments[0]);
@@ -58,7 +58,12 @@ int supervise(pid_t program, const sigset_t& awaited) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc < 2) return cannot_start;
+  if (argc < 3) return cannot_start;
+  if (*argv[1] != '\0' && chdir(argv[1]) != 0) {
+    std::perror(argv[1]);
+    return cannot_start;
+  }
+  close_private_descriptors();
   sigset_t awaited;
   sigemptyset(&awaited);
   for (const int signal : {SIGCHLD, SIGTERM, SIGXCPU}) sigaddset(&awaited, signal);
@@ -68,9 +73,9 @@ int main(int argc, char** argv) {
   setsid();  // outside the terminal's job control, the program can read from it
 
   const pid_t program = fork();
-  if (program == 0) become(argv + 1, awaited);
+  if (program == 0) become(argv + 2, awaited);
   if (program < 0) {
-    std::perror(argv[1]);
+    std::perror(argv[2]);
     return cannot_start;
   }
   return supervise(program, awaited);

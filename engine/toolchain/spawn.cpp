@@ -1,0 +1,68 @@
+#include "toolchain/spawn.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <spawn.h>
+
+#include <csignal>
+
+#include "support/error.h"
+
+namespace smemlab::toolchain {
+namespace {
+
+std::vector<std::string> environment_of(const Command& command) {
+  std::vector<std::string> entries;
+  for (char** inherited = environ; *inherited != nullptr; ++inherited) {
+    const std::string entry = *inherited;
+    if (!command.environment.contains(entry.substr(0, entry.find('=')))) entries.push_back(entry);
+  }
+  for (const auto& [name, value] : command.environment) {
+    if (value) entries.push_back(name + '=' + *value);
+  }
+  return entries;
+}
+
+std::vector<char*> null_terminated(std::vector<std::string>& texts) {
+  std::vector<char*> pointers(texts.size() + 1);
+  for (std::size_t at = 0; at < texts.size(); ++at) pointers[at] = texts[at].data();
+  return pointers;
+}
+
+}  // namespace
+
+pid_t spawn_supervised(const Command& command, const Descriptor& output, const Descriptor& errors) {
+  std::vector<std::string> arguments = command.arguments;
+  arguments.insert(arguments.begin(), {command.helpers / "smemlab-supervise", command.folder});
+  std::vector<std::string> variables = environment_of(command);
+
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_adddup2(&files, output.number(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&files, errors.number(), STDERR_FILENO);
+  if (command.input) {
+    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, command.input->c_str(), O_RDONLY, 0);
+  }
+  sigset_t none;
+  sigset_t all;
+  sigemptyset(&none);
+  sigfillset(&all);
+  posix_spawnattr_t signals;
+  posix_spawnattr_init(&signals);
+  posix_spawnattr_setsigmask(&signals, &none);
+  posix_spawnattr_setsigdefault(&signals, &all);
+  posix_spawnattr_setflags(&signals, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+
+  pid_t supervisor = 0;
+  const int cause =
+      posix_spawn(&supervisor, arguments[0].c_str(), &files, &signals,
+                  null_terminated(arguments).data(), null_terminated(variables).data());
+  posix_spawnattr_destroy(&signals);
+  posix_spawn_file_actions_destroy(&files);
+  if (cause == 0) return supervisor;
+  throw Error(fmt::format("cannot start {}{}: {}", arguments[0],
+                          command.input ? " on the input " + command.input->string() : "",
+                          std::generic_category().message(cause)));
+}
+
+}  // namespace smemlab::toolchain
