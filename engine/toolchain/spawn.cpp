@@ -53,6 +53,7 @@ pid_t spawn_supervised(const Command& command, const Descriptor& output, const D
   posix_spawnattr_setsigdefault(&signals, &all);
   posix_spawnattr_setflags(&signals, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 
+  std::signal(SIGCHLD, SIG_DFL);  // ignored, as smemlab may inherit it, it loses the exit status
   pid_t supervisor = 0;
   const int cause =
       posix_spawn(&supervisor, arguments[0].c_str(), &files, &signals,
