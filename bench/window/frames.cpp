@@ -1,7 +1,6 @@
 #include "bench/window/frames.h"
 
 #include <array>
-#include <limits>
 #include <list>
 #include <random>
 
@@ -39,8 +38,9 @@ void move_player(replay::Player& player, std::string_view motion, std::mt19937& 
   }
 }
 
-/// The mean over a few frames, which are the same ones at every call.
-double time_frames(UnseenWindow& window, std::size_t sight, std::string_view motion) {
+/// The mean over a few frames.
+double time_frames(UnseenWindow& window, std::size_t sight, std::string_view motion,
+                   std::mt19937& random) {
   constexpr int warming_frames = 3;
   constexpr int timed_frames = 12;
   replay::Player& player = window.player();
@@ -48,7 +48,6 @@ double time_frames(UnseenWindow& window, std::size_t sight, std::string_view mot
   window.session().focus.show_view(sight < views ? sight_name(sight) : "memory");
   if (sight >= views) player.colouring = *replay::colouring_named(sight_name(sight));
   player.seek(0, player.side(0).moment_at(player.side(0).block()->activity.end() / 2));
-  std::mt19937 random(sight);
   const auto frame = [&] {
     move_player(player, motion, random);
     window.build_frame();
@@ -67,20 +66,21 @@ struct Comparison {
   [[nodiscard]] double ratio() const { return ours / lesson; }
 };
 
-/// Each window's best of a few turns, so that other work on the machine weighs on none of them.
+/// The windows take turns, so that other work on the machine weighs on all of them alike. Gives the
+/// turn with the median ratio.
 Comparison compare(UnseenWindow& window, std::list<UnseenWindow>& lessons, std::size_t sight,
                    std::string_view motion) {
-  constexpr int turns = 5;
-  double ours = std::numeric_limits<double>::infinity();
-  std::vector<double> theirs(lessons.size(), ours);
-  for (int turn = 0; turn < turns; ++turn) {
-    ours = std::min(ours, time_frames(window, sight, motion));
-    auto best = theirs.begin();
-    for (auto lesson = lessons.begin(); lesson != lessons.end(); ++lesson, ++best) {
-      *best = std::min(*best, time_frames(*lesson, sight, motion));
-    }
+  std::mt19937 random(sight);
+  std::array<Comparison, 7> turns;
+  for (Comparison& turn : turns) {
+    std::vector<double> theirs(lessons.size());
+    std::ranges::transform(lessons, theirs.begin(), [&](UnseenWindow& lesson) {
+      return time_frames(lesson, sight, motion, random);
+    });
+    turn = {sight, time_frames(window, sight, motion, random), median(theirs)};
   }
-  return {sight, ours, median(theirs)};
+  std::ranges::sort(turns, {}, &Comparison::ratio);
+  return turns[turns.size() / 2];
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <exception>
 #include <filesystem>
+#include <vector>
 
 #include "bench/window/edit.h"
 #include "bench/window/frames.h"
@@ -11,23 +12,27 @@
 
 int main(int argc, char** argv) {
   using namespace smemlab::bench;
-  const std::string_view part = argc == 2 ? argv[1] : "";
-  if (argc > 2 || (argc == 2 && part != "edits" && part != "views")) {
+  const std::string_view part = argc > 1 ? argv[1] : "";
+  if (argc > 1 && part != "views" && (part != "edits" || argc > 2)) {
     fmt::print(stderr,
-               "usage: smemlab-bench [edits | views]\n"
+               "usage: smemlab-bench [edits | views [FILE.cu...]]\n"
                "  edits  only the edit of a kernel\n"
-               "  views  only seeks and frames, with a row for every view and colouring\n");
+               "  views  only seeks and frames, with a row for every view and colouring; of other\n"
+               "         programs if they are given, whose first block has 10 million accesses\n");
     return 2;
   }
+  const std::filesystem::path folder = SMEMLAB_WORKLOADS;
+  std::vector<std::filesystem::path> workloads{folder / "long_matmul.cu",
+                                               folder / "long_histogram.cu"};
+  if (argc > 2) workloads.assign(argv + 2, argv + argc);
   try {
     if (part != "views") measure_edits();
     if (part == "edits") return 0;
-    for (const std::string workload : {"matmul", "histogram"}) {
+    for (const std::filesystem::path& workload : workloads) {
       UnseenWindow window;
-      window.open_long_program(std::filesystem::path(SMEMLAB_WORKLOADS) /
-                               ("long_" + workload + ".cu"));
-      measure_seeks(window.player(), workload);
-      measure_frames(window, workload, part == "views");
+      window.open_long_program(workload);
+      measure_seeks(window.player(), workload.stem().string());
+      measure_frames(window, workload.stem().string(), part == "views");
     }
   } catch (const std::exception& error) {
     fmt::print(stderr, "smemlab-bench: {}\n", error.what());

@@ -3,6 +3,15 @@
 #include "gui/theme/icons.h"
 
 namespace smemlab::gui {
+namespace {
+
+/// Writes take the right half of a cell that also has reads.
+Box written_part(const ThreadChart::Cell& cell, Box run) {
+  if (cell.reads != 0) run.min.x = std::round(run.centre().x);
+  return run;
+}
+
+}  // namespace
 
 ImU32 read_fill(const Palette& colours) { return mix(colours.panel, colours.read, 0.5F); }
 ImU32 waiting_fill(const Palette& colours) { return mix(colours.panel, colours.barrier, 0.2F); }
@@ -36,9 +45,7 @@ void ThreadRows::add_row(const Theme& theme, const ThreadChart& chart, const Thr
     return [this, colour](const Cell&, Box run) { fills_.add(run, colour); };
   };
   const auto add_write = [&](const Cell& cell, Box run) {
-    if (cell.reads != 0) run.min.x = std::round(run.centre().x);
-    fills_.add(run, colours.write);
-    return run;
+    fills_.add(written_part(cell, run), colours.write);
   };
   const auto add_upright = [&](Box run, float half, ImU32 colour) {
     const float middle = std::round(run.centre().x);
@@ -53,8 +60,13 @@ void ThreadRows::add_row(const Theme& theme, const ThreadChart& chart, const Thr
   });
   layer(&Cell::reads, gap, filled(read_fill(colours)));
   layer(&Cell::writes, gap, add_write);
+  layer(&Cell::atomics, gap, add_write);
+  // An atomic is a write with a slit, which runs along the row where columns are too narrow.
   layer(&Cell::atomics, gap, [&](const Cell& cell, Box run) {
-    add_upright(add_write(cell, run), theme.px(0.5F), colours.panel);
+    if (gap > 0) return add_upright(written_part(cell, run), theme.px(0.5F), colours.panel);
+    const float middle = std::floor(run.centre().y);
+    if (run.height() >= theme.px(4))
+      fills_.add({{run.min.x, middle}, {run.max.x, middle + 1}}, colours.panel);
   });
   layer(&Cell::faulty, gap, [&](const Cell& cell, Box run) {
     const ImU32 colour = theme.colour(trace::severity(*replay::gravest(cell.faults)));
