@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <spawn.h>
 
+#include <cerrno>
 #include <csignal>
 
 #include "support/error.h"
@@ -36,13 +37,18 @@ pid_t spawn_supervised(const Command& command, const Descriptor& output, const D
   arguments.insert(arguments.begin(), {command.helpers / "smemlab-supervise", command.folder});
   std::vector<std::string> variables = environment_of(command);
 
+  // Opened here, since `posix_spawn` would close the descriptor that "/dev/stdin" stands for first.
+  const Descriptor input(command.input ? open(command.input->c_str(), O_RDONLY | O_CLOEXEC) : -1);
+  if (command.input && input.number() < 0) {
+    const std::string cause = std::generic_category().message(errno);
+    throw Error(fmt::format("cannot read {}: {}", command.input->string(), cause));
+  }
+
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_adddup2(&files, output.number(), STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&files, errors.number(), STDERR_FILENO);
-  if (command.input) {
-    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, command.input->c_str(), O_RDONLY, 0);
-  }
+  if (command.input) posix_spawn_file_actions_adddup2(&files, input.number(), STDIN_FILENO);
   sigset_t none;
   sigset_t all;
   sigemptyset(&none);
