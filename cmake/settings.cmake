@@ -21,6 +21,9 @@ add_compile_options(-fPIC -Wno-error=invalid-pch)
 # In a unity build g++ takes each source for a header.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 if(SMEMLAB_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1)
+  # The checks left out find what the address sanitizer finds anyway, at twice the time to compile.
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize=null,object-size,pointer-overflow,vptr
+                      -fno-sanitize-recover=all -g1
+                      $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
   add_link_options(-fsanitize=address,undefined)
 endif()

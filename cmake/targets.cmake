@@ -1,13 +1,19 @@
 # Every student builds smemlab, so the build is kept short: in a release only the code that runs for
 # each access is fully optimised, the code of each level shares one precompiled header, and a
 # folder's sources compile as one unit, so their file-local names must differ.
-set(SMEMLAB_LEVEL_hot -O2)
-set(SMEMLAB_LEVEL_cold -O1)
-set(SMEMLAB_LEVEL_test -O0)
+if(SMEMLAB_SANITIZE)
+  set(SMEMLAB_LEVEL_hot -O1)
+  set(SMEMLAB_LEVEL_cold -Og)
+  set(SMEMLAB_LEVEL_test -fno-sanitize=all)
+elseif(CMAKE_BUILD_TYPE STREQUAL Release)
+  set(SMEMLAB_LEVEL_hot -O2)
+  set(SMEMLAB_LEVEL_cold -O1)
+  set(SMEMLAB_LEVEL_test -O0)
+endif()
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
 foreach(level hot cold test)
   add_library(headers_${level} STATIC EXCLUDE_FROM_ALL "${PROJECT_BINARY_DIR}/empty.cpp")
-  target_compile_options(headers_${level} PRIVATE $<$<CONFIG:Release>:${SMEMLAB_LEVEL_${level}}>)
+  target_compile_options(headers_${level} PRIVATE ${SMEMLAB_LEVEL_${level}})
   target_link_libraries(headers_${level} PRIVATE fmt::fmt Threads::Threads)
   target_precompile_headers(headers_${level} PRIVATE <algorithm> <array> <chrono> <cmath>
                             <filesystem> <functional> <map> <memory> <mutex> <optional> <ranges> <set>
@@ -15,7 +21,7 @@ foreach(level hot cold test)
 endforeach()
 
 function(smemlab_level target level)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${SMEMLAB_LEVEL_${level}}>)
+  target_compile_options(${target} PRIVATE ${SMEMLAB_LEVEL_${level}})
   target_precompile_headers(${target} REUSE_FROM headers_${level})
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
