@@ -15,6 +15,36 @@ void restore(std::vector<std::uint8_t>& bytes, const trace::Snapshot& snapshot) 
   std::copy_n(snapshot.bytes.begin(), std::min(bytes.size(), snapshot.bytes.size()), bytes.begin());
 }
 
+struct Target {
+  std::span<std::uint8_t> bytes;
+  std::span<Usage> usage;
+  unsigned granule_shift = 0;
+};
+
+[[gnu::always_inline]] inline void apply_access(const trace::Activity& activity, Position index,
+                                                LaneMask lanes, Target target, unsigned width) {
+  const trace::Event event = activity.events[index];  // a copy, which no store can change
+  const trace::SharedAddress* address = activity.addresses.data() + event.first_address;
+  const std::size_t value_size = event.value_size();
+  const std::uint8_t* values_end = activity.values.data() + event.first_value;
+  for (LaneMask rest = event.lanes; rest != 0; rest &= rest - 1) {
+    const auto lane = static_cast<unsigned>(std::countr_zero(rest));
+    const std::int64_t offset = address++->offset();
+    values_end += value_size;
+    if (!has_lane(lanes, lane) || !trace::takes_place(offset, width, target.bytes.size())) continue;
+    for (Usage& usage :
+         target.usage.subspan(offset >> target.granule_shift, width >> target.granule_shift)) {
+      if (event.reads()) ++usage.reads;
+      if (!event.writes()) continue;
+      ++usage.writes;
+      usage.written_at = static_cast<std::uint32_t>(index + 1);
+      usage.writer = static_cast<std::uint16_t>((event.warp * trace::warp_size) + lane);
+    }
+    if (event.writes() && event.has_values)
+      std::memcpy(&target.bytes[offset], values_end - width, width);
+  }
+}
+
 }  // namespace
 
 BlockState::BlockState(const trace::Block& block, std::uint32_t shared_bytes) : block_(block) {
@@ -81,41 +111,26 @@ void BlockState::advance(Point to) {
 }
 
 void BlockState::apply(Position index, LaneMask lanes) {
-  // Copies, which the compiler need not read again after each store of a byte.
-  const trace::Event event = block_.activity.events[index];
+  const trace::Event& event = block_.activity.events[index];
   if (!event.is_access()) return;
-  const std::span bytes(now_.bytes);
-  const std::span usage(now_.usage);
-  const unsigned shift = granule_shift_;
-  block_.activity.for_each_access(event, [&](const trace::Access& access) {
-    const std::int64_t offset = access.address.offset();
-    if (!has_lane(lanes, access.thread) || !trace::takes_place(offset, event.width, bytes.size()))
-      return;
-    for (Usage& part : usage.subspan(offset >> shift, event.width >> shift)) {
-      if (event.reads()) ++part.reads;
-      if (!event.writes()) continue;
-      ++part.writes;
-      part.written_at = static_cast<std::uint32_t>(index + 1);
-      part.writer = static_cast<std::uint16_t>(access.thread);
-    }
-    if (!event.writes() || !event.has_values) return;
-    const std::uint8_t* value = access.value.last(event.width).data();
-    if (event.width == 4) {
-      std::memcpy(&bytes[offset], value, 4);  // one instruction, where any other width is a call
-    } else {
-      std::memcpy(&bytes[offset], value, event.width);
-    }
-  });
+  const Target target{now_.bytes, now_.usage, granule_shift_};
+  // A seek spends its time here, so the usual access gets a loop without inner loops or calls.
+  if (event.width == 4 && granule_shift_ == 2) {
+    apply_access(block_.activity, index, lanes, {target.bytes, target.usage, 2}, 4);
+  } else {
+    apply_access(block_.activity, index, lanes, target, event.width);
+  }
 }
 
 void BlockState::mark(const trace::Fault& fault, LaneMask lanes) {
   const trace::Event& event = block_.activity.events[fault.event];
   if (!event.is_access()) return;
-  block_.activity.for_each_access(event, [&](const trace::Access& access) {
-    if (!has_lane(lanes & fault.lanes, access.thread)) return;
-    const auto [first, last] = granules({access.address.offset(), event.width});
+  for (LaneMask rest = event.lanes & fault.lanes & lanes; rest != 0; rest &= rest - 1) {
+    const int rank = std::popcount(event.lanes & ~rest & (rest - 1));
+    const std::int64_t offset = block_.activity.addresses[event.first_address + rank].offset();
+    const auto [first, last] = granules({offset, event.width});
     for (std::size_t i = first; i < last; ++i) now_.usage[i].faults |= bit_of(fault.kind);
-  });
+  }
 }
 
 std::pair<std::size_t, std::size_t> BlockState::granules(ByteRange range) const {
