@@ -40,17 +40,17 @@ FaultSet BlockIndex::fault_kinds() const {
 std::optional<Position> BlockIndex::event_of(std::uint32_t thread, Position position) const {
   if (thread / trace::warp_size >= warps_.size()) return std::nullopt;
   const auto& events = warps_[thread / trace::warp_size];
-  const auto has_thread = [&](std::uint32_t index) {
-    return has_lane(activity_.events[index].lanes, thread);
+  const auto takes_part = [&](std::uint32_t index) {
+    return has_thread(activity_.events[index].lanes, thread);
   };
   const auto split = std::ranges::lower_bound(events, position);
   for (auto earlier = split; earlier != events.begin();) {
     --earlier;
-    if (has_thread(*earlier) && activity_.events[*earlier].kind != trace::EventKind::exit) {
+    if (takes_part(*earlier) && activity_.events[*earlier].kind != trace::EventKind::exit) {
       return *earlier;
     }
   }
-  const auto first = std::ranges::find_if(events, has_thread);
+  const auto first = std::ranges::find_if(events, takes_part);
   return first == events.end() ? std::nullopt : std::optional<Position>(*first);
 }
 

@@ -28,7 +28,7 @@ struct Target {
   const std::size_t value_size = event.value_size();
   const std::uint8_t* values_end = activity.values.data() + event.first_value;
   for (LaneMask rest = event.lanes; rest != 0; rest &= rest - 1) {
-    const auto lane = static_cast<unsigned>(std::countr_zero(rest));
+    const auto lane = lowest_lane(rest);
     const std::int64_t offset = address++->offset();
     values_end += value_size;
     if (!has_lane(lanes, lane) || !trace::takes_place(offset, width, target.bytes.size())) continue;

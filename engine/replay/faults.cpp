@@ -21,7 +21,7 @@ std::span<const trace::Fault> faults_of(const trace::Block& block, trace::Positi
 FaultSet faults_of(const trace::Block& block, trace::Position event, std::uint32_t thread) {
   FaultSet kinds = 0;
   for (const trace::Fault& fault : faults_of(block, event)) {
-    if (has_lane(fault.lanes, thread)) kinds |= bit_of(fault.kind);
+    if (has_thread(fault.lanes, thread)) kinds |= bit_of(fault.kind);
   }
   return kinds;
 }

@@ -36,7 +36,7 @@ std::vector<ByteRange> touched(const Side& side) {
   const trace::Event* event = side.event();
   if (event == nullptr || !event->is_access()) return found;
   side.block()->activity.for_each_access(*event, [&](const trace::Access& access) {
-    if (has_lane(side.lanes(), access.thread)) {
+    if (has_thread(side.lanes(), access.thread)) {
       found.push_back({access.address.offset(), event->width});
     }
   });

@@ -98,8 +98,8 @@ struct AccessFilter {
       }
       bool covered = !layout;
       block.activity.for_each_access(event, [&](const trace::Access& access) {
-        covered =
-            covered || (has_lane(lanes, access.thread) && covers(program, *layout, access.address));
+        covered = covered ||
+                  (has_thread(lanes, access.thread) && covers(program, *layout, access.address));
       });
       return covered;
     });

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "trace/lanes.h"
 #include "trace/trace.h"
 
 namespace smemlab::replay {
@@ -14,8 +15,8 @@ inline constexpr std::array<std::string_view, 6> stride_names = {
     "access", "instruction", "line", "barrier", "block", "launch"};
 
 /// Whether the lanes of its warp include a thread.
-constexpr bool has_lane(trace::LaneMask lanes, std::uint32_t thread) {
-  return ((lanes >> (thread % trace::warp_size)) & 1) != 0;
+constexpr bool has_thread(trace::LaneMask lanes, std::uint32_t thread) {
+  return has_lane(lanes, thread % trace::warp_size);
 }
 
 enum class Direction : std::int8_t { back = -1, forward = 1 };

@@ -26,7 +26,7 @@ std::optional<ByteRange> cell_of_step(const Side& side) {
     if (faulty != 0) lanes = faulty;
     std::optional<ByteRange> cell;
     activity.for_each_access(event, [&](const trace::Access& access) {
-      if (!cell && replay::has_lane(lanes, access.thread)) cell = {access.address.offset(), 1};
+      if (!cell && replay::has_thread(lanes, access.thread)) cell = {access.address.offset(), 1};
     });
     return cell;
   }

@@ -29,7 +29,7 @@ std::string first_element(const replay::Side& side, const trace::Event& event,
   std::int64_t offset = 0;
   bool others = false;
   side.block()->activity.for_each_access(event, [&](const trace::Access& access) {
-    if (!replay::has_lane(lanes, access.thread)) return;
+    if (!replay::has_thread(lanes, access.thread)) return;
     if (name.empty()) {
       offset = access.address.offset();
       name = side.layout().name_of({offset, event.width}, access.address.origin());

@@ -34,7 +34,7 @@ std::pair<std::vector<std::uint8_t>, std::vector<Usage>> replayed(const trace::B
         Usage& byte = usage[offset + i];
         byte.reads += event.reads() ? 1 : 0;
         for (const trace::Fault& fault : block.faults) {
-          if (fault.event + 1 == position && has_lane(fault.lanes, access.thread))
+          if (fault.event + 1 == position && has_thread(fault.lanes, access.thread))
             byte.faults |= bit_of(fault.kind);
         }
         if (!event.writes()) continue;

@@ -13,14 +13,6 @@ namespace {
 
 TEST_F(Pictures, OneFaultyCellShowsInTheLargestMemory) {
   constexpr std::uint32_t words = 227 * 256;
-  const auto error_near = [&](ImVec2 centre) {
-    return std::ranges::any_of(ImGui::GetDrawData()->CmdLists, [&](const ImDrawList* list) {
-      return std::ranges::any_of(list->VtxBuffer, [&](const ImDrawVert& vertex) {
-        return vertex.col == window.theme->colours().error &&
-               std::hypot(vertex.pos.x - centre.x, vertex.pos.y - centre.y) < 6;
-      });
-    });
-  };
   window.size = {400, 300};
   for (const std::int64_t word : {0U, 30'001U, words - 1}) {
     test::Script script("store\n", words, 32);
@@ -31,7 +23,8 @@ TEST_F(Pictures, OneFaultyCellShowsInTheLargestMemory) {
     for (const trace::Position position : {0, 2}) {
       player.seek(0, {0, 0, position});
       show("memory");
-      EXPECT_EQ(error_near(views.cell_centre(0, 4 * word).value()), position > 0) << word;
+      const ImVec2 cell = views.cell_centre(0, 4 * word).value();
+      EXPECT_EQ(painted_near(cell, window.theme->colours().error), position > 0) << word;
     }
   }
 }

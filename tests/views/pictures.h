@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <string_view>
 
@@ -27,6 +28,16 @@ class Pictures : public testing::Test {
   void click(std::string_view landmark, float x = 0.5F, float y = 0.5F) {
     const Landmarks::Area area = window.landmarks.find(landmark).value();
     window.click({std::lerp(area.min.x, area.max.x, x), std::lerp(area.min.y, area.max.y, y)});
+  }
+
+  /// Whether the last frame has a corner of that colour within a few pixels of a point.
+  static bool painted_near(ImVec2 point, ImU32 colour) {
+    return std::ranges::any_of(ImGui::GetDrawData()->CmdLists, [&](const ImDrawList* list) {
+      return std::ranges::any_of(list->VtxBuffer, [&](const ImDrawVert& vertex) {
+        return vertex.col == colour &&
+               std::hypot(vertex.pos.x - point.x, vertex.pos.y - point.y) < 6;
+      });
+    });
   }
 
   Headless window{{960, 400}};

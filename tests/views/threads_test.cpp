@@ -38,7 +38,7 @@ TEST(ThreadChart, NoEventOrRaceIsLostAtAnyZoom) {
       const auto race = race_at(*side.block(), index);
       if (!race) continue;
       const ThreadChart::Cell& cell = chart.cell(event.warp, column);
-      EXPECT_TRUE(replay::has_lane(cell.faulty, race->later.thread));
+      EXPECT_TRUE(replay::has_thread(cell.faulty, race->later.thread));
       EXPECT_EQ(std::ranges::count(chart.links(), cell.shown,
                                    [](const RaceLink& link) { return link.later.event; }),
                 1);
@@ -64,6 +64,23 @@ TEST(ThreadChart, GroupsTheThreadsOfADivergentBarrier) {
   EXPECT_EQ(chart.divergent_release(), 8U);
   EXPECT_EQ(chart.cell(0, 8).diverged, ~0U);
   EXPECT_EQ(chart.cell(3, 6).diverged, 0U);
+}
+
+TEST_F(Pictures, OneFaultyAccessShowsAmongThousands) {
+  test::Script script("store\n", 32, 32);
+  for (int event = 0; event < 4000; ++event) {
+    script.store(1, 0);
+    if (event == 1000) script.fault(FindingKind::uninitialized_read, 1);
+  }
+  player.show({script.finish()});
+  show("threads");
+  const Landmarks::Area chart = window.landmarks.find("threads/left").value();
+  const auto error_at = [&](float part) {
+    return painted_near({std::lerp(chart.min.x, chart.max.x, part), chart.min.y},
+                        window.theme->colours().error);
+  };
+  EXPECT_TRUE(error_at(0.25F));
+  EXPECT_FALSE(error_at(0.5F));
 }
 
 TEST_F(Pictures, AClickOnAWarpsEventGoesThere) {

@@ -8,6 +8,7 @@
 
 #include "gui/theme/widgets.h"
 #include "gui/views/wording.h"
+#include "trace/lanes.h"
 
 namespace smemlab::gui {
 namespace {
@@ -44,8 +45,8 @@ void BankPicture::paint() const {
   const FontScope font(theme_.fonts().text,
                        std::clamp(pitch_ * 0.8F / theme_.scale(), 7.0F, small_size));
   for (unsigned slot = 0; slot < bank_count; ++slot) {
-    const bool active = replay::has_lane(service_.lanes, slot);
-    const ImU32 fill = active ? fill_of(LaneMask{1} << slot) : colours.unwritten;
+    const bool active = has_lane(service_.lanes, slot);
+    const ImU32 fill = active ? fill_of(lane_bit(slot)) : colours.unwritten;
     paint_slot(lane_box(slot), fill, std::to_string(slot), active ? ink_on(fill) : colours.hatch);
     paint_slot(slot_box(slot, banks_top_, strip_), colours.control, std::to_string(slot),
                colours.text);
@@ -53,7 +54,7 @@ void BankPicture::paint() const {
     ImGui::GetWindowDrawList()->AddLine(
         {lane_box(slot).centre().x, lane_box(slot).max.y},
         {lane_box(service_.first_bank[slot]).centre().x, banks_top_},
-        with_alpha(replay::has_lane(service_.delayed, slot) ? colours.error : colours.read, 0.7F),
+        with_alpha(has_lane(service_.delayed, slot) ? colours.error : colours.read, 0.7F),
         theme_.px(1));
   }
   for (std::size_t turn = 0; turn < service_.served.size(); ++turn) paint_wavefront(turn);
@@ -67,7 +68,7 @@ LaneMask BankPicture::lanes_at(ImVec2 point) const {
   if (!box_.contains(point)) return 0;
   const unsigned slot =
       std::min(static_cast<unsigned>((point.x - box_.min.x) / pitch_), bank_count - 1);
-  if (point.y < lane_box(slot).max.y) return service_.lanes & (LaneMask{1} << slot);
+  if (point.y < lane_box(slot).max.y) return service_.lanes & lane_bit(slot);
   LaneMask lanes = 0;
   for (std::size_t turn = 0; turn < service_.served.size() && point.y >= banks_top_; ++turn) {
     if (point.y < grid_top() || static_cast<std::size_t>((point.y - grid_top()) / row_) == turn) {

@@ -19,7 +19,7 @@ Service serve(const replay::Side& side, Position position) {
     service.lanes |= turns[turn];
     if (turn >= needed) service.delayed |= turns[turn];
     activity.for_each_access(event, [&](const trace::Access& access) {
-      if (!replay::has_lane(turns[turn], access.thread)) return;
+      if (!replay::has_thread(turns[turn], access.thread)) return;
       const unsigned lane = access.thread % trace::warp_size;
       service.first_bank[lane] = analysis::bank_of(access.address.offset());
       for (unsigned byte = 0; byte < event.width; byte += analysis::bank_width) {

@@ -93,7 +93,7 @@ std::string stale_origin(const replay::Side& side) {
   const trace::Event& event = block.activity.events[fault->event];
   replay::ByteRange cell;
   block.activity.for_each_access(event, [&](const trace::Access& access) {
-    if (replay::has_lane(fault->lanes, access.thread))
+    if (replay::has_thread(fault->lanes, access.thread))
       cell = {access.address.offset(), event.width};
   });
   const auto source = replay::stale_source(side.trace(), block, cell);

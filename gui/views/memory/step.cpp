@@ -73,7 +73,7 @@ void draw_access(const Theme& theme, replay::Player& player, std::size_t side, B
   const std::uint32_t stressed = stressed_thread(player, side);
   const trace::Position position = shown.point().position;
   shown.block()->activity.for_each_access(*event, [&](const trace::Access& access) {
-    if (!replay::has_lane(shown.lanes(), access.thread)) return;
+    if (!replay::has_thread(shown.lanes(), access.thread)) return;
     const replay::FaultSet faults = replay::faults_of(*shown.block(), position - 1, access.thread);
     const bool wrong = fault_colour(theme, faults) == colours.error ||
                        (faults != 0 && player.colouring == replay::Colouring::bank);

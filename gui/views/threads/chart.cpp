@@ -52,7 +52,7 @@ ThreadChart::ThreadChart(const replay::Side& side, Stretch stretch)
   add_waiters(side);
   for (const Cell& each : cells_) {
     for (const auto lanes : {&Cell::reads, &Cell::writes, &Cell::atomics, &Cell::warp_syncs,
-                             &Cell::exits, &Cell::waiting, &Cell::diverged}) {
+                             &Cell::exits, &Cell::waiting, &Cell::diverged, &Cell::faulty}) {
       total_.*lanes |= each.*lanes;
     }
     total_.faults |= each.faults;

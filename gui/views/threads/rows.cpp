@@ -65,7 +65,7 @@ void ThreadRows::add_row(const Theme& theme, const ThreadChart& chart, const Thr
   layer(&Cell::atomics, gap, [&](const Cell& cell, Box run) {
     if (gap > 0) return add_upright(written_part(cell, run), theme.px(0.5F), colours.panel);
     const float middle = std::floor(run.centre().y);
-    if (run.height() >= theme.px(4))
+    if (run.height() >= theme.px(8))
       fills_.add({{run.min.x, middle}, {run.max.x, middle + 1}}, colours.panel);
   });
   layer(&Cell::faulty, gap, [&](const Cell& cell, Box run) {

@@ -180,7 +180,7 @@ void ThreadPane::handle_mouse(replay::Player& player, std::size_t index, const T
   show_tooltip(place_text(side, chart_.cell(warp, column), event, thread));
   if (!released || dragged_) return;
   player.seek(index, side.moment_at(event + 1));
-  if (side.event()->warp == warp && replay::has_lane(side.lanes(), thread))
+  if (side.event()->warp == warp && replay::has_thread(side.lanes(), thread))
     player.chosen_thread = thread;
 }
 

@@ -4,14 +4,14 @@
 
 #include "gui/views/wording.h"
 #include "support/text.h"
+#include "trace/lanes.h"
 
 namespace smemlab::gui {
 
-using trace::LaneMask;
 using trace::Position;
 
 std::string part_text(const replay::Side& side, ThreadEvent part) {
-  return event_text(side, part.event + 1, LaneMask{1} << (part.thread % trace::warp_size));
+  return event_text(side, part.event + 1, lane_bit(part.thread % trace::warp_size));
 }
 
 std::string race_text(const replay::Side& side, const RaceLink& race) {
@@ -21,14 +21,13 @@ std::string race_text(const replay::Side& side, const RaceLink& race) {
 
 std::string place_text(const replay::Side& side, const ThreadChart::Cell& cell, Position index,
                        std::uint32_t thread) {
-  constexpr LaneMask every_lane = ~LaneMask{0};
   const trace::Block& block = *side.block();
   if (cell.events == 0 && block.activity.events[index].kind != trace::EventKind::release) {
-    if (!replay::has_lane(cell.waiting | cell.diverged, thread)) return {};
+    if (!replay::has_thread(cell.waiting | cell.diverged, thread)) return {};
     return event_text(side, side.index().event_of(thread, index + 1).value_or(index) + 1,
-                      every_lane);
+                      all_lanes);
   }
-  std::string text = event_text(side, index + 1, every_lane);
+  std::string text = event_text(side, index + 1, all_lanes);
   if (cell.events > 1)
     text += fmt::format(", and {} of this warp", counted(cell.events - 1, "more event"));
   if (const auto race = race_at(block, index)) return text + "\n" + race_text(side, *race);
