@@ -60,17 +60,20 @@ class Case : public testing::TestWithParam<std::string> {
   void judge(const runner::Settings& settings) const {
     runner::Request request{.sources = {.files = {path_}}, .settings = settings};
     request.recording.detailed = false;
-    if (!marks_.empty()) judge_faulty(runner::run(request));
+    if (!marks_.empty()) judge_faulty(runner::run(request), settings.engine);
     request.sources.defines = {"FIXED"};
     judge_correct(runner::run(request));
   }
 
  private:
-  void judge_faulty(const trace::Trace& trace) const {
+  void judge_faulty(const trace::Trace& trace, Engine engine) const {
     SCOPED_TRACE("the faulty build:\n" + listing(trace));
     EXPECT_FALSE(trace.has(trace::Problem::Kind::not_done));
     Lines found = reported(trace);
-    for (const auto& [kind, lines] : marks_) {
+    // On a GPU a wild global pointer ends the kernel, and whether one is wild depends on stale bytes.
+    const bool cut_short = engine == Engine::gpu && trace.has(trace::Problem::Kind::program_failed);
+    for (auto [kind, lines] : marks_) {
+      if (cut_short) lines = {*lines.begin()};
       EXPECT_THAT(found[kind], testing::IsSupersetOf(lines)) << trace::name(kind);
     }
     const auto is_advice = [](const auto& entry) { return severity(entry.first) == Severity::advice; };
