@@ -81,6 +81,7 @@ TEST_F(Pictures, AFrameDoesNotGrowWithTheTrace) {
             vertices("memory", test::sweeps(64, 2'000)) * 1.2);
   EXPECT_LT(vertices("memory", test::sweeps(56 * 1024, 1792)),
             vertices("memory", test::sweeps(12 * 1024, 384)) * 2);
+  window.size.y = 230;  // in taller rows, faults on other lanes fill further pixels
   const auto shorter = test::rounds_of_warps(3000, 1);
   const auto longer = test::rounds_of_warps(30'000, 1);
   for (const char* view : {"cell", "threads", "banks", "timing"}) {
