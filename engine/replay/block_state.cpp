@@ -65,7 +65,7 @@ void BlockState::save_checkpoints() {
   constexpr Position least_interval = 64;
   const trace::Activity& activity = block_.activity;
   const std::size_t size = now_.bytes.size() + (now_.usage.size() * sizeof(Usage));
-  const std::size_t count = std::min(activity.bytes() / 2 / size, most_checkpoints) + 1;
+  const std::size_t count = std::min(activity.bytes() / size, most_checkpoints) + 1;
   const Position interval = std::max(least_interval, (activity.end() / count) + 1);
   std::vector<Contents> saved;
   for (Position position = 0; position <= activity.end(); position += interval) {

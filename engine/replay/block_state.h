@@ -30,7 +30,7 @@ class BlockState {
   BlockState(const trace::Block& block, std::uint32_t shared_bytes);
 
   /// Replays the whole block once. From then on a seek, also by a copy of this state, starts at the
-  /// nearest checkpoint instead of the block's start. They take at most half the block's bytes.
+  /// nearest checkpoint instead of the block's start. They take about the block's bytes at most.
   void save_checkpoints();
 
   /// `to` must lie in the block.

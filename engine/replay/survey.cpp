@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "analysis/banks.h"
 
@@ -45,18 +46,20 @@ Survey survey_any(const trace::Program& program, const Region& region, const Blo
 template <typename Number>
 Survey survey_numbers(ByteRange all, std::span<const std::uint8_t> bytes,
                       std::span<const Usage> usage) {
-  Survey result{std::vector<CellState>(usage.size())};
+  Survey range;
+  std::vector<CellState> cells;
+  cells.reserve(usage.size());
   for (std::size_t index = 0; index < usage.size(); ++index) {
     Number number;
     std::memcpy(&number, &bytes[index * sizeof number], sizeof number);
-    CellState& now = result.cells[index];
+    CellState& now = cells.emplace_back();
     now.number = number;
     now.usage = usage[index];
     now.bank = analysis::bank_of(all.offset + static_cast<std::int64_t>(index * sizeof number));
     now.written = now.usage.writes != 0;
-    if (now.written) widen(result, now.number);
+    if (now.written) widen(range, number);
   }
-  return result;
+  return {std::move(cells), range.low, range.high};
 }
 
 }  // namespace

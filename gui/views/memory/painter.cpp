@@ -12,6 +12,18 @@ using replay::Cell;
 using replay::Colouring;
 using replay::Region;
 
+namespace {
+
+/// What a cell's colour stands for.
+[[gnu::always_inline]] inline double quantity(Colouring colouring, const replay::CellState& state) {
+  if (colouring == Colouring::writer) return state.usage.writer;
+  if (colouring == Colouring::writes) return state.usage.writes;
+  if (colouring == Colouring::reads) return state.usage.reads;
+  return colouring == Colouring::bank ? state.bank : state.number;
+}
+
+}  // namespace
+
 ImU32 fault_colour(const Theme& theme, replay::FaultSet faults) {
   const auto kind = replay::gravest(faults);
   return kind ? theme.colour(trace::severity(*kind)) : 0;
@@ -77,32 +89,24 @@ void Painter::choose_scale() {
 
 void Painter::choose_fills() {
   const auto last = static_cast<double>(fills_.size() - 1);
+  levels_.low = low_;
   if (colouring_ == Colouring::difference) return fills_.fill(colours_.cell);
   if (colouring_ == Colouring::writer && side_.warps() > 1) {
     for (std::size_t warp = 0; warp < fills_.size(); ++warp) fills_[warp] = theme_.category(warp);
-    levels_per_unit_ = 1.0 / trace::warp_size;
+    levels_.per_unit = 1.0 / trace::warp_size;
     return;
   }
   for (std::size_t level = 0; level < fills_.size(); ++level) {
     fills_[level] = theme_.ramp(static_cast<float>(static_cast<double>(level) / last));
   }
   // One read must stand out from none, so that scale starts well above its lightest colour.
-  if (colouring_ == Colouring::reads) first_level_ = high_ > low_ ? 0.3 * last : last;
-  if (high_ > low_) levels_per_unit_ = (last - first_level_) / (high_ - low_);
+  if (colouring_ == Colouring::reads) levels_.first = high_ > low_ ? 0.3 * last : last;
+  if (high_ > low_) levels_.per_unit = (last - levels_.first) / (high_ - low_);
 }
 
-inline double Painter::quantity(const replay::CellState& state) const {
-  if (colouring_ == Colouring::writer) return state.usage.writer;
-  if (colouring_ == Colouring::writes) return state.usage.writes;
-  if (colouring_ == Colouring::reads) return state.usage.reads;
-  return colouring_ == Colouring::bank ? state.bank : state.number;
-}
-
-inline ImU32 Painter::fill(const replay::CellState& state) const {
+ImU32 Painter::fill(const replay::CellState& state) const {
   if (colouring_ == Colouring::reads && state.usage.reads == 0) return colours_.cell;
-  const double level = first_level_ + ((quantity(state) - low_) * levels_per_unit_);
-  if (level >= static_cast<double>(fills_.size())) return fills_.back();
-  return fills_[level > 0 ? static_cast<int>(level) : 0];  // NaN gets the first
+  return fills_[levels_.of(quantity(colouring_, state))];
 }
 
 bool Painter::differs(std::size_t region, std::int64_t cell) const {
@@ -160,18 +164,20 @@ Look Painter::look(std::size_t region, std::int64_t cell) const {
 void Painter::find_looks(std::size_t region, std::int64_t first, std::span<Look> looks) const {
   const bool plain =
       side_.highlighted.empty() && (colouring_ != Colouring::difference || other_ == nullptr);
-  const bool shows_reads = colouring_ == Colouring::value;
-  const auto states = std::span(surveys_[region].cells).subspan(first);
-  for (std::size_t index = 0; index < looks.size(); ++index) {
-    const replay::CellState& state = states[index];
-    if (plain && state.written && !state.outside && !state.padding &&
-        (state.usage.faults & faults_of_cells) == 0) {
-      looks[index] = {};
-      looks[index].fill = fill(state);
-      looks[index].barred = shows_reads && state.usage.reads > 0;
+  // Copies, which can stay in registers.
+  const Colouring colouring = colouring_;
+  const Levels levels = levels_;
+  const replay::CellState* state = surveys_[region].cells.data() + first;
+  for (Look& each : looks) {
+    const bool read = state->usage.reads > 0;
+    if (plain && state->written && !state->outside && !state->padding &&
+        (state->usage.faults & faults_of_cells) == 0 && (read || colouring != Colouring::reads)) {
+      each = {.fill = fills_[levels.of(quantity(colouring, *state))],
+              .barred = read && colouring == Colouring::value};
     } else {
-      looks[index] = look(region, first + static_cast<std::int64_t>(index));
+      each = look(region, first + (&each - looks.data()));
     }
+    ++state;
   }
 }
 
@@ -183,7 +189,7 @@ std::string Painter::text(std::size_t region, std::int64_t cell, std::size_t wid
     return compact_value(side_.program(), place.type, side_.state().bytes(place.range), width);
   }
   if (colouring_ == Colouring::writer && state.usage.writes == 0) return "-";
-  return compact_number(quantity(state), width);
+  return compact_number(quantity(colouring_, state), width);
 }
 
 }  // namespace smemlab::gui

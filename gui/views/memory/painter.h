@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -56,9 +57,20 @@ class Painter {
   [[nodiscard]] std::vector<LegendEntry> legend(std::string_view stale_origin) const;
 
  private:
+  /// Maps a quantity to its index in `fills_`.
+  struct Levels {
+    double low = 0;
+    double first = 0;
+    double per_unit = 0;
+
+    [[nodiscard]] int of(double quantity) const {
+      const double level = first + ((quantity - low) * per_unit);
+      return level > 0 ? static_cast<int>(std::min(level, 255.0)) : 0;  // NaN gets 0
+    }
+  };
+
   void choose_scale();
   void choose_fills();
-  [[nodiscard]] double quantity(const replay::CellState& state) const;
   [[nodiscard]] ImU32 fill(const replay::CellState& state) const;
   [[nodiscard]] Look look(std::size_t region, std::int64_t cell) const;
   [[nodiscard]] bool differs(std::size_t region, std::int64_t cell) const;
@@ -78,10 +90,8 @@ class Painter {
   double low_ = 0;
   double high_ = 0;
 
-  // A quantity's fill is at `first_level_ + (quantity - low_) * levels_per_unit_`.
   std::array<ImU32, 256> fills_{};
-  double first_level_ = 0;
-  double levels_per_unit_ = 0;
+  Levels levels_;
 };
 
 /// The colour of the gravest of the faults, or 0.
