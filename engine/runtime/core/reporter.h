@@ -50,6 +50,7 @@ class Reporter {
 
   Pipe notices_;
   Pipe chunks_;
+  std::atomic<bool> finished_ = false;  ///< before `writer_`, whose constructor sends the header
   const trace::Program* program_ = nullptr;
   std::unique_ptr<trace::Observer> observer_;
   const analysis::Checker* checker_ = nullptr;
@@ -64,7 +65,6 @@ class Reporter {
   sem_t alarm_{};
   std::atomic<bool> launching_ = false;
   std::atomic<bool> behind_ = false;
-  std::atomic<bool> finished_ = false;
 };
 
 }  // namespace smemlab::runtime
