@@ -80,6 +80,8 @@ class History {
     }
   };
 
+  class Rivals;
+
   struct Cell {
     std::uint32_t epoch = 0;
     std::uint32_t quiet_key = 0;  ///< a further such access would meet nothing and add nothing
@@ -99,6 +101,7 @@ class History {
   void absorb(Cell& cell, const Record& access);
   void add_shared_stores(const Step& step, std::uint32_t word, unsigned first_byte, Record stores);
   void push(Cell& cell, const Record& access);
+  void unlink(std::uint32_t& link);
 
   std::vector<Cell> cells_;
   std::vector<Record> records_;  ///< the first is never used

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "analysis/history.h"
@@ -11,6 +12,25 @@ constexpr unsigned most_contested = 8;
 constexpr unsigned long_chain = 16;
 
 }  // namespace
+
+/// Up to three records, no two of which share a warp or a value.
+class History::Rivals {
+ public:
+  void consider(const Record& record) {
+    const auto like = [&](const Record* kept) {
+      return kept->warp == record.warp || kept->value == record.value;
+    };
+    if (std::ranges::none_of(std::span(kept_).first(count_), like)) kept_[count_++] = &record;
+  }
+  [[nodiscard]] bool complete() const { return count_ == kept_.size(); }
+  [[nodiscard]] bool contains(const Record& record) const {
+    return std::ranges::find(kept_, &record) != kept_.end();
+  }
+
+ private:
+  std::array<const Record*, 3> kept_{};
+  std::size_t count_ = 0;
+};
 
 void History::remember_read(Cell& cell, const Record& access, bool could_clash) {
   std::uint32_t warps = 0;
@@ -27,18 +47,38 @@ void History::remember_read(Cell& cell, const Record& access, bool could_clash) 
   if (warps != 0 && !could_clash) cell.quiet_key = access.key;
 }
 
+/// Three like records that differ in both warp and value stand for all others: a later access
+/// shares its warp with one of them at most, and its value with one, so it races with the third.
 void History::remember_value(Cell& cell, const Record& access, bool contested) {
-  if (contested) {
-    unsigned alike = 0;
-    bool other_warp = false;
-    for (auto at = cell.newest; at != 0; at = records_[at].next) {
-      if (records_[at].key != access.key) continue;
-      ++alike;
-      other_warp |= records_[at].warp != access.warp;
-    }
-    if (alike >= most_contested && other_warp) return;
+  if (!contested) {
+    absorb(cell, access);
+    return;
   }
-  absorb(cell, access);
+  Rivals rivals;
+  unsigned alike = 0;
+  bool other_warp = false;
+  for (auto at = cell.newest; at != 0; at = records_[at].next) {
+    const Record& earlier = records_[at];
+    if (earlier.key != access.key) continue;
+    ++alike;
+    other_warp |= earlier.warp != access.warp;
+    rivals.consider(earlier);
+    if (rivals.complete()) return;
+  }
+  rivals.consider(access);
+  if (rivals.complete()) {
+    for (std::uint32_t* link = &cell.newest; *link != 0;) {
+      Record& earlier = records_[*link];
+      if (earlier.key == access.key && !rivals.contains(earlier)) {
+        unlink(*link);
+      } else {
+        link = &earlier.next;
+      }
+    }
+    push(cell, access);
+  } else if (alike < most_contested || !other_warp) {
+    absorb(cell, access);
+  }
 }
 
 /// Adds an access in place of the like ones of its warp that are ordered before it. A lane's latest
@@ -59,8 +99,7 @@ void History::absorb(Cell& cell, const Record& access) {
       }
       earlier.lanes &= ~covered;
       if (earlier.lanes == 0) {
-        const std::uint32_t freed = std::exchange(*link, earlier.next);
-        earlier.next = std::exchange(free_, freed);
+        unlink(*link);
         continue;
       }
       if (earlier.value == access.value && !order.synced_since(earlier.position) &&
@@ -77,6 +116,11 @@ void History::absorb(Cell& cell, const Record& access) {
   } else {
     push(cell, access);
   }
+}
+
+void History::unlink(std::uint32_t& link) {
+  const std::uint32_t freed = link;
+  link = std::exchange(records_[freed].next, std::exchange(free_, freed));
 }
 
 void History::push(Cell& cell, const Record& access) {

@@ -62,6 +62,18 @@ TEST_F(Race, CountsTheLanesOfOneInstruction) {
   EXPECT_THAT(summary(), ElementsAre("race 3"));
 }
 
+TEST(CrowdedWord, StillRacesWithEveryLaterThreadAndValue) {
+  for (unsigned warp = 0; warp < 6; ++warp) {
+    for (int value = 0; value < 6; ++value) {
+      Synthetic block(6 * 32);
+      const trace::Id bin = block.array("bin", 1);
+      for (unsigned turn = 0; turn < 36; ++turn) block.store(3, {turn / 6 * 32}, bin, 0, turn % 6);
+      block.store(5, {warp * 32}, bin, 0, value);
+      EXPECT_THAT(block.summary(), testing::Contains("race 3 5")) << warp << " " << value;
+    }
+  }
+}
+
 TEST_F(Race, WithinAWarpAsksForSyncwarp) {
   store(3, {0}, tile, 0);
   load(5, {0, 31}, tile, 0);
