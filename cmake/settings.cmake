@@ -23,7 +23,9 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 if(SMEMLAB_SANITIZE)
   # The checks left out find what the address sanitizer finds anyway, at twice the time to compile.
   add_compile_options(-fsanitize=address,undefined -fno-sanitize=null,object-size,pointer-overflow,vptr
-                      -fno-sanitize-recover=all -g1
-                      $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
+                      -fno-sanitize-recover=all -g1)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU) # quicker to compile, and quicker to run
+    add_compile_options(--param=asan-instrumentation-with-call-threshold=0 --param=asan-use-after-return=0)
+  endif()
   add_link_options(-fsanitize=address,undefined)
 endif()

@@ -23,7 +23,7 @@ class Budget {
 /// A copy of a block's activity, from its start and for as long as there is room.
 class Recording {
  public:
-  /// About 10 million accesses with their values and samples.
+  /// Six to ten million accesses, by how many values of variables come with them.
   static constexpr std::size_t most_bytes = std::size_t{256} << 20;
 
   Recording(trace::Block block, Budget& budget) : block_(std::move(block)), budget_(budget) {}

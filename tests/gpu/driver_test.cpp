@@ -28,6 +28,13 @@ std::vector<std::uint32_t> register_counts(std::string_view cubin) {
   return counts;
 }
 
+/// A byte of the ELF header's flags: the second from ABI version 8 on, and the first before.
+int architecture_of(std::string_view cubin) {
+  constexpr std::size_t abi_version = 8;
+  constexpr std::size_t flags = 48;
+  return cubin.at(cubin.at(abi_version) >= 8 ? flags + 1 : flags);
+}
+
 class StandIn : public testing::Test {
  protected:
   void SetUp() override {
@@ -71,7 +78,7 @@ class Architecture : public StandIn, public testing::WithParamInterface<int> {};
 TEST_P(Architecture, GetsProbedCodeThatFitsTheLargestBlock) {
   const std::string cubin = code_for(GetParam());
   ASSERT_THAT(cubin, testing::StartsWith("\177ELF"));
-  EXPECT_NE(cubin.find("-arch sm_" + std::to_string(GetParam())), std::string::npos);
+  EXPECT_EQ(architecture_of(cubin), GetParam());
   EXPECT_NE(cubin.find("smemlab_config"), std::string::npos);
   EXPECT_THAT(register_counts(cubin),
               testing::AllOf(testing::Contains(testing::Gt(56U)), testing::Each(testing::Le(64U))));

@@ -80,7 +80,8 @@ TEST_F(Linked, KernelsHaveTheirArraysAndThoseOfTheirCallees) {
   EXPECT_EQ(program.files.size(), 1U);
   EXPECT_THAT(arrays_of(program, "typed<float>"),
               ElementsAre("unsigned int[8] everywhere", "int[32] stage", "float[20][4] tile",
-                          "Cell[3] cells", "Colour colour", "__half[2] halves"));
+                          testing::AnyOf("Cell[3] cells", "lab::Cell[3] cells"),  // CUDA 13, 12
+                          "Colour colour", "__half[2] halves"));
   EXPECT_THAT(arrays_of(program, "second"),
               ElementsAre("float[] other", "float[] buffer", "float* pointer"));
   EXPECT_THAT(arrays_of(program, "through_pointer"), ElementsAre("int[4] inner"));
