@@ -101,9 +101,9 @@ TEST_F(SmallCache, GivesWholeEntriesToRunsThatEvictEachOthers) {
       ASSERT_EQ(read_file(held.folder / "data"), text);
     }
   };
-  std::vector<std::future<void>> runs;
-  for (unsigned seed = 0; seed < 6; ++seed)
-    runs.push_back(std::async(std::launch::async, run, seed));
+  std::vector<std::future<void>> runs(6);
+  for (unsigned seed = 0; seed < runs.size(); ++seed)
+    runs[seed] = std::async(std::launch::async, run, seed);
   for (auto& each : runs) each.get();
   std::ignore = obtain("a9");
   EXPECT_LE(stored().size(), 2U);
