@@ -1,15 +1,8 @@
-#include <gmock/gmock.h>
-
-#include "tests/analysis/synthetic.h"
+#include "tests/analysis/fixtures.h"
 
 // The kinds that follow from where accesses go, and from declarations.
 namespace smemlab::test {
 namespace {
-
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::IsEmpty;
-using trace::FindingKind;
 
 class Layout : public testing::Test, public Synthetic {
  protected:
