@@ -20,4 +20,3 @@ add_custom_command(
   COMMENT "Compiling the lessons"
   VERBATIM)
 add_custom_target(prebuilt_lessons ALL DEPENDS prebuilt.stamp)
-set_target_properties(prebuilt_lessons PROPERTIES EXCLUDE_FROM_ALL ${SMEMLAB_SANITIZE})

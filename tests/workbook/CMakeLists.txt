@@ -1,2 +1,1 @@
-smemlab_tests(workbook smemlab_workbook nlohmann_json::nlohmann_json)
-add_dependencies(workbook_tests smemlab)
+smemlab_tests(workbook smemlab_workbook)

@@ -9,7 +9,7 @@ namespace smemlab::workbook {
 namespace {
 using namespace testing;
 
-class Commands : public Test {
+class PackCommands : public Test {
  protected:
   /// Runs `smemlab` in the pack's folder.
   [[nodiscard]] toolchain::Finished smemlab(std::vector<std::string> words) const {
@@ -22,7 +22,7 @@ class Commands : public Test {
   const std::string right = lesson.source("kernels/pairs/fixed.cu");
 };
 
-TEST_F(Commands, AnExerciseIsHandedOutAnsweredAndGraded) {
+TEST_F(PackCommands, AnExerciseIsHandedOutAnsweredAndGraded) {
   EXPECT_EQ(smemlab({"exercise", "pairs", "--pack", ".", "-o", "a.cu"}).status, 0);
   const std::string faulty = lesson.source("kernels/pairs/exercise.cu");
   EXPECT_EQ(read_file(pack.root() / "a.cu"), faulty);
@@ -40,7 +40,7 @@ TEST_F(Commands, AnExerciseIsHandedOutAnsweredAndGraded) {
   EditStore().reset(lesson.exercise->faulty.kernel);
 }
 
-TEST_F(Commands, GradeKeepsNamesAsText) {
+TEST_F(PackCommands, GradeKeepsNamesAsText) {
   const std::string formula = "=SUM(1,\"2\") $(x).cu";
   write_file(pack.root() / formula, right);
   const toolchain::Finished graded = smemlab(
@@ -57,7 +57,7 @@ TEST_F(Commands, GradeKeepsNamesAsText) {
                           StartsWith(R"("'@gone .cu",false,"cannot read)")));
 }
 
-TEST_F(Commands, VerifyReportsAMistakeWithItsFileAndLine) {
+TEST_F(PackCommands, VerifyReportsAMistakeWithItsFileAndLine) {
   pack.change(test::Pack::lesson_file, "seed = 3", "sead = 3");
   const toolchain::Finished text = smemlab({"verify", "."});
   EXPECT_EQ(text.status, 1);
@@ -67,7 +67,7 @@ TEST_F(Commands, VerifyReportsAMistakeWithItsFileAndLine) {
   EXPECT_EQ(json["lessons"][0]["mistakes"][0]["line"], 9);
 }
 
-TEST_F(Commands, WhatCannotBeDoneSaysWhy) {
+TEST_F(PackCommands, WhatCannotBeDoneSaysWhy) {
   ASSERT_EQ(smemlab({"new", "fresh"}).status, 0);
   const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
       {{"new", "fresh"}, "already there"},
