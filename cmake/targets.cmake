@@ -34,27 +34,23 @@ function(smemlab_level target level)
   endforeach()
 endfunction()
 
-# smemlab_library(NAME [HOT] [USES library...] [PRIVATE library...]) makes smemlab_NAME of the sources in
-# and below the current folder. Headers are included by their path from the folder above it.
+# smemlab_library(NAME [HOT] [EXCEPT file...] [USES library...] [PRIVATE library...]) makes
+# smemlab_NAME of the sources in and below the current folder. Headers are included by their path
+# from the folder above it.
 function(smemlab_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "HOT" "" "USES;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "HOT" "" "EXCEPT;USES;PRIVATE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  list(REMOVE_ITEM sources ${arg_EXCEPT})
   list(TRANSFORM arg_USES PREPEND smemlab_)
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH root)
-  if(sources)
-    add_library(smemlab_${name} STATIC ${sources})
-    target_include_directories(smemlab_${name} PUBLIC "${root}")
-    target_link_libraries(smemlab_${name} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
-    if(arg_HOT)
-      smemlab_level(smemlab_${name} hot)
-    else()
-      smemlab_level(smemlab_${name} cold)
-    endif()
+  add_library(smemlab_${name} STATIC ${sources})
+  target_include_directories(smemlab_${name} PUBLIC "${root}")
+  target_link_libraries(smemlab_${name} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
+  if(arg_HOT)
+    smemlab_level(smemlab_${name} hot)
   else()
-    add_library(smemlab_${name} INTERFACE)
-    target_include_directories(smemlab_${name} INTERFACE "${root}")
-    target_link_libraries(smemlab_${name} INTERFACE ${arg_USES})
+    smemlab_level(smemlab_${name} cold)
   endif()
 endfunction()
 
