@@ -1,6 +1,6 @@
 # rattler-build build --recipe packaging --output-dir DIR (docs/install.md)
 context:
-  version: 1.0.0
+  version: 1.0.0  # as in CMakeLists.txt
 
 package:
   name: smemlab
