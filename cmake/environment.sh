@@ -35,7 +35,7 @@ with_tools() {
 
 # build_targets TARGET...: installs, configures and builds whatever is missing or stale.
 build_targets() (
-  mkdir -p "$environments" "$build"
+  mkdir -p "$environments" "$build" || exit 2
   exec 8>"$environment.lock" 9>"$build/lock"
   flock 8
   install_environment "$packages" "$environment"
