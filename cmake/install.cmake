@@ -21,6 +21,9 @@ if(SMEMLAB_BUNDLE)
     install(IMPORTED_RUNTIME_ARTIFACTS SDL3::SDL3-shared RUNTIME_DEPENDENCY_SET libraries
             DESTINATION lib/smemlab)
   endif()
+  if(POLICY CMP0207) # else a warning for each run path that ends in a slash
+    install(CODE "cmake_policy(SET CMP0207 NEW)")
+  endif()
   install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/smemlab
           POST_EXCLUDE_REGEXES "^(/usr)?/lib(64)?/")
 endif()
