@@ -1,4 +1,5 @@
-# What a student needs to build and run smemlab. Lint tools are in .ci/tools.yml.
+# What a student needs to build and run smemlab. cmake/environment.sh adds what only the tests or
+# `serve` need when they are first used. Lint and packaging tools are in .ci/tools.yml.
 channels:
   - conda-forge
   - nodefaults
@@ -14,6 +15,7 @@ dependencies:
   - cuda-cudart-dev
   - cuda-driver-dev
   - cuda-profiler-api
+  - libcurand-dev # curand_kernel.h, for checked programs
   - imgui=1.92.3
   - libvulkan-headers # imgui's CMake package asks for them
   - glfw=3.5
@@ -32,8 +34,9 @@ dependencies:
   - cmark-gfm
   - libgit2
   - libzip
+  - cpp-httplib
+  - libseccomp
+  - esbuild
   - libdwarf-dev
   - font-ttf-source-code-pro
   - font-ttf-ubuntu
-  - gtest
-  - gmock
