@@ -8,6 +8,7 @@
 #include "cli/command_builder.h"
 #include "cli/commands.h"
 #include "cli/engines.h"
+#include "cli/nvcc_flags.h"
 #include "scene/views.h"
 #include "support/platform.h"
 #include "support/text.h"
@@ -101,6 +102,19 @@ void declare_commands(CLI::App& app, Options& options) {
   root.add("doctor", "Say what is installed, what is missing and what to do", doctor).json();
 }
 
+int capability_named(const std::string& architecture) {
+  std::string_view number = architecture;
+  for (const std::string_view prefix : {"sm_", "compute_"}) {
+    if (number.starts_with(prefix)) number.remove_prefix(prefix.size());
+  }
+  const bool has_prefix = number.size() < architecture.size();
+  if (number.ends_with('a') || number.ends_with('f')) number.remove_suffix(1);
+  const int capability = parse_integer<std::uint8_t>(number).value_or(0);
+  if (has_prefix && capability != 0) return capability;
+  throw Error(
+      fmt::format("-arch takes `native` or a name such as `sm_80`, not `{}`", architecture));
+}
+
 /// A schedule is the simulator's, so naming one chooses it.
 void settle_engine(Options& options) {
   model::Engine& engine = options.settings.engine;
@@ -128,30 +142,21 @@ course::StageRun Options::opening_run(const course::Lesson& lesson) const {
 }
 
 int Options::compute_capability() const {
-  int wanted = 0;
-  if (architecture == "native") {
-    wanted = live_runs().machine(settings.device).compute_capability;
-  } else if (!architecture.empty()) {
-    std::string_view number = architecture;
-    for (const std::string_view prefix : {"sm_", "compute_"}) {
-      if (number.starts_with(prefix)) number.remove_prefix(prefix.size());
-    }
-    const bool has_prefix = number.size() < architecture.size();
-    if (number.ends_with('a') || number.ends_with('f')) number.remove_suffix(1);
-    wanted = parse_integer<std::uint8_t>(number).value_or(0);
-    if (!has_prefix || wanted == 0)
-      throw Error(
-          fmt::format("-arch takes `native` or a name such as `sm_80`, not `{}`", architecture));
+  int wanted = architectures.empty() ? 0 : INT_MAX;
+  for (const std::string& name : architectures) {
+    wanted =
+        std::min(wanted, name == "native" ? live_runs().machine(settings.device).compute_capability
+                                          : capability_named(name));
   }
   // What was written for an older GPU runs on a newer one.
   return std::max(wanted, model::default_architecture);
 }
 
 model::Request Options::program_request() const {
-  return {.sources = {.files = {targets.begin(), targets.end()},
-                      .include_folders = include_folders,
-                      .defines = defines,
-                      .architecture = compute_capability()},
+  model::Sources whole = sources;
+  whole.files.assign(targets.begin(), targets.end());
+  whole.architecture = compute_capability();
+  return {.sources = std::move(whole),
           .arguments = program_arguments,
           .settings = settings,
           .mode = optimised ? model::Mode::traced_optimised : model::Mode::traced};
@@ -188,13 +193,15 @@ std::optional<Options> parse_arguments(std::vector<std::string> words) {
     options.program_arguments.assign(dashes + 1, words.end());
     words.erase(dashes, words.end());
   }
-  for (std::string& word : words) {
-    if (word == "-arch" || word.starts_with("-arch=")) word.insert(0, "-");
-  }
   CLI::App app("See what a CUDA kernel really does to shared memory.", "smemlab");
   app.set_version_flag("--version", "smemlab " SMEMLAB_VERSION);
   app.require_subcommand(0, 1);
   declare_commands(app, options);
+  CLI::App* named = words.empty() ? nullptr : app.get_subcommand_no_throw(words[0]);
+  if (CLI::App& command = named != nullptr ? *named : app;
+      command.get_option_no_throw("--launch") != nullptr) {
+    take_nvcc_flags(words, command.get_option_no_throw("-o") != nullptr, options);
+  }
   try {
     std::ranges::reverse(words);
     app.parse(words);

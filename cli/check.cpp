@@ -20,16 +20,18 @@ using model::Problem;
 constexpr std::uint64_t most_accesses_to_search = 20'000'000;
 
 bool is_long(const model::Trace& trace) {
-  return trace.coverage.shared_accesses + trace.coverage.global_accesses > most_accesses_to_search;
+  // The search would run the launches that a check repeats from memory.
+  const model::Coverage& coverage = trace.coverage;
+  const std::uint64_t turns =
+      coverage.launches /
+      std::max<std::uint64_t>(coverage.launches - coverage.launches_repeated, 1);
+  return (coverage.shared_accesses + coverage.global_accesses) * turns > most_accesses_to_search;
 }
 
 std::string replay_command(const Options& options, const runs::FailingSchedule& found) {
   std::vector<std::string> words{"smemlab", "check"};
   words.insert(words.end(), options.targets.begin(), options.targets.end());
-  for (const std::string& define : options.defines) words.push_back("-D" + define);
-  for (const auto& folder : options.include_folders) words.push_back("-I" + folder.string());
-  if (!options.architecture.empty())
-    words.push_back(fmt::format("-arch=sm_{}", options.compute_capability()));
+  std::ranges::copy(options.program_request().sources.options(), std::back_inserter(words));
   if (options.optimised) words.emplace_back("--optimised");
   words.insert(words.end(),
                {"--engine", "sim", "--schedule", std::string(model::name(found.schedule)), "--seed",

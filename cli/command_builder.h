@@ -81,10 +81,13 @@ class CommandBuilder {
   }
 
   CommandBuilder& program() {
-    app_.footer("Words after -- go to the program.");
-    return option("-D", options_.defines, "NAME[=VALUE]", "Define a macro")
-        .option("-I", options_.include_folders, "DIR", "Look for headers here")
-        .option("--arch", options_.architecture, "sm_XX|native",
+    app_.footer(
+        "nvcc's other flags work too: paste its command line. Words after -- go to the program.");
+    return option("-D", options_.sources.defines, "NAME[=VALUE]", "Define a macro")
+        .option("-I", options_.sources.include_folders, "DIR", "Look for headers here")
+        .option("--launch", options_.sources.launches, "CALL",
+                "Run this in place of a `main`: 'add<<<4, 256>>>(float[1024], 1024)'")
+        .option("--arch", options_.architectures, "sm_XX|native",
                 "Compile for this GPU (default sm_75); also as nvcc's -arch")
         .flag("--optimised", options_.optimised, "Trace the optimised PTX, not the debug build");
   }

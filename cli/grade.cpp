@@ -63,6 +63,11 @@ int grade(const Options& options) {
   if (files.empty())
     throw Error("name the kernel files, the folder or the zip to grade after the lesson");
   const std::vector<grading::Submission> submissions = grading::read_submissions(files);
+  if (results && submissions.size() != 1) {
+    throw Error(fmt::format(
+        "--gradescope writes one student's result, and there are {}: use --csv for a class",
+        counted(submissions.size(), "answer")));
+  }
   std::optional<FeedbackFolder> feedback;
   if (!options.feedback.empty()) feedback.emplace(options.feedback, submissions);
   const std::vector<Grade> grades =
@@ -71,7 +76,7 @@ int grade(const Options& options) {
       std::ranges::count_if(grades, [](const Grade& each) { return !each.verdict; });
   if (!options.json) print_table(grades);
   if (table && unjudged == 0) table->write(marks_csv(grades));
-  if (results && unjudged == 0) results->write(gradescope_json(grades));
+  if (results && unjudged == 0) results->write(gradescope_json(*grades[0].verdict));
   if (feedback && unjudged == 0) feedback->write(live_runs(), lesson, grades, TerminalJob().job());
   if (options.json) print_results(grades);
   if (unjudged == 0) return std::ranges::all_of(grades, passed) ? status_success : status_failed;

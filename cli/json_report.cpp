@@ -71,6 +71,7 @@ Json check_json(const model::Trace& trace) {
   object["program"] = outcome_json(trace.outcome);
   if (trace.plain_outcome) object["plain_program"] = outcome_json(*trace.plain_outcome);
   object["coverage"] = {{"launches", trace.coverage.launches},
+                        {"launches_repeated", trace.coverage.launches_repeated},
                         {"blocks", trace.coverage.blocks},
                         {"blocks_checked", trace.coverage.blocks_checked},
                         {"shared_accesses", trace.coverage.shared_accesses},

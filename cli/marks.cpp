@@ -90,15 +90,12 @@ Json result_json(const Grade& grade) {
           {"tests", tests_json(verdict)}};
 }
 
-std::string gradescope_json(std::span<const Grade> grades) {
-  const grading::Verdict& best = *std::ranges::max_element(grades, {}, [](const Grade& grade) {
-                                    return grade.verdict->score();
-                                  })->verdict;
-  const Json results{{"score", best.score()},
-                     {"output", best.reason},
+std::string gradescope_json(const grading::Verdict& verdict) {
+  const Json results{{"score", verdict.score()},
+                     {"output", verdict.reason},
                      {"output_format", "text"},
                      {"test_output_format", "text"},
-                     {"tests", tests_json(best)}};
+                     {"tests", tests_json(verdict)}};
   return results.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

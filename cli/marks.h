@@ -21,8 +21,7 @@ std::string marks_csv(std::span<const grading::Grade> grades);
 
 Json result_json(const grading::Grade& grade);
 
-/// Of the best of one student's files.
-std::string gradescope_json(std::span<const grading::Grade> grades);
+std::string gradescope_json(const grading::Verdict& verdict);
 
 /// A page for each submission, and beside it the trace of the run that failed.
 class FeedbackFolder {

@@ -22,9 +22,8 @@ struct Options {
   Action command = nullptr;
   std::vector<std::string> targets;  ///< lessons, files and folders, in the order given
   std::vector<std::string> program_arguments;
-  std::vector<std::string> defines;
-  std::vector<std::filesystem::path> include_folders;
-  std::string architecture;  ///< `-arch`
+  model::Sources sources;                  ///< but for its files and its architecture
+  std::vector<std::string> architectures;  ///< of `-arch` and `-gencode`
   std::vector<std::filesystem::path> packs;
   std::vector<std::string> assignments;  ///< `--set`
   std::vector<std::string> lessons;      ///< `--lesson`
@@ -51,7 +50,7 @@ struct Options {
   bool reveal = false;
   bool recording = false;
 
-  /// The program that the targets, `-D`, `-I` and the words after `--` make up.
+  /// The program that the targets, nvcc's flags and the words after `--` make up.
   [[nodiscard]] model::Request program_request() const;
 
   /// Whether the first target is a lesson's id, rather than a file.
@@ -59,7 +58,7 @@ struct Options {
   /// A lesson's buggy stage as it opens, with `--set`, `--schedule` and `--seed`.
   [[nodiscard]] course::StageRun opening_run(const course::Lesson& lesson) const;
 
-  /// `-arch` as a compute capability. Throws an `Error` if it names none.
+  /// The oldest of `architectures`. Throws an `Error` if one names no GPU.
   [[nodiscard]] int compute_capability() const;
 
   /// `--size` as a width and a height. Throws an `Error` if it is malformed or out of range.

@@ -144,7 +144,11 @@ std::string summary_text(const model::Trace& trace) {
                    Style::yellow),
       ending, with_commas(coverage.shared_accesses) + " shared",
       counted(coverage.global_accesses, "global access"), with_commas(coverage.blocks_checked),
-      counted(coverage.blocks, "block"), counted(coverage.launches, "launch"),
+      counted(coverage.blocks, "block"),
+      counted(coverage.launches, "launch") +
+          (coverage.launches_repeated == 0 ? ""
+                                           : fmt::format(" ({} only repeated an earlier one)",
+                                                         with_commas(coverage.launches_repeated))),
       printable(trace.provenance.label()));
 }
 

@@ -19,9 +19,7 @@ namespace {
 
 gui::Opening opening_of(const Options& options) {
   gui::Target target{.names = options.targets,
-                     .defines = options.defines,
-                     .include_folders = options.include_folders,
-                     .architecture = options.compute_capability(),
+                     .sources = options.program_request().sources,
                      .arguments = options.program_arguments,
                      .input_file = platform::redirected_input(),
                      .optimised = options.optimised,

@@ -16,6 +16,10 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 # The simulator rounds each PTX instruction by itself, so the compiler must not fuse any.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                     -ffp-contract=off)
+# Sets of lanes are counted all the time, which takes SSE4.2's instruction (2009 and later).
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_compile_options(-march=x86-64-v2)
+endif()
 # The runtime is a shared library, and programs share its precompiled headers.
 add_compile_options(-fPIC -Wno-error=invalid-pch)
 # In a unity build g++ takes each source for a header.

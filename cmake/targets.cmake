@@ -54,6 +54,23 @@ function(smemlab_library name)
   endif()
 endfunction()
 
+# smemlab_embed(TARGET FILE...) lets the target include each file's text, as a string literal, by the
+# file's name with ".inc" added.
+function(smemlab_embed target)
+  foreach(file ${ARGN})
+    cmake_path(ABSOLUTE_PATH file)
+    cmake_path(GET file FILENAME name)
+    add_custom_command(
+      OUTPUT ${name}.inc
+      COMMAND "${CMAKE_COMMAND}" "-DFROM=${file}" -DTO=${name}.inc -P
+              "${PROJECT_SOURCE_DIR}/cmake/embed_text.cmake"
+      DEPENDS "${file}"
+      VERBATIM)
+    target_sources(${target} PRIVATE ${name}.inc)
+  endforeach()
+  target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+endfunction()
+
 # smemlab_tests(NAME library...) makes the program NAME_tests of the sources in and below the
 # current folder.
 function(smemlab_tests name)

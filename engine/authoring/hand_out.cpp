@@ -57,7 +57,7 @@ std::string recipe(const course::Lesson& lesson, const course::ExerciseTest& tes
                                  "--pre-include", "answer.cu",
                                  stage.host,      "-o",
                                  "check"};
-  for (const std::string& define : request.device_code->defines) build.push_back("-D" + define);
+  std::ranges::copy(request.device_code->options(), std::back_inserter(build));
   std::vector<std::string> run = request.arguments;
   run.insert(run.begin(), "./check");
   return fmt::format("\t$(NVCC) {}\n\t{}\n", replace_all(shell_line(build), "$", "$$"),

@@ -3,23 +3,13 @@
 #include <fmt/format.h>
 
 #include "grading/judge.h"
-#include "source/lexer.h"
+#include "source/functions.h"
 #include "support/parallel.h"
 
 namespace smemlab::authoring {
 namespace {
 
 using source::Token;
-
-/// The bracket that closes the one at `open`, or the last token.
-std::size_t closing_bracket(std::span<const Token> tokens, std::size_t open) {
-  int depth = 0;
-  for (; open + 1 < tokens.size(); ++open) {
-    depth += tokens[open].text == "[" ? 1 : tokens[open].text == "]" ? -1 : 0;
-    if (depth == 0) break;
-  }
-  return open;
-}
 
 }  // namespace
 
@@ -47,7 +37,10 @@ std::vector<Mutant> mutants_of(std::string_view source) {
       if (around.starts_with(fmt::format(" {} ", old))) change(std::string_view(old).size(), with);
     }
     if (token.text == "[" && tokens[at + 1].text != "]") {
-      const std::size_t size = tokens[closing_bracket(tokens, at)].end - token.begin;
+      const std::size_t size =
+          tokens[std::min(at + source::closing_bracket(tokens.subspan(at)), tokens.size() - 1)]
+              .end -
+          token.begin;
       change(size, fmt::format("[({}) + 1]", source.substr(token.end, size - 2)));
     }
     if (token.is_one_of({"__syncthreads", "__syncwarp"})) {
@@ -79,8 +72,11 @@ std::vector<course::Mistake> passing_mutants(const runs::Runs& runs,
             return;
         } catch (const Cancelled&) {
           throw;
-        } catch (const NotDone&) {
-          return;  // Whatever it is, it is no pass.
+        } catch (const NotDone& failure) {
+          notes[i] = {lesson->id, lesson->root / lesson->exercise->solution.kernel, mutant.line,
+                      fmt::format("the solution with {} could not be judged: {}", mutant.change,
+                                  failure.what())};
+          return;
         }
         notes[i] = {lesson->id, lesson->root / lesson->exercise->solution.kernel, mutant.line,
                     "the solution still passes with " + mutant.change};

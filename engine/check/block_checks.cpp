@@ -8,6 +8,15 @@ namespace smemlab::check {
 
 using model::EventKind;
 
+namespace {
+
+bool concerns_copies(const model::Event& event) {
+  if (event.is_access()) return event.semantics.operation() >= model::Operation::arrival_of_copies;
+  return event.kind >= EventKind::async_copy && event.kind <= EventKind::async_wait;
+}
+
+}  // namespace
+
 BlockChecks::BlockChecks(const ProgramIndex& program_index) : totals_(program_index.line_count()) {
   for (const CheckDefinition* definition : all_checks) {
     if (definition->make != nullptr) checks_.push_back(definition->make());
@@ -22,6 +31,7 @@ void BlockChecks::begin_block(const LaunchFacts& facts, std::uint64_t block,
   deferred_ = deferred;
   global_listeners_.clear();
   history_.begin_block(facts.launch);
+  copies_.begin_block(facts.launch);
   listeners_.clear();
   plain_listeners_.clear();
   for (const auto& check : checks_) {
@@ -42,6 +52,7 @@ AccessCounts BlockChecks::observe(const model::Activity& activity, BlockLog& log
   look_ahead(activity.events);
   for (const model::Event& event : activity.events) {
     const LineId line = facts.program_index.line(event.site, event.path);
+    if (concerns_copies(event)) follow_copies(activity, event, position, line, log);
     order_.observe(event, position,
                    event.is_access() ? activity.addresses.data() + event.first_address : nullptr);
     if (event.semantics.order != model::MemoryOrder::weak) note_handshake(event, line, log);
@@ -122,7 +133,10 @@ void BlockChecks::add_to_global_history(const GlobalAccess& access, BlockLog& lo
       }
       if (manner.writes()) written |= touch.bytes;
     }
-    if (log.out_of_step) continue;
+    // The host's checks need every byte that the launch has used.
+    const bool is_used =
+        (touch.bytes & ~(*page.segments)[segment_in_page(touch.segment)].touched) == 0;
+    if (log.out_of_step || (is_used && log.racy_in_global.has(access.line))) continue;
     const std::span<const Clash> clashes = global_history_.add(access, manner, touch, page);
     if (clashes.empty()) continue;
     for (const auto& check : checks_) check->global_clash(access, manner, touch, clashes, log);
@@ -150,12 +164,16 @@ void BlockChecks::look_ahead(std::span<const model::Event> events) {
       return;
     }
     if (event.is_shared_access()) kinds_ |= bit(event.kind);
+    if (concerns_copies(event)) kinds_ |= bit(EventKind::store);
   }
 }
 
 void BlockChecks::access(const WarpAccess& access, BlockLog& log) {
   const Footprint& footprint = access.footprint;
   add_to_totals(access);
+  if (copies_.any() && access.event.semantics.operation() != model::Operation::async_copy &&
+      is_early(access, log))
+    return;
   const Interests faults = (footprint.outside != 0 ? outside_accesses : 0) |
                            (footprint.misaligned != 0 ? misaligned_accesses : 0) |
                            (footprint.cost.conflicts != 0 ? conflicting_accesses : 0);
@@ -163,7 +181,43 @@ void BlockChecks::access(const WarpAccess& access, BlockLog& log) {
   for (const auto& [check, interests] : faults == 0 ? plain_listeners_ : listeners_) {
     if ((interests & met) != 0) check->access(access, log);
   }
-  if (log.out_of_step || race_free_) return;
+  if (!race_free_) add_to_history(access, log);
+}
+
+void BlockChecks::follow_copies(const model::Activity& activity, const model::Event& event,
+                                model::Position position, LineId line, BlockLog& log) {
+  const LaunchFacts& facts = log.facts();
+  if (event.kind == EventKind::async_copy && copies_.any()) {
+    model::Event store = event;
+    store.kind = EventKind::store;
+    is_early({activity, store, position, line, footprints_.of(activity, store, facts), facts}, log);
+  }
+  for (const auto& [stored, copy_line] : copies_.observe(activity, event, position, line)) {
+    const model::Event& store = stored.events[0];
+    add_to_history(
+        {stored, store, position, copy_line, footprints_.of(stored, store, facts), facts}, log);
+  }
+}
+
+bool BlockChecks::is_early(const WarpAccess& access, BlockLog& log) {
+  LaneMask early = 0;
+  const Part* first = nullptr;
+  access.footprint.for_each_spot([&](const Spot& spot) {
+    const Part* copy = copies_.writing(spot.offset, access.event.width);
+    if (copy == nullptr) return;
+    early |= spot.lanes;
+    if (first == nullptr) first = copy;
+  });
+  if (first == nullptr || log.out_of_step) return false;
+  for (const auto& check : checks_) check->early_access(access, early, *first, log);
+  return true;
+}
+
+void BlockChecks::add_to_history(const WarpAccess& access, BlockLog& log) {
+  const auto awaits = [](const Listener& each) { return each.check->awaits_clashes(); };
+  if (log.out_of_step ||
+      (log.racy_in_shared.has(access.line) && std::ranges::none_of(listeners_, awaits)))
+    return;
   history_.add(access);
   if (history_.clashes().empty()) return;
   for (const auto& [check, interests] : listeners_) {

@@ -5,6 +5,7 @@
 #include "check/check.h"
 #include "check/global/deferred.h"
 #include "check/global/global_history.h"
+#include "check/order/pending_copies.h"
 #include "model/trace.h"
 
 namespace smemlab::check {
@@ -37,6 +38,10 @@ class BlockChecks {
 
  private:
   void access(const WarpAccess& access, BlockLog& log);
+  void add_to_history(const WarpAccess& access, BlockLog& log);
+  void follow_copies(const model::Activity& activity, const model::Event& event,
+                     model::Position position, LineId line, BlockLog& log);
+  bool is_early(const WarpAccess& access, BlockLog& log);
   void global_access(const GlobalAccess& access, BlockLog& log);
   void add_to_global_history(const GlobalAccess& access, BlockLog& log);
   void other_event(const model::Activity& activity, const model::Event& event,
@@ -57,6 +62,7 @@ class BlockChecks {
   std::vector<Check*> global_listeners_;
   BlockOrder order_;
   History history_{order_};
+  PendingCopies copies_;
   TouchFinder touches_;
   GlobalHistory global_history_{order_};
   DeferredAccesses* deferred_ = nullptr;

@@ -49,6 +49,14 @@ class Check {
   /// Nothing orders the access after earlier ones to the same bytes, which `history` gives.
   virtual void clash(const WarpAccess& /*access*/, const History& /*history*/, BlockLog& /*log*/) {}
 
+  /// Whether it must see clashes even of the `RacyLines`.
+  [[nodiscard]] virtual bool awaits_clashes() const { return false; }
+
+  /// Some lanes touch bytes that a copy has been started to and not been waited for. No other hook
+  /// sees the access.
+  virtual void early_access(const WarpAccess& /*access*/, LaneMask /*lanes*/, const Part& /*copy*/,
+                            BlockLog& /*log*/) {}
+
   virtual void global_access(const GlobalAccess& /*access*/, BlockLog& /*log*/) {}
 
   // These two come from what all blocks share, so they may come after `finish`, for a block that

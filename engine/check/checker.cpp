@@ -39,6 +39,12 @@ class StreamingChecker final : public Checker {
 
   HostChecks& host() override { return host_; }
 
+  void count_repeat() override {
+    const std::scoped_lock lock(mutex_);
+    ++coverage_.launches;
+    ++coverage_.launches_repeated;
+  }
+
   void leave_unchecked(const std::string& what) override {
     const std::scoped_lock lock(mutex_);
     if (std::ranges::count(coverage_.unchecked, what) == 0) coverage_.unchecked.push_back(what);

@@ -26,6 +26,9 @@ class Checker : public model::Observer {
   /// it.
   [[nodiscard]] virtual HostChecks& host() = 0;
 
+  /// Counts a launch that was not run, since it repeats an earlier one.
+  virtual void count_repeat() = 0;
+
   // The state so far. These may be called from any thread at any time.
   [[nodiscard]] virtual std::vector<model::Finding> findings() const = 0;
   [[nodiscard]] virtual std::vector<model::LineTotals> lines() const = 0;

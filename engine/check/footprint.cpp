@@ -4,8 +4,22 @@
 #include <cstring>
 #include <utility>
 
+#include "support/vectors.h"
+
 namespace smemlab::check {
 namespace {
+
+/// Whether each of a whole warp's addresses lies `distance` from its earlier one.
+SMEMLAB_WIDE_VECTORS bool all_moved(const model::MemoryAddress* addresses,
+                                    const std::uint64_t* earlier, std::uint64_t distance) {
+  std::uint64_t differs = 0;
+  for (unsigned rank = 0; rank < model::warp_size; ++rank) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &addresses[rank], sizeof bits);
+    differs |= (bits - earlier[rank]) ^ distance;
+  }
+  return differs == 0;
+}
 
 using model::MemoryAddress;
 
@@ -56,8 +70,8 @@ bool Footprints::shift(Memo& memo, const model::Event& event, const MemoryAddres
   const unsigned count = lane_count(event.lanes);
   std::uint64_t differs = difference(count - 1);
   if (differs != 0) return false;
-  if (count == model::warp_size) {  // a constant count lets the compiler vectorise
-    for (unsigned rank = 0; rank < model::warp_size; ++rank) differs |= difference(rank);
+  if (count == model::warp_size) {
+    if (!all_moved(addresses, memo.addresses.data(), access)) return false;
   } else {
     for (unsigned rank = 0; rank < count; ++rank) differs |= difference(rank);
   }

@@ -98,12 +98,40 @@ struct Handshake {
   LineId line = 0;
 };
 
+/// The lines of a block that have raced so often that following them further would cost much and
+/// tell nothing: whatever else they race with would join the same finding.
+class RacyLines {
+ public:
+  /// The blocks that are kept for viewing anyway are followed much further.
+  explicit RacyLines(std::uint64_t block) : enough_(block < 4 ? 1U << 16 : 256) {}
+
+  void add(LineId line, unsigned lanes) {
+    auto known = std::ranges::find(lanes_, line, &Count::first);
+    if (known == lanes_.end()) known = lanes_.insert(known, {line, 0});
+    known->second += lanes;
+  }
+
+  [[nodiscard]] bool has(LineId line) const {
+    return std::ranges::any_of(
+        lanes_, [&](const Count& each) { return each.first == line && each.second >= enough_; });
+  }
+
+ private:
+  using Count = std::pair<LineId, std::uint64_t>;
+  std::vector<Count> lanes_;
+  unsigned enough_;
+};
+
 /// Where the checks of one block put what they find.
 class BlockLog {
  public:
   BlockLog(std::shared_ptr<const LaunchFacts> facts, std::uint64_t block,
            ExcusedArrays& excused_arrays)
-      : excused(excused_arrays), facts_(std::move(facts)), block_(block) {}
+      : excused(excused_arrays),
+        racy_in_shared(block),
+        racy_in_global(block),
+        facts_(std::move(facts)),
+        block_(block) {}
 
   [[nodiscard]] const LaunchFacts& facts() const { return *facts_; }
 
@@ -129,6 +157,8 @@ class BlockLog {
   std::vector<model::Fault> faults;
   model::Position recorded = 0;  ///< events before this are kept, and get faults
   ExcusedArrays& excused;
+  RacyLines racy_in_shared;
+  RacyLines racy_in_global;
   LineId last_barrier = 0;  ///< that the block has passed
   Handshake handshake;      ///< the latest
   /// The block has passed a divergent barrier. What its threads' order leads to is not reported.

@@ -12,6 +12,7 @@
 #include "course/rich_text.h"
 #include "model/finding.h"
 #include "model/schedule.h"
+#include "model/sources.h"
 #include "replay/names.h"
 
 /// A lesson as its author wrote it (docs/writing-lessons.md).
@@ -127,8 +128,9 @@ struct ExerciseTest {
 };
 
 /// The kinds of work that an exercise may limit (docs/writing-lessons.md).
-inline constexpr std::array<std::string_view, 6> work_names{
-    "global_loads", "global_stores", "sectors", "shared_accesses", "wavefronts", "thread_accesses"};
+inline constexpr std::array<std::string_view, 7> work_names{
+    "global_loads", "global_stores",   "sectors",     "shared_accesses",
+    "wavefronts",   "thread_accesses", "shared_bytes"};
 
 struct Exercise {
   RichText task;
@@ -152,6 +154,7 @@ struct Lesson {
   RichText rule;
   std::string part;  ///< of the course; may be empty
   std::int64_t order = 0;
+  int architecture = model::default_architecture;  ///< that its code is compiled for
   bool tour = false;
   std::vector<model::FindingKind> teaches;
   std::vector<std::string> signs;  ///< words of the findings that it is about, among those kinds

@@ -37,7 +37,7 @@ std::vector<std::string> plain_commands(const Lesson& lesson, const StageRun& ru
   if (std::ranges::count(kinds, model::FindingKind::shadowed_variable) > 0) {
     build.emplace_back("--diag-warn=1348");
   }
-  for (const std::string& define : request.device_code->defines) build.push_back("-D" + define);
+  std::ranges::copy(request.device_code->options(), std::back_inserter(build));
   build.insert(build.end(), {"--pre-include", stage.kernel.generic_string(),
                              stage.host.generic_string(), "-o", stage.id});
   if (!stage.compile_error.empty()) return {shell_line(build)};

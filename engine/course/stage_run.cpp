@@ -53,6 +53,8 @@ class StageFingerprint {
       : lesson_(lesson), of_format_1_(of_format_1), parts_(arguments_of(stage, values)) {
     parts_.push_back(fmt::format("{}", fmt::join(defines_of(lesson, values), " ")));
     parts_.emplace_back("debug");
+    if (lesson.architecture != model::default_architecture)
+      parts_.push_back(std::to_string(lesson.architecture));
     add(stage.kernel);
     add(stage.host);
   }
@@ -104,6 +106,7 @@ model::Request stage_request(const Lesson& lesson, const StageRun& run) {
       .lesson = model::LessonStage{
           root, lesson.id, stage.id, StageFingerprint(lesson, stage, values, false).text(),
           StageFingerprint(lesson, stage, values, true).text(), stage.compile_error}};
+  request.sources.architecture = request.device_code->architecture = lesson.architecture;
   for (const auto& [file, text] : run.edits) request.edit(file, text);
   return request;
 }

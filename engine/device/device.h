@@ -46,7 +46,11 @@ struct LaunchRequest {
 struct LaunchFailure {
   int code = 0;  ///< the sticky `cudaError_t` for a `program_failed` problem
   model::Problem problem;
+  std::optional<double> seconds_needed;  ///< for the whole launch, if it was given up as too long
 };
+
+/// What kernels can take with `malloc`, unless the program asks for more.
+inline constexpr std::uint64_t default_heap_bytes = std::uint64_t{8} << 20;
 
 struct Symbol {
   Address address = 0;
@@ -85,6 +89,10 @@ class Device {
   /// A `cudaDeviceAttr`, whose numbers are also the driver's; nothing for an unknown one.
   [[nodiscard]] virtual std::optional<int> attribute(int which) const = 0;
   [[nodiscard]] virtual MemoryInfo memory() const = 0;
+  /// A `cudaLimit`, whose numbers are also the driver's.
+  virtual void set_limit(int limit, std::uint64_t value) = 0;
+  /// At most so many blocks of `threads` threads run at once, and so can wait for each other.
+  [[nodiscard]] virtual std::uint64_t resident_blocks(std::uint64_t threads) const = 0;
 
   virtual Address allocate(std::uint64_t size) = 0;
   virtual void free(Address address) = 0;

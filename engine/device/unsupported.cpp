@@ -18,8 +18,10 @@ struct Feature {
 constexpr std::array features{
     Feature{" tex tld4 txq istypep ", "textures"},
     Feature{" suld sust sured suq ", "surfaces"},
-    Feature{" wmma mma wgmma tcgen05 ldmatrix stmatrix movmatrix ", "tensor cores"},
-    Feature{" cp mbarrier tensormap ", "asynchronous copies and barriers"},
+    // `ptx::lower` has replaced the usual forms of these.
+    Feature{" wmma mma wgmma tcgen05 ldmatrix stmatrix movmatrix ", "this use of tensor cores"},
+    Feature{" cp mbarrier tensormap ",
+            "TMA, the bulk copies that `cuda::memcpy_async` also makes from -arch=sm_90 on"},
     Feature{" mapa getctarank clusterlaunchcontrol ", "thread block clusters"},
     Feature{" alloca stacksave stackrestore ", "`alloca`", true},
     Feature{" vadd vsub vabsdiff vmin vmax vshl vshr vmad vset vadd2 vsub2 vavrg2 vabsdiff2 vmin2 "
@@ -30,6 +32,7 @@ constexpr std::array features{
 const Feature* feature_of(const ptx::Instruction& instruction) {
   static constexpr Feature partial_votes{"", "votes at a barrier for a part of a block"};
   static constexpr Feature clusters{"", "thread block clusters"};
+  if (instruction.has("proxy")) return &features[3];
   if (ptx::is_barrier(instruction)) {
     if (instruction.has("cluster")) return &clusters;
     return instruction.has("red") && !ptx::is_block_barrier(instruction) ? &partial_votes : nullptr;

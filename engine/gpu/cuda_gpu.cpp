@@ -55,6 +55,17 @@ class CudaGpu final : public Gpu {
     return info;
   }
 
+  void set_limit(int limit, std::uint64_t value) override {
+    // Probes need more stack than the program may have asked for.
+    if (limit == CU_LIMIT_STACK_SIZE) value = std::max<std::uint64_t>(value, recursive_stack_bytes);
+    call("setting a limit", driver_.cuCtxSetLimit, static_cast<CUlimit>(limit), value);
+  }
+
+  [[nodiscard]] std::uint64_t resident_blocks(std::uint64_t threads) const override {
+    return attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT).value_or(1) *
+           (attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR).value_or(0) / threads);
+  }
+
   Address allocate(std::uint64_t size) override {
     CUdeviceptr address = 0;
     call("allocating GPU memory", driver_.cuMemAlloc, &address, size);

@@ -44,9 +44,10 @@ using MakeReplayer =
     std::function<std::unique_ptr<device::BlockReplayer>(std::shared_ptr<const ptx::Image>)>;
 
 /// Writes probes into all code loaded on `inner`, and tells observers what the probes log. Without
-/// a replayer, shuffles are not judged.
+/// a replayer, shuffles are not judged. The log is read on `threads` threads, or with 0 on all
+/// cores.
 std::unique_ptr<device::Device> with_probes(std::unique_ptr<device::Device> inner,
                                             const model::Detail& detail,
-                                            MakeReplayer make_replayer = {});
+                                            MakeReplayer make_replayer = {}, unsigned threads = 0);
 
 }  // namespace smemlab::gpu

@@ -9,6 +9,7 @@
 #include "gpu/probes/drain.h"
 #include "gpu/probes/instrument.h"
 #include "model/values.h"
+#include "support/parallel.h"
 
 namespace smemlab::gpu {
 namespace {
@@ -24,8 +25,11 @@ constexpr std::chrono::seconds grace{2};
 class ProbedDevice final : public device::Device {
  public:
   ProbedDevice(std::unique_ptr<device::Device> inner, const model::Detail& detail,
-               MakeReplayer make_replayer)
-      : inner_(std::move(inner)), detail_(detail), make_replayer_(std::move(make_replayer)) {}
+               MakeReplayer make_replayer, unsigned threads)
+      : inner_(std::move(inner)),
+        detail_(detail),
+        make_replayer_(std::move(make_replayer)),
+        threads_(thread_count(threads)) {}
 
   [[nodiscard]] model::Provenance provenance() const override {
     model::Provenance source = inner_->provenance();
@@ -36,6 +40,19 @@ class ProbedDevice final : public device::Device {
     return inner_->attribute(which);
   }
   [[nodiscard]] device::MemoryInfo memory() const override { return inner_->memory(); }
+  void set_limit(int limit, std::uint64_t value) override { inner_->set_limit(limit, value); }
+
+  /// Each needs a ring, and a probed thread may have the registers that let 1,024 fit.
+  [[nodiscard]] std::uint64_t resident_blocks(std::uint64_t threads) const override {
+    const std::uint64_t warps = (threads + model::warp_size - 1) / model::warp_size;
+    const std::uint64_t by_registers =
+        provenance().engine != "gpu"
+            ? log::slot_count
+            : attribute(cudaDevAttrMultiProcessorCount).value_or(1) * (model::warp_size / warps);
+    return std::min(
+        {inner_->resident_blocks(threads), by_registers, std::uint64_t{log::slot_count}});
+  }
+
   Address allocate(std::uint64_t size) override { return inner_->allocate(size); }
   void free(Address address) override { inner_->free(address); }
   void* allocate_mapped(std::uint64_t size) override { return inner_->allocate_mapped(size); }
@@ -50,7 +67,7 @@ class ProbedDevice final : public device::Device {
 
   void load(std::shared_ptr<const ptx::Image> image) override {
     ProbedCode code = instrument(*image, detail_);
-    unsupported_ = std::move(code.unsupported);
+    stops_ = std::move(code.stops);
     semantics_ = std::move(code.semantics);
     needs_ = code.needs;
     if (make_replayer_) replayer_ = make_replayer_(image);
@@ -71,7 +88,7 @@ class ProbedDevice final : public device::Device {
     observer.begin_launch(request.launch);
     const Decoding decoding{request.launch, detail_.detailed, semantics_,
                             needs_,         observer,         suspects_};
-    Drain drain(*shared_, request, decoding);
+    Drain drain(*shared_, request, decoding, threads_);
     LaunchRequest probed = request;
     if (probed.deadline != std::chrono::steady_clock::time_point::max()) probed.deadline += grace;
     probed.abandon = drain.hopeless();
@@ -140,7 +157,11 @@ class ProbedDevice final : public device::Device {
       problem.location = program.locate(shared_->stop_site, shared_->stop_path);
       if (stop == log::Stop::unsupported) {
         problem.kind = Problem::Kind::not_done;
-        problem.message = "smemlab doesn't support " + unsupported_.at(shared_->stop_site);
+        problem.message = "smemlab doesn't support " + stops_.at(shared_->stop_site);
+      } else if (stop == log::Stop::misaligned) {
+        failure.code = cudaErrorMisalignedAddress;
+        problem.message =
+            fmt::format("in `{}`, thread {} {}", kernel, thread, stops_.at(shared_->stop_site));
       } else if (stop == log::Stop::time_limit) {
         problem.past_limit = true;
         problem.kind = Problem::Kind::not_done;
@@ -170,12 +191,13 @@ class ProbedDevice final : public device::Device {
   std::unique_ptr<device::Device> inner_;
   model::Detail detail_;
   MakeReplayer make_replayer_;
+  unsigned threads_;
   std::unique_ptr<device::BlockReplayer> replayer_;
   ShuffleSuspects suspects_;
   ProbeNeeds needs_;
   model::Unobserved unobserved_;
   std::shared_ptr<const ptx::Image> image_;
-  std::map<model::Id, std::string> unsupported_;
+  std::map<model::Id, std::string> stops_;
   std::vector<model::Semantics> semantics_;
   std::map<model::Id, std::vector<unsigned>> addresses_;  ///< by kernel: see `ProbedCode::image`
   log::Shared* shared_ = nullptr;                         ///< owned by `inner_`
@@ -185,9 +207,10 @@ class ProbedDevice final : public device::Device {
 }  // namespace
 
 std::unique_ptr<device::Device> with_probes(std::unique_ptr<device::Device> inner,
-                                            const model::Detail& detail,
-                                            MakeReplayer make_replayer) {
-  return std::make_unique<ProbedDevice>(std::move(inner), detail, std::move(make_replayer));
+                                            const model::Detail& detail, MakeReplayer make_replayer,
+                                            unsigned threads) {
+  return std::make_unique<ProbedDevice>(std::move(inner), detail, std::move(make_replayer),
+                                        threads);
 }
 
 }  // namespace smemlab::gpu

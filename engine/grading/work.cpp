@@ -55,6 +55,8 @@ course::Values work_of(const model::Trace& trace) {
     add("shared_accesses", line.reads + line.writes);
     add("wavefronts", line.wavefronts);
   }
+  for (const model::Launch& launch : trace.launches)
+    work["shared_bytes"] = std::max<std::int64_t>(work["shared_bytes"], launch.shared_bytes);
   for (const model::Block& block : trace.blocks)
     work["thread_accesses"] = std::max(work["thread_accesses"], most_by_a_thread(block));
   return work;
@@ -62,9 +64,10 @@ course::Values work_of(const model::Trace& trace) {
 
 std::string_view words_for_work(std::string_view name) {
   constexpr std::array<std::string_view, course::work_names.size()> words{
-      "loads from global memory",    "stores and atomics in global memory",
-      "sectors of global memory",    "accesses to shared memory",
-      "wavefronts in shared memory", "memory accesses in its busiest thread"};
+      "loads from global memory",         "stores and atomics in global memory",
+      "sectors of global memory",         "accesses to shared memory",
+      "wavefronts in shared memory",      "memory accesses in its busiest thread",
+      "bytes of shared memory in a block"};
   return words.at(std::ranges::find(course::work_names, name) - course::work_names.begin());
 }
 

@@ -83,7 +83,11 @@ enum class Operation : std::uint8_t {
   count,  ///< `atomicAdd`, `atomicSub`, `atomicInc` or `atomicDec`
   exchange,
   compare_and_swap,
-  keep_bits,  ///< a load whose value is only stored back, around a bit-field
+  keep_bits,   ///< a load whose value is only stored back, around a bit-field
+  async_copy,  ///< the store of an `async_copy`'s data, at any time up to the wait that covers it
+  arrival,     ///< at an `mbarrier`
+  arrival_of_copies,  ///< the same, once all of the thread's copies are complete
+  end_of_phase,       ///< the load by which a thread finds an `mbarrier`'s phase complete
 };
 
 /// What an instruction says beyond its kind.

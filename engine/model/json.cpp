@@ -76,7 +76,7 @@ SMEMLAB_JSON(HostRange, allocation, offset, size)
 SMEMLAB_JSON(HostEvent, kind, stream, asynchronous, number, to, from)
 SMEMLAB_JSON(HostActivity, allocations, events, truncated)
 SMEMLAB_JSON(Coverage, launches, blocks, blocks_checked, shared_accesses, global_accesses,
-             unchecked)
+             unchecked, launches_repeated)
 SMEMLAB_JSON(LineTotals, location, reads, writes, instructions, wavefronts, conflicts, global_reads,
              global_writes, sectors)
 SMEMLAB_JSON(Readback, name, element_type, after_launches, size, address)

@@ -18,10 +18,7 @@ constexpr bool has_lane(LaneMask lanes, unsigned lane) { return ((lanes >> lane)
 constexpr unsigned lowest_lane(LaneMask lanes) { return std::countr_zero(lanes); }
 constexpr bool several(LaneMask lanes) { return (lanes & (lanes - 1)) != 0; }
 
-/// Baseline x86-64 has no instruction for `std::popcount`, so whole warps skip the call.
-constexpr unsigned lane_count(LaneMask lanes) {
-  return lanes == all_lanes ? model::warp_size : std::popcount(lanes);
-}
+constexpr unsigned lane_count(LaneMask lanes) { return std::popcount(lanes); }
 
 /// The lanes of a block's warp that have a thread.
 constexpr LaneMask launched_lanes(std::uint64_t block_threads, unsigned warp) {

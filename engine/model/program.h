@@ -54,6 +54,9 @@ struct Type {
   std::vector<Member> members;
 };
 
+/// Of the two floating types of two bytes, the one that is the upper half of a `float`.
+inline constexpr const char* bfloat16_name = "__nv_bfloat16";
+
 /// One `__shared__` declaration, scalars included.
 struct SharedArray {
   std::string name;
@@ -95,6 +98,8 @@ struct KernelTraits {
   bool swaps = false;     ///< with `atomicCAS`
   /// Reach global addresses that the runtime doesn't know: the device's heap, or parameters.
   bool has_own_memory = false;
+  bool asks_for_grid = false;  ///< with `this_grid()`, and so perhaps for `grid.sync()`
+  bool has_effects = false;    ///< beyond memory: it prints, allocates or reads a clock
 };
 
 struct Kernel {

@@ -11,12 +11,8 @@ namespace smemlab::model {
 namespace {
 
 void add_to_key(const Sources& sources, std::vector<std::string>& parts) {
-  for (const auto* paths : {&sources.files, &sources.pre_includes, &sources.include_folders}) {
-    parts.insert(parts.end(), paths->begin(), paths->end());
-    parts.emplace_back();
-  }
-  parts.push_back(fingerprint(sources.defines));
-  parts.push_back(std::to_string(sources.architecture));
+  parts.insert(parts.end(), sources.files.begin(), sources.files.end());
+  parts.push_back(fingerprint(sources.options()));
   for (const auto& [file, text] : sources.edits) parts.insert(parts.end(), {file, text});
 }
 

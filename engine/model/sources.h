@@ -23,12 +23,20 @@ struct Sources {
   /// Text that stands in for one of `files` or `pre_includes`, as from an editor.
   std::map<std::filesystem::path, std::string> edits;
   int architecture = default_architecture;  ///< 80 for `-arch=sm_80`
+  /// Others of nvcc's, each as one word: "-std=c++20", "-Xcompiler=-fopenmp", "-lpng". The values
+  /// of all but `-Xcompiler`, `-U`, `-l` and `-L` are safe to hand to a shell.
+  std::vector<std::string> flags;
+  std::vector<std::string> launches;  ///< `--launch`: these are the program's `main`
+
+  /// All but the files, as `check` takes it.
+  [[nodiscard]] std::vector<std::string> options() const;
 };
 
 struct Diagnostic {
   std::filesystem::path file;  ///< as the user named it; empty for the linker's
   std::uint32_t line = 0;
   std::string message;
+  std::string launch;  ///< a `--launch` that may do in place of the host code that is missing
 };
 
 /// `what()` is the compiler's whole output, with the user's paths in it.

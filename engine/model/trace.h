@@ -52,6 +52,8 @@ struct Coverage {
   std::uint64_t shared_accesses = 0;  ///< one for each lane of each access
   std::uint64_t global_accesses = 0;
   std::vector<std::string> unchecked;  ///< what ran and could not be judged, as noun phrases
+  /// Those that repeated an earlier one on the same data. They add no blocks and no accesses.
+  std::uint64_t launches_repeated = 0;
 };
 
 /// What one source line's accesses cost, over the whole run.

@@ -180,6 +180,8 @@ double to_number(const Type& type, std::span<const std::uint8_t> bytes) {
   bytes = part(bytes, 0, type.size);
   const std::uint64_t bits = unsigned_bits(bytes);
   if (type.kind == Kind::floating) {
+    if (type.name == bfloat16_name)
+      return std::bit_cast<float>(static_cast<std::uint32_t>(bits << 16));
     if (bytes.size() == 2) return half_value(bits);
     return bytes.size() == 4 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits))
                              : std::bit_cast<double>(bits);

@@ -4,6 +4,7 @@
 
 #include "ptx/debug/borrow.h"
 #include "ptx/debug/names.h"
+#include "ptx/lowering/lowering.h"
 #include "ptx/passes/flow.h"
 #include "ptx/passes/passes.h"
 
@@ -42,6 +43,7 @@ std::pair<Module, Declarations> prepare(const Unit& unit, Sources& sources,
   Module module = parse(unit.ptx);
   const FileTable files = sources.add(module);
   if (!unit.optimised_ptx.empty()) fuse_vectors(module, parse(unit.optimised_ptx), sources);
+  if (!unit.is_plain) lower(module);
   Declarations known = read_declarations(module, sources, program);
   assign_sites(module, known, files, program);
   if (!unit.debug_ptx.empty())
@@ -71,6 +73,7 @@ Image link(std::span<const Unit> units, const SourceLookup& find_source) {
                            std::move(declaration));
     }
   }
+  redirect_grid_workspace(image.module);
   split_dynamic_arrays(image, declarations, sources);
   assign_arrays(image, declarations);
   for (const Variable& variable : image.module.variables) {

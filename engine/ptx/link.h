@@ -22,7 +22,12 @@ struct Unit {
   /// optimised, or from NVRTC. May be empty.
   std::string debug_ptx;
   bool is_optimised = false;  ///< `ptx` is, so it no longer follows the source
+  bool is_plain = false;      ///< a GPU runs it without probes, so nothing is lowered
 };
+
+/// The constant that holds the address of a cooperative launch's workspace, and else zero. Only
+/// code that asks for its grid has it.
+inline constexpr const char* grid_workspace = "smemlab_grid_workspace";
 
 /// A program's device code, ready for either engine.
 struct Image {

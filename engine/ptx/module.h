@@ -79,6 +79,8 @@ struct Instruction {
   /// The user's variables in scope, at the user's calls, barriers and accesses that may be shared.
   std::vector<VariablePiece> variables;
   std::optional<Mark> mark;  ///< of a `pmevent` that `link` has added
+  bool is_silent = false;    ///< a shuffle that `lower` has added, and that is no event of its own
+  std::string_view misalignment;  ///< of a `trap` that `lower` has added: what the thread did
 
   [[nodiscard]] bool has(std::string_view modifier) const;
 };

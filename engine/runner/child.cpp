@@ -77,6 +77,12 @@ class Child {
     if (setup_.checked && trace.coverage.launches == 0 && !trace.has(Kind::not_done)) {
       add(trace, {Kind::note, "the program ran no kernel, so there was nothing to check"});
     }
+    if (may_want_newer_gpu(trace)) {
+      add(trace, {Kind::note, fmt::format("the program looks at the GPU's compute capability, and "
+                                          "was checked as sm_{}. If it needs a "
+                                          "newer one, add -arch=sm_80 or -arch=sm_90",
+                                          request_.sources.architecture)});
+    }
     const std::string& not_kept = program_.device_code().entry.not_kept;
     if (!not_kept.empty()) {
       add(trace,
@@ -93,6 +99,21 @@ class Child {
     } catch (const Error& failure) {
       unreadable_ = fmt::format("the program's report cannot be read: {}", failure.what());
     }
+  }
+
+  [[nodiscard]] bool may_want_newer_gpu(const model::Trace& trace) const {
+    const bool gave_up =
+        trace.coverage.launches == 0 || (status_ != 0 && !trace.has(model::Severity::error));
+    if (!gave_up || request_.lesson || request_.sources.architecture >= 90 ||
+        trace.has(Kind::not_done))
+      return false;
+    return std::ranges::any_of(setup_.sources.texts, [&](const auto& file) {
+      const auto has = [&](const char* text) {
+        return file.second.find(text) != std::string::npos;
+      };
+      return has("__CUDA_ARCH__") ||
+             (!setup_.on_gpu && (has(".major") || has("ComputeCapabilityMajor")));
+    });
   }
 
   /// Why the program must stop now.
@@ -179,21 +200,28 @@ runtime::Setup make_setup(const Program& program, const model::Request& request,
                           model::Engine engine) {
   const bool traced = is_traced(request.mode);
   const model::Settings& settings = request.settings;
-  runtime::Setup setup{
-      .units = program.device_code().units(),
-      .sources = program.sources(),
-      .cuda_version = program.host.entry.toolkit_version.value_or(CUDA_VERSION),
-      .optimised = request.mode != model::Mode::traced,
-      .on_gpu = engine == model::Engine::gpu,
-      .gpu_index = settings.device,
-      .helpers = library_folder(),
-      .simulator = {settings.schedule, settings.seed, request.detail, settings.jobs},
-      .probed = traced && engine != model::Engine::sim,
-      .checked = traced,
-      .timed = request.mode == model::Mode::timed,
-      .readback_bytes = traced && request.detail.detailed ? readback_bytes : 0};
+  runtime::Setup setup{.units = program.device_code().units(),
+                       .sources = program.sources(),
+                       .cuda_version = program.host.entry.toolkit_version.value_or(CUDA_VERSION),
+                       .optimised = request.mode != model::Mode::traced,
+                       .on_gpu = engine == model::Engine::gpu,
+                       .gpu_index = settings.device,
+                       .helpers = library_folder(),
+                       .simulator = {.schedule = settings.schedule,
+                                     .seed = settings.seed,
+                                     .detail = request.detail,
+                                     .threads = settings.jobs,
+                                     .architecture = request.sources.architecture},
+                       .probed = traced && engine != model::Engine::sim,
+                       .checked = traced,
+                       .timed = request.mode == model::Mode::timed,
+                       .readback_bytes = traced && request.detail.detailed ? readback_bytes : 0};
   if (setup.timed && !setup.on_gpu) throw Error("timing needs a GPU: the simulator only counts");
-  if (setup.on_gpu) setup.toolkit = toolchain::find_toolkit();
+  try {
+    setup.toolkit = toolchain::find_toolkit();
+  } catch (const toolchain::MissingTool&) {
+    if (setup.on_gpu) throw;
+  }
   return setup;
 }
 

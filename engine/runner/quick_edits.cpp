@@ -49,9 +49,9 @@ bool may_print_old_lines(const model::Trace& trace, const std::filesystem::path&
 model::Trace QuickEdits::run(const model::Request& request, const Job& job) {
   const model::Sources& sources = request.sources;
   std::error_code ignored;
-  if (sources.files.size() != 1 || !sources.pre_includes.empty() || request.device_code ||
-      request.mode != model::Mode::traced || !request.detail.detailed ||
-      !std::filesystem::is_regular_file(sources.files[0], ignored)) {
+  if (sources.files.size() != 1 || !sources.pre_includes.empty() || !sources.flags.empty() ||
+      !sources.launches.empty() || request.device_code || request.mode != model::Mode::traced ||
+      !request.detail.detailed || !std::filesystem::is_regular_file(sources.files[0], ignored)) {
     return runner::run(request, job);
   }
   const std::filesystem::path& file = sources.files[0];

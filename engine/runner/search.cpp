@@ -63,6 +63,7 @@ class Trials {
   [[nodiscard]] model::Trace run(std::size_t index) const {
     runtime::Setup setup = make_setup(program_, request_, model::Engine::sim);
     setup.simulator = candidates_[index];
+    setup.simulator.architecture = request_.sources.architecture;
     setup.simulator.detail.detailed = false;
     setup.checked = false;
     setup.readback_bytes = compared_bytes;

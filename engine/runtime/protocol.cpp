@@ -27,7 +27,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Detail, detailed, watched_blocks, wanted_laun
 }
 
 namespace smemlab::sim {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Options, schedule, seed, detail, threads, unwritten_byte)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Options, schedule, seed, detail, threads, unwritten_byte,
+                                   architecture)
 }
 
 namespace smemlab::toolchain {

@@ -29,7 +29,7 @@ struct Setup {
 
   bool on_gpu = false;
   int gpu_index = 0;
-  toolchain::Toolkit toolkit;  ///< only a GPU needs it
+  toolchain::Toolkit toolkit;  ///< empty if there is none: only a GPU needs it
   std::filesystem::path helpers;
   sim::Options simulator;  ///< its `detail` holds for the probes too
 

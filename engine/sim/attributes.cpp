@@ -11,10 +11,9 @@
 namespace smemlab::sim {
 namespace {
 
-// The features of compute capability 7.5, with an H100's shared memory. All others are zero.
+// What every compute capability has, with an H100's shared memory. All others are zero.
 constexpr auto attributes = std::to_array<std::pair<cudaDeviceAttr, int>>({
-    {cudaDevAttrComputeCapabilityMajor, 7},
-    {cudaDevAttrComputeCapabilityMinor, 5},
+    {cudaDevAttrCooperativeLaunch, 1},
     {cudaDevAttrMultiProcessorCount, 1},
     {cudaDevAttrWarpSize, model::warp_size},
     {cudaDevAttrMaxThreadsPerBlock, 1024},
@@ -24,8 +23,6 @@ constexpr auto attributes = std::to_array<std::pair<cudaDeviceAttr, int>>({
     {cudaDevAttrMaxGridDimX, 0x7FFFFFFF},
     {cudaDevAttrMaxGridDimY, 65535},
     {cudaDevAttrMaxGridDimZ, 65535},
-    {cudaDevAttrMaxThreadsPerMultiProcessor, 1024},
-    {cudaDevAttrMaxBlocksPerMultiprocessor, 16},
     {cudaDevAttrMaxRegistersPerBlock, 65536},
     {cudaDevAttrMaxRegistersPerMultiprocessor, 65536},
     {cudaDevAttrMaxSharedMemoryPerBlock, 48 * 1024},
@@ -54,7 +51,15 @@ constexpr auto attributes = std::to_array<std::pair<cudaDeviceAttr, int>>({
 
 }  // namespace
 
-std::optional<int> device_attribute(int which) {
+std::optional<int> device_attribute(int which, int architecture) {
+  const bool is_large =
+      architecture % 10 == 0 && architecture <= 100;  // as an A100, an H100 or a B200
+  if (which == cudaDevAttrComputeCapabilityMajor) return architecture / 10;
+  if (which == cudaDevAttrComputeCapabilityMinor) return architecture % 10;
+  if (which == cudaDevAttrMaxThreadsPerMultiProcessor)
+    return is_large ? 2048 : architecture > 80 ? 1536 : 1024;
+  if (which == cudaDevAttrMaxBlocksPerMultiprocessor)
+    return is_large ? 32 : architecture >= 89 ? 24 : 16;
   if (which < 1 || which >= cudaDevAttrMax) return std::nullopt;
   const auto* found =
       std::ranges::find_if(attributes, [&](const auto& entry) { return entry.first == which; });

@@ -9,6 +9,6 @@ namespace smemlab::sim {
 inline constexpr std::uint32_t max_shared_bytes = 227 * 1024;
 
 /// The simulated device's value of a `cudaDeviceAttr`.
-std::optional<int> device_attribute(int which);
+std::optional<int> device_attribute(int which, int architecture);
 
 }  // namespace smemlab::sim

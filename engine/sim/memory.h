@@ -31,8 +31,6 @@ struct Allocation {
 class Memory {
  public:
   static constexpr std::uint64_t capacity = std::uint64_t{8} << 30;
-  /// For `malloc` in kernels. CUDA's is 8 MB unless the program asks for more.
-  static constexpr std::uint64_t heap_capacity = std::uint64_t{256} << 20;
 
   /// The bytes of an allocation start on such a line, and their last one can be read whole.
   static constexpr std::size_t line_size = 64;
@@ -52,6 +50,8 @@ class Memory {
   [[nodiscard]] std::span<std::uint8_t> bytes(Address address, std::uint64_t size) const;
 
   [[nodiscard]] std::uint64_t available() const { return capacity - used_; }
+
+  std::uint64_t heap_capacity = device::default_heap_bytes;  ///< for `malloc` in kernels
 
  private:
   struct Entry {

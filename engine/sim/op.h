@@ -22,12 +22,16 @@ struct Type {
   enum class Kind : std::uint8_t { untyped, unsigned_int, signed_int, floating, halves, predicate };
   Kind kind = Kind::untyped;
   std::uint8_t bits = 64;
+  bool is_brain = false;  ///< `bf16` or `bf16x2`: the upper half of a float
 
   [[nodiscard]] constexpr bool is_signed() const { return kind == Kind::signed_int; }
   [[nodiscard]] constexpr bool is_integer() const { return kind <= Kind::signed_int; }
   [[nodiscard]] constexpr bool is_float() const {
     return kind == Kind::floating || kind == Kind::halves;
   }
+  [[nodiscard]] constexpr bool is_pair() const { return kind == Kind::halves; }
+  /// One of a pair's two numbers.
+  [[nodiscard]] constexpr Type half() const { return {Kind::floating, 16, is_brain}; }
   [[nodiscard]] constexpr unsigned bytes() const { return bits / 8U; }
   [[nodiscard]] constexpr Width width() const {
     if (kind == Kind::predicate) return Width::predicate;
@@ -49,6 +53,8 @@ inline constexpr Type b64{Type::Kind::untyped, 64};
 inline constexpr Type s32{Type::Kind::signed_int, 32};
 inline constexpr Type f16{Type::Kind::floating, 16};
 inline constexpr Type f16x2{Type::Kind::halves, 32};
+inline constexpr Type bf16{Type::Kind::floating, 16, true};
+inline constexpr Type bf16x2{Type::Kind::halves, 32, true};
 inline constexpr Type f32{Type::Kind::floating, 32};
 inline constexpr Type f64{Type::Kind::floating, 64};
 
@@ -71,6 +77,7 @@ struct Mode {
   Rounding rounding = Rounding::nearest;
   bool ftz = false;
   bool saturate = false;
+  bool relu = false;
   std::uint8_t variant = 0;  ///< the instruction's own
 };
 

@@ -47,7 +47,9 @@ void adopt_samples(SourceFollower& follower, const model::Launch& replayed,
 
 class Replayer final : public device::BlockReplayer {
  public:
-  explicit Replayer(std::shared_ptr<const ptx::Image> image) : image_(std::move(image)) {}
+  explicit Replayer(std::shared_ptr<const ptx::Image> image) : image_(std::move(image)) {
+    memory_.heap_capacity = Memory::capacity;  // it never frees
+  }
 
   bool replay(const device::LaunchRequest& request, std::uint64_t block, const model::Activity& log,
               device::Device& origin, model::BlockObserver& observer) override {

@@ -1,5 +1,7 @@
 #include "sim/simulator.h"
 
+#include <driver_types.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
@@ -9,6 +11,7 @@
 #include "sim/kernel_code.h"
 #include "sim/run/float_environment.h"
 #include "sim/run/grid.h"
+#include "sim/run/residents.h"
 #include "support/parallel.h"
 
 namespace smemlab::sim {
@@ -41,7 +44,15 @@ class Simulator final : public device::Device {
   }
 
   [[nodiscard]] std::optional<int> attribute(int which) const override {
-    return device_attribute(which);
+    return device_attribute(which, options_.architecture);
+  }
+
+  void set_limit(int limit, std::uint64_t value) override {
+    if (limit == cudaLimitMallocHeapSize) memory_.heap_capacity = value;
+  }
+
+  [[nodiscard]] std::uint64_t resident_blocks(std::uint64_t threads) const override {
+    return Residents::most_blocks(threads);
   }
 
   [[nodiscard]] device::MemoryInfo memory() const override {

@@ -5,6 +5,7 @@
 
 #include "device/device.h"
 #include "model/schedule.h"
+#include "model/sources.h"
 
 namespace smemlab::sim {
 
@@ -16,6 +17,7 @@ struct Options {
   /// What every byte of fresh device memory holds, and of each block's shared memory, in place of
   /// garbage and of what earlier blocks left.
   std::optional<std::uint8_t> unwritten_byte;
+  int architecture = model::default_architecture;  ///< the compute capability that it claims
 };
 
 /// A device that interprets PTX. Device `printf` goes to the C `stdout`.

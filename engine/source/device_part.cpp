@@ -263,8 +263,7 @@ bool differ_only_on_device(std::string_view one, std::string_view other) {
 
 std::string device_part(std::string_view source) {
   std::string text(source);
-  if (const std::size_t start = text.find_first_not_of(" \t\r\n");
-      start != std::string::npos && source.substr(start).starts_with("%%")) {
+  if (const std::size_t start = cell_magic_at(source); start != std::string::npos) {
     std::fill_n(&text[start], std::min(text.find('\n', start), text.size()) - start, ' ');
   }
   HostCodeEraser(text).run();

@@ -200,6 +200,13 @@ std::string without_web_spaces(std::string_view source) {
   return plain + with_plain_spaces(source.substr(done));
 }
 
+std::size_t cell_magic_at(std::string_view source) {
+  const std::size_t start = source.find_first_not_of(" \t\r\n");
+  return start != std::string_view::npos && source.substr(start).starts_with("%%")
+             ? start
+             : std::string_view::npos;
+}
+
 void blank(std::string& source, const Token& token) {
   std::replace_if(
       source.begin() + token.begin, source.begin() + token.end,

@@ -68,6 +68,9 @@ class Tokens {
 /// The source with `with_plain_spaces` applied to all but its literals.
 std::string without_web_spaces(std::string_view source);
 
+/// Where the line starts that makes a source a notebook's cell, such as `%%cuda`; else `npos`.
+std::size_t cell_magic_at(std::string_view source);
+
 /// Overwrites a token in its source with spaces, so that all lines and columns stay as they are.
 void blank(std::string& source, const Token& token);
 

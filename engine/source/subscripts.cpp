@@ -1,5 +1,6 @@
 #include "source/subscripts.h"
 
+#include "source/functions.h"
 #include "support/text.h"
 
 namespace smemlab::source {
@@ -22,11 +23,8 @@ bool takes_address(std::span<const Token> before) {
 Subscripts read_subscripts(std::span<const Token> rest) {
   Subscripts found;
   while (!rest.empty() && rest[0].text == "[") {
-    std::size_t end = 1;
-    for (int depth = 1; depth > 0; ++end) {
-      if (end == rest.size()) return found;
-      depth += rest[end].text == "[" ? 1 : rest[end].text == "]" ? -1 : 0;
-    }
+    const std::size_t end = closing_bracket(rest) + 1;
+    if (end > rest.size()) return found;
     const bool decimal = end == 3 && (rest[1].text == "0" || !rest[1].text.starts_with('0'));
     found.push_back(decimal ? parse_integer<std::int32_t>(rest[1].text) : std::nullopt);
     rest = rest.subspan(end);

@@ -2,6 +2,8 @@ smemlab_library(toolchain USES model process PRIVATE smemlab_ptx smemlab_source)
 set_source_files_properties(toolkit.cpp PROPERTIES COMPILE_DEFINITIONS
                             "SMEMLAB_BUILT_WITH_NVCC=\"${CUDAToolkit_NVCC_EXECUTABLE}\"")
 
+smemlab_embed(smemlab_toolchain headers/cublas_v2.h headers/launch.cuh)
+
 add_executable(smemlab-nvrtc nvrtc/main.cpp)
 target_link_libraries(smemlab-nvrtc PRIVATE cuda_headers ${CMAKE_DL_LIBS})
 set_target_properties(smemlab-nvrtc PROPERTIES

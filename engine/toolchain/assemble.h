@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -14,5 +15,16 @@ namespace smemlab::toolchain {
 std::string assemble(const Toolkit& toolkit, const std::string& ptx, int compute_capability,
                      const std::vector<std::string>& options = {},
                      const std::filesystem::path& helpers = library_folder());
+
+/// What `ptxas` gives a kernel.
+struct Resources {
+  int registers = 0;  ///< of a thread
+  std::uint64_t local_bytes = 0;
+};
+
+/// By the kernels' symbols. Cached, and throws like `assemble`.
+std::map<std::string, Resources> measure_resources(const Toolkit& toolkit, const std::string& ptx,
+                                                   int compute_capability,
+                                                   const std::filesystem::path& helpers);
 
 }  // namespace smemlab::toolchain

@@ -1,6 +1,7 @@
 #include "toolchain/build.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -8,6 +9,8 @@
 #include "support/text.h"
 #include "toolchain/diagnostics.h"
 #include "toolchain/embedded.h"
+#include "toolchain/launches.h"
+#include "toolchain/libraries.h"
 #include "toolchain/workspace.h"
 
 namespace smemlab::toolchain {
@@ -20,13 +23,18 @@ using Arguments = std::vector<std::string>;
 constexpr const char* nvcc_recipe = "nvcc 1";
 constexpr std::chrono::minutes nvcc_time_limit{5};
 
-bool is_cuda(const SourceTree::File& file) { return file.name.ends_with(".cu"); }
+std::string kind_of(const fs::path& file) { return lower_case(file.extension().string()); }
+
+bool has_flag(const model::Sources& sources, std::string_view flag) {
+  return std::ranges::count(sources.flags, flag) != 0;
+}
 
 void check_kinds(const model::Sources& sources) {
   if (sources.files.empty()) throw Error("no source file was given");
+  if (has_flag(sources, "-x=cu") || !sources.launches.empty()) return;
   constexpr std::array<std::string_view, 5> known{".cu", ".cpp", ".cc", ".cxx", ".c"};
   for (const fs::path& file : sources.files) {
-    if (std::ranges::find(known, file.extension().string()) != known.end()) continue;
+    if (std::ranges::find(known, kind_of(file)) != known.end()) continue;
     throw Error(fmt::format("{} is not a .cu, .cpp or .c file (headers are found by themselves)",
                             file.string()));
   }
@@ -39,12 +47,46 @@ std::string response_line(std::string_view argument) {
   return line + '\n';
 }
 
+/// `Sources::flags`, by who gets them.
+struct Flags {
+  explicit Flags(const model::Sources& sources) {
+    constexpr std::string_view for_host = "-Xcompiler=";
+    for (const std::string& flag : sources.flags) {
+      if (flag.starts_with(for_host)) {
+        host.push_back(flag.substr(for_host.size()));
+        linker.push_back(host.back());
+      } else if (flag.starts_with("-U")) {
+        host.push_back(flag);
+      } else if (flag.starts_with("-L")) {
+        const std::string folder = fs::absolute(flag.substr(2));
+        linker.insert(linker.end(), {"-L" + folder, "-Xlinker", "-rpath=" + folder});
+      } else if (flag.starts_with("-l")) {
+        if (!is_cuda_library(flag.substr(2))) linker.push_back(flag);
+      } else if (flag != "-x=cu" && (sources.launches.empty() || !flag.starts_with("-std=c++1"))) {
+        nvcc.push_back(flag);  // `launch.cuh` needs C++17, which is the default
+      }
+    }
+  }
+
+  Arguments nvcc;
+  Arguments host;
+  Arguments linker;
+};
+
 class ProgramBuilder {
  public:
-  ProgramBuilder(const SourceTree& tree, const Toolkit& toolkit, const Job& job)
-      : tree_(tree), toolkit_(toolkit), job_(job), workspace_(tree) {}
+  ProgramBuilder(const model::Sources& sources, const SourceTree& tree, const Toolkit& toolkit,
+                 const Job& job)
+      : sources_(sources),
+        flags_(sources),
+        tree_(tree),
+        toolkit_(toolkit),
+        job_(job),
+        workspace_(tree) {}
 
   void build(const fs::path& entry) {
+    for (const auto& [name, text] : own_headers())
+      write_file(workspace_.path() / "own-headers" / name, text);
     for (const SourceTree::File& file : tree_.files()) plan(file);
     write_file(workspace_.path() / "glue.c", glue_source());
     add_step({"-c", "glue.c", "-o", "glue.o"});
@@ -62,9 +104,20 @@ class ProgramBuilder {
   }
 
  private:
+  /// The first file gets the `main` of `--launch`.
+  [[nodiscard]] bool gets_main(const SourceTree::File& file) const {
+    return !sources_.launches.empty() && &file == tree_.files().data();
+  }
+
+  [[nodiscard]] bool is_cuda(const SourceTree::File& file) const {
+    return kind_of(file.name) == ".cu" || has_flag(sources_, "-x=cu") || gets_main(file);
+  }
+
   /// With several CUDA files, each keeps the device code that only another one uses.
   [[nodiscard]] bool relocatable() const {
-    return std::ranges::count_if(tree_.files(), is_cuda) > 1;
+    return has_flag(sources_, "-rdc=true") ||
+           std::ranges::count_if(tree_.files(),
+                                 [&](const SourceTree::File& file) { return is_cuda(file); }) > 1;
   }
 
   [[nodiscard]] std::string read(const std::string& name) const {
@@ -75,7 +128,7 @@ class ProgramBuilder {
     arguments.insert(arguments.begin(),
                      {toolkit_.nvcc, "-ccbin", toolkit_.host_compiler, "-w",
                       "-arch=" + tree_.architecture(), "-code=" + tree_.architecture()});
-    if (relocatable()) arguments.emplace_back("-rdc=true");
+    if (relocatable() && !has_flag(sources_, "-rdc=true")) arguments.emplace_back("-rdc=true");
     steps_.push_back(workspace_.command(std::move(arguments)));
   }
 
@@ -86,14 +139,25 @@ class ProgramBuilder {
     }
     for (const std::string& folder : tree_.include_folders()) flags += "-I" + folder + "\n";
     for (const std::string& definition : tree_.defines()) flags += response_line("-D" + definition);
-    return flags;
+    for (const std::string& flag : flags_.host) flags += response_line(flag);
+    return flags + "-idirafter own-headers\n";
   }
 
   void plan(const SourceTree::File& file) {
     const std::string folder = fmt::format("out-{}", objects_.size());
     write_file(workspace_.path() / folder / "flags", preprocessor_flags(file));
     objects_.push_back(folder + "/code.o");
+    if (gets_main(file)) {
+      const fs::path copy = workspace_.path() / file.name;
+      write_file(copy, with_launches(read_file(copy), sources_.launches));
+    }
     const auto compile = [&](Arguments arguments) {
+      arguments.insert(arguments.end(), flags_.nvcc.begin(), flags_.nvcc.end());
+      arguments.insert(arguments.end(), {"-x", is_cuda(file)               ? "cu"
+                                               : file.name.ends_with(".c") ? "c"
+                                                                           : "c++"});
+      if (gets_main(file))
+        arguments.insert(arguments.end(), {"--pre-include", "own-headers/launch.cuh"});
       arguments.insert(arguments.end(), {"-Xcompiler", "@" + folder + "/flags", file.name});
       for (const SourceTree::File& header : tree_.pre_includes()) {
         if (is_cuda(file)) arguments.insert(arguments.end(), {"--pre-include", header.name});
@@ -116,6 +180,7 @@ class ProgramBuilder {
     }
     Arguments arguments{toolkit_.host_compiler, "-o", "program"};
     arguments.insert(arguments.end(), objects_.begin(), objects_.end());
+    arguments.insert(arguments.end(), flags_.linker.begin(), flags_.linker.end());
     arguments.insert(arguments.end(), {"glue.o", runtime, "-Wl,--allow-shlib-undefined", "-pthread",
                                        "-ldl", "-lrt", "-lstdc++", "-lm"});
     for (const std::string& unit : kept_) {
@@ -123,11 +188,28 @@ class ProgramBuilder {
       arguments.push_back(fmt::format("-Wl,--defsym=__cudaRegisterLinkedBinary{}={}",
                                       trim(read(unit + ".module_id")), "smemlab_register_unit"));
     }
-    const process::Finished linked =
-        process::run_tool(workspace_.command(arguments), nvcc_time_limit, job_.stop);
-    if (linked.status != 0) throw link_error(workspace_.relative(linked.output), tree_.map());
+    // What the runtime lacks is known only once the linker has missed it.
+    std::string stand_ins =
+        "void smemlab_refuse(const char*);\nvoid smemlab_use_per_thread_streams(void);\n";
+    for (std::set<std::string> defined;;) {
+      const process::Finished linked =
+          process::run_tool(workspace_.command(arguments), nvcc_time_limit, job_.stop);
+      if (linked.status == 0) return;
+      const std::size_t before = defined.size();
+      for (const std::string& name : undefined_names(linked.output)) {
+        const auto definition = stand_in_function(name);
+        if (definition && defined.insert(name).second) stand_ins += *definition;
+      }
+      if (defined.size() == before)
+        throw link_error(workspace_.relative(linked.output), tree_.map());
+      write_file(workspace_.path() / "stand-ins.c", stand_ins);
+      if (before == 0)
+        arguments.insert(arguments.begin() + 1, {"-x", "c", "stand-ins.c", "-x", "none"});
+    }
   }
 
+  const model::Sources& sources_;
+  const Flags flags_;
   const SourceTree& tree_;
   const Toolkit& toolkit_;
   const Job& job_;
@@ -158,11 +240,11 @@ std::vector<UnitFiles> Build::units() const {
 Build build_program(const model::Sources& sources, const Job& job) {
   const SourceTree tree(sources);
   check_kinds(sources);
-  const std::array<std::string, 3> inputs{nvcc_recipe, std::string(glue_source()),
-                                          tree.fingerprint()};
+  const std::array<std::string, 4> inputs{nvcc_recipe, std::string(glue_source()),
+                                          fmt::format("{}", own_headers()), tree.fingerprint()};
   const auto compile = [&](const Toolkit& toolkit, const fs::path& entry) {
     job.report({"compiling " + sources.files[0].filename().string()});
-    ProgramBuilder(tree, toolkit, job).build(entry);
+    ProgramBuilder(sources, tree, toolkit, job).build(entry);
   };
   return {find_or_compile(fingerprint(inputs), compile), tree.map()};
 }

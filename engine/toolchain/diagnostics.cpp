@@ -9,54 +9,13 @@
 #include <set>
 
 #include "support/text.h"
+#include "toolchain/launches.h"
+#include "toolchain/libraries.h"
 
 namespace smemlab::toolchain {
 namespace {
 
 constexpr std::size_t nowhere = std::string_view::npos;
-
-/// Beginnings of the names of functions and headers, and what they belong to.
-constexpr auto features = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"cublas", "cuBLAS"},
-    {"cudnn", "cuDNN"},
-    {"cufft", "cuFFT"},
-    {"curand", "cuRAND"},
-    {"cusolver", "cuSOLVER"},
-    {"cusparse", "cuSPARSE"},
-    {"nccl", "NCCL"},
-    {"nvrtc", "NVRTC"},
-    {"cudaGraphics", "graphics interoperability"},
-    {"cudaGraph", "CUDA graphs"},
-    {"cudaStreamBeginCapture", "CUDA graphs"},
-    {"cudaStreamEndCapture", "CUDA graphs"},
-    {"cudaCreateTexture", "textures"},
-    {"cudaDestroyTexture", "textures"},
-    {"cudaCreateChannelDesc", "textures"},
-    {"cudaMallocArray", "textures"},
-    {"cudaMalloc3DArray", "textures"},
-    {"cudaFreeArray", "textures"},
-    {"cudaMemcpyToArray", "textures"},
-    {"cudaMemcpy2DToArray", "textures"},
-    {"cudaCreateSurface", "surfaces"},
-    {"cudaDestroySurface", "surfaces"},
-    {"cudaLaunchCooperative", "cooperative launches"},
-    {"cudaIpc", "memory shared between processes"},
-    {"cuInit", "the driver API"},
-    {"cuCtx", "the driver API"},
-    {"cuDevice", "the driver API"},
-    {"cuModule", "the driver API"},
-    {"cuMem", "the driver API"},
-    {"cuLaunch", "the driver API"},
-});
-
-std::optional<std::string> unsupported(std::string_view name) {
-  for (const auto& [start, feature] : features) {
-    if (name.starts_with(start)) {
-      return fmt::format("smemlab does not support {} (`{}`)", feature, name);
-    }
-  }
-  return std::nullopt;
-}
 
 std::uint32_t leading_number(std::string_view text) {
   std::uint32_t number = 0;
@@ -93,10 +52,37 @@ std::optional<std::string_view> error_message(std::string_view line) {
   return std::nullopt;
 }
 
-/// The plain cause behind a message about something that smemlab lacks.
+/// Adds a `--launch` to start from, if the program has a kernel.
+void add_launch(model::Diagnostic& error, const SourceMap& map) {
+  for (const auto& [alias, path] : map.aliases) {
+    if (error.launch.empty() && !alias.ends_with('/'))
+      error.launch = suggest_launch(map.text(path));
+  }
+  if (error.launch.empty()) return;
+  error.message += fmt::format(". To run it on made-up data, start from\n  --launch {}",
+                               shell_line({&error.launch, 1}));
+}
+
+bool lacks_pytorch(std::string_view message) {
+  return message.find(": No such file") != nowhere &&
+         (message.starts_with("torch/") || message.starts_with("ATen/") ||
+          message.starts_with("c10/"));
+}
+
+/// The plain cause behind a message about something that smemlab or the toolkit lacks.
 std::optional<std::string> explain(std::string_view message) {
-  if (const std::size_t end = message.find(": No such file"); end != nowhere) {
-    return unsupported(message.substr(0, end));
+  if (lacks_pytorch(message)) return "the host part of a PyTorch extension can't be built here";
+  if (const std::size_t end = message.find(": No such file"); end != nowhere)
+    return advice_on_header(message.substr(0, end));
+  if (message.starts_with("identifier \"cublas") || message.starts_with("identifier \"CUBLAS_")) {
+    return fmt::format("{}: without the package libcublas-dev, only cuBLAS's GEMM is declared",
+                       message);
+  }
+  if (std::ranges::any_of(std::array{"identifier \"__reduce_", "wmma::precision", "wmma::matrix_a",
+                                     "must be a class or namespace name"},
+                          [&](const char* words) { return message.find(words) != nowhere; })) {
+    return fmt::format("{} (if this needs a newer GPU than the default sm_75, add -arch=sm_80)",
+                       message);
   }
   if (message.find("unsupported GNU version") != nowhere) {
     return "this CUDA toolkit needs an older g++: install one, and set NVCC_CCBIN to it";
@@ -112,14 +98,11 @@ std::string describe(const model::Diagnostic& error) {
   return fmt::format("{}:{}: {}", error.file.string(), error.line, error.message);
 }
 
-std::string undefined(std::string_view name) {
-  if (name == "main") {
-    return "there is no `main` function: a kernel runs only when a host program launches it, so "
-           "add one or name the file that has it too";
-  }
-  if (auto reason = unsupported(name)) return *reason;
-  if (name.starts_with("cuda")) return fmt::format("smemlab does not support `{}`", name);
-  return fmt::format("`{}` is used but not defined: name the file that defines it too", name);
+/// Empty if the linker's line is about something else.
+std::string_view undefined_name(std::string_view line) {
+  constexpr std::string_view mark = "undefined reference to `";
+  const std::size_t at = line.find(mark);
+  return at == nowhere ? "" : line.substr(at + mark.size(), line.rfind('\'') - at - mark.size());
 }
 
 }  // namespace
@@ -134,6 +117,7 @@ model::CompileError compile_error(std::string_view output, const SourceMap& map)
       errors.push_back(here ? *here : context.value_or(model::Diagnostic{}));
       const auto cause = explain(*message);
       errors.back().message = cause.value_or(map.translate(*message));
+      if (lacks_pytorch(*message)) add_launch(errors.back(), map);
       if (cause) text += "\n" + describe(errors.back());
     } else if (here && line.ends_with("from here")) {
       context = here;
@@ -146,19 +130,30 @@ model::CompileError compile_error(std::string_view output, const SourceMap& map)
   return {map.translate(text), errors};
 }
 
+std::set<std::string> undefined_names(std::string_view output) {
+  std::set<std::string> names;
+  for (const std::string_view line : split_lines(output)) names.emplace(undefined_name(line));
+  names.erase("");
+  return names;
+}
+
 model::CompileError link_error(std::string_view output, const SourceMap& map) {
-  constexpr std::string_view mark = "undefined reference to `";
   std::vector<model::Diagnostic> errors;
   std::set<std::string_view> named;
   std::string text;
   for (const std::string_view line : split_lines(output)) {
-    const std::size_t at = line.find(mark);
-    if (at == nowhere) continue;
-    const std::size_t start = at + mark.size();
-    const std::string_view name = line.substr(start, line.rfind('\'') - start);
-    if (!named.insert(name).second) continue;
-    errors.push_back(place(line.substr(0, at), map).value_or(model::Diagnostic{}));
-    errors.back().message = undefined(name);
+    const std::string_view name = undefined_name(line);
+    if (name.empty() || !named.insert(name).second) continue;
+    errors.push_back(
+        place(line.substr(0, line.find("undefined reference")), map).value_or(model::Diagnostic{}));
+    errors.back().message =
+        name == "main"
+            ? "there is no `main` function: a kernel runs only when a host program launches it"
+            : fmt::format(
+                  "`{}` is used but not defined: name the file or the library (-l) that defines it "
+                  "too",
+                  name);
+    if (name == "main") add_launch(errors.back(), map);
     text += describe(errors.back()) + "\n";
   }
   if (!errors.empty()) return {map.translate(trim(text)), errors};

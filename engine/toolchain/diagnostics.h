@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string_view>
 
 #include "model/sources.h"
@@ -12,7 +13,10 @@ namespace smemlab::toolchain {
 /// are none: the compiler failed for a reason that is not in the code.
 model::CompileError compile_error(std::string_view output, const SourceMap& map);
 
-/// The linker's errors in plain words: no `main`, an unsupported function, an undefined one.
+/// The names that the linker missed.
+std::set<std::string> undefined_names(std::string_view output);
+
+/// The linker's errors in plain words: no `main`, or another undefined function.
 model::CompileError link_error(std::string_view output, const SourceMap& map);
 
 }  // namespace smemlab::toolchain

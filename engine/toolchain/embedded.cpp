@@ -71,6 +71,8 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp* all, int device) {
   GET(streamPrioritiesSupported, StreamPrioritiesSupported);
   GET(globalL1CacheSupported, GlobalL1CacheSupported);
   GET(localL1CacheSupported, LocalL1CacheSupported);
+  GET(cooperativeLaunch, CooperativeLaunch);
+  GET(computePreemptionSupported, ComputePreemptionSupported);
 #if CUDART_VERSION < 13000
   GET(clockRate, ClockRate);
   GET(memoryClockRate, MemoryClockRate);
@@ -152,6 +154,17 @@ constexpr std::string_view floats = R"(
 }  // namespace
 
 std::string_view glue_source() { return glue; }
+
+std::map<std::string, std::string> own_headers() {
+  return {{
+              "cublas_v2.h",
+#include "cublas_v2.h.inc"
+          },
+          {
+              "launch.cuh",
+#include "launch.cuh.inc"
+          }};
+}
 
 std::map<std::string, std::string> stand_in_headers() {
   std::map<std::string, std::string> headers{{"prelude.h", std::string(prelude)},

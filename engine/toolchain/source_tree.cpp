@@ -57,6 +57,8 @@ SourceTree::SourceTree(const model::Sources& sources, std::string_view label)
   std::ranges::for_each(defines_, check_definition);
   contents_ = defines_;
   contents_.push_back(architecture_);
+  for (const auto* words : {&sources.flags, &sources.launches})
+    contents_.push_back(smemlab::fingerprint(*words));
   for (const fs::path& path : sources.pre_includes)
     pre_includes_.push_back(add_file(path, sources));
   contents_.emplace_back("files");
@@ -71,8 +73,10 @@ SourceTree::SourceTree(const model::Sources& sources, std::string_view label)
 
 SourceTree::File SourceTree::add_file(const fs::path& path, const model::Sources& sources) {
   const auto edit = sources.edits.find(path);
-  const std::string text = source::without_web_spaces(
+  std::string text = source::without_web_spaces(
       edit == sources.edits.end() ? read_source(path) : normalise_text(edit->second));
+  if (const std::size_t magic = source::cell_magic_at(text); magic != std::string::npos)
+    text.replace(magic, 2, "//");
   const std::string name =
       fmt::format("{}file-{}/{}", prefix_, searched_.size(), safe_name(path.filename()));
   map_.aliases[name] = path;

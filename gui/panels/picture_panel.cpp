@@ -8,6 +8,11 @@ namespace {
 
 void draw_failure(Frame& frame, const Failure& failure) {
   if (failure.diagnostics.empty()) return placeholder(frame.theme, failure.message);
+  if (!failure.diagnostics[0].launch.empty()) {
+    return placeholder(
+        frame.theme,
+        "This file has no main that can run here. Check the launch on the left, and press Launch.");
+  }
   scrolling("compiler", 0, [&] {
     heading(frame.theme, "The compiler says", text_size);
     const FontScope font(frame.theme.fonts().code, code_size);

@@ -25,10 +25,9 @@ void listing(const Frame& frame, std::string_view text) {
 
 void draw_options(const Frame& frame, const Target& target) {
   std::vector<std::string> words = target.names;
-  for (const std::string& define : target.defines) words.push_back("-D" + define);
-  for (const auto& folder : target.include_folders) words.push_back("-I" + folder.string());
-  if (target.architecture != model::default_architecture)
-    words.push_back(fmt::format("-arch=sm_{}", target.architecture));
+  model::Sources sources = target.sources;
+  sources.launches.clear();  // The form shows them.
+  std::ranges::copy(sources.options(), std::back_inserter(words));
   if (!target.arguments.empty()) words.emplace_back("--");
   words.insert(words.end(), target.arguments.begin(), target.arguments.end());
   listing(frame, shell_line(words));
@@ -44,6 +43,36 @@ void draw_input_file(Frame& frame) {
   }
   mark("Standard input");
   tooltip("Each run reads this file from its start. Enter takes a new path.");
+}
+
+/// For a file without a `main`. It starts with the compiler's suggestion.
+void draw_launch_form(Frame& frame, const Column& column) {
+  std::string text = fmt::to_string(fmt::join(frame.session.target().sources.launches, "\n"));
+  if (text.empty() && column.failure) {
+    for (const model::Diagnostic& error : column.failure->diagnostics) text += error.launch;
+  }
+  if (text.empty()) return;
+  text = frame.session.focus.launches.value_or(text);
+  section(frame, "Launch, in place of a main");
+  const float width = ImGui::GetContentRegionAvail().x;
+  {
+    const FontScope font(frame.theme.fonts().code, small_size);
+    if (ImGui::InputTextMultiline("##launches", &text, {width, 6 * ImGui::GetTextLineHeight()},
+                                  ImGuiInputTextFlags_WordWrap)) {
+      frame.session.focus.launches = text;
+    }
+  }
+  mark("Launch form");
+  wrapped_label(
+      "One launch a line. float[64] is a buffer of made-up values; add =zero, =ramp or =unwritten "
+      "for others.",
+      frame.colours().muted);
+  if (!button(frame.theme, "Launch", {.width = width, .primary = true})) return;
+  std::vector<std::string> launches;
+  for (const std::string_view line : split_lines(text)) {
+    if (!trim(line).empty()) launches.emplace_back(trim(line));
+  }
+  frame.later([launches](Session& session) { session.give_launches(launches); });
 }
 
 void draw_launches(Frame& frame, const model::Trace& trace) {
@@ -90,12 +119,13 @@ void draw_program(Frame& frame) {
   if (session.comparison.columns().empty()) return;
   heading(frame.theme, session.title());
   draw_options(frame, session.target());
+  const Column& column = session.comparison.columns()[0];
   if (session.file_runs().empty()) {
+    draw_launch_form(frame, column);
     draw_input_file(frame);
   } else {
     wrapped_label("A saved trace. Looking at it runs none of its code.", frame.colours().muted);
   }
-  const Column& column = session.comparison.columns()[0];
   if (session.comparison.playback.side_of(0) == 0) draw_run(frame, *column.trace);
 }
 

@@ -28,6 +28,7 @@ inline constexpr std::string_view commands_tab = "commands";
 
 /// What the window draws attention to.
 struct Focus {
+  std::optional<std::string> launches;  ///< what the launch form holds, once it has been typed in
   struct Line {
     std::size_t column = 0;
     std::string file;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "support/text.h"
+
 namespace smemlab::gui {
 namespace fs = std::filesystem;
 
@@ -13,7 +15,7 @@ FolderListing list_folder(const fs::path& folder) {
     for (const fs::directory_entry& entry : fs::directory_iterator(listing.folder)) {
       std::error_code unknown;
       const bool is_folder = entry.is_directory(unknown);
-      const fs::path extension = entry.path().extension();
+      const std::string extension = lower_case(entry.path().extension().string());
       std::string name = entry.path().filename().string();
       if (name.starts_with('.')) continue;
       if (is_folder || extension == ".cu" || extension == ".smemtrace") {

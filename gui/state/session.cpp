@@ -117,6 +117,12 @@ void Session::give_input(const fs::path& file) {
   open_program(target);
 }
 
+void Session::give_launches(std::vector<std::string> launches) {
+  Target target = target_;
+  target.sources.launches = std::move(launches);
+  open_program(target);
+}
+
 void Session::open_trace(const fs::path& file) {
   loading_file_ = file;
   loading_ = workers_.start<std::vector<SharedTrace>>([file](const Job& job) {

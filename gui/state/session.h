@@ -48,6 +48,9 @@ class Session {
   /// Opens the program again, with this file as its standard input; with none if it is empty.
   void give_input(const std::filesystem::path& file);
 
+  /// Opens the program again, with these in place of its `main`.
+  void give_launches(std::vector<std::string> launches);
+
   /// The runs of the open trace file; two of them are shown.
   [[nodiscard]] const std::vector<SharedTrace>& file_runs() const { return file_runs_; }
   void choose_file_run(std::size_t column, std::size_t run);

@@ -7,11 +7,10 @@
 namespace smemlab::gui {
 
 Overrides overrides_for(const course::Lesson& lesson, const Target& target) {
-  if (!target.defines.empty() || !target.include_folders.empty() || !target.arguments.empty() ||
-      target.optimised || target.architecture != model::default_architecture) {
+  if (!target.sources.options().empty() || !target.arguments.empty() || target.optimised) {
     throw Error(
-        "-D, -I, -arch, --optimised and the words after -- are for a program; a lesson takes "
-        "--set");
+        "nvcc's flags, --launch, --optimised and the words after -- are for a program; a lesson "
+        "takes --set");
   }
   return {parse_assignments(lesson, target.assignments), target.schedule, target.seed};
 }
@@ -22,10 +21,9 @@ model::Request request_for(const Target& target) {
     throw Error("the program's input must be a file, and " + target.input_file.string() +
                 " is none");
   }
-  return {.sources = {.files = {target.names.begin(), target.names.end()},
-                      .include_folders = target.include_folders,
-                      .defines = target.defines,
-                      .architecture = target.architecture},
+  model::Sources sources = target.sources;
+  sources.files.assign(target.names.begin(), target.names.end());
+  return {.sources = std::move(sources),
           .arguments = target.arguments,
           .input_file = target.input_file};
 }

@@ -16,9 +16,7 @@ struct Target {
   std::vector<std::string> names;
 
   // For a program.
-  std::vector<std::string> defines;
-  std::vector<std::filesystem::path> include_folders;
-  int architecture = model::default_architecture;
+  model::Sources sources;  ///< whose files are `names`
   std::vector<std::string> arguments;
   std::filesystem::path input_file;  ///< its standard input; if empty, it has none
   bool optimised = false;

@@ -139,7 +139,7 @@ TEST(Compare, ShowsBothSides) {
 
 TEST(List, GivesEachLessonsSteps) {
   const json lessons = smemlab({"list", "--json"}).report()["lessons"];
-  ASSERT_EQ(lessons.size(), 29U);
+  ASSERT_EQ(lessons.size(), 31);
   EXPECT_EQ(lessons[2]["id"], "first-barrier");
   EXPECT_EQ(lessons[2]["steps"], 5);
 }

@@ -48,6 +48,9 @@ TEST_F(Marks, AClassGetsATableAndAPageEach) {
 TEST_F(Marks, TheAutograderWritesGradescopesResults) {
   ASSERT_EQ(run({"exercise", "task-reverse", "--autograder", at("source")}).status, 0);
   write_file(at("submission/answer.cu"), solution);
+  write_file(at("submission/a draft.cu"), "");
+  EXPECT_EQ(
+      run({"grade", "task-reverse", at("submission"), "--gradescope", at("class.json")}).status, 2);
   const test::Ran ran = test::run_command(
       {.arguments = {at("source/run_autograder")},
        .environment = {{"AUTOGRADER", folder.path()}, {"SMEMLAB", test::program()}}});

@@ -11,8 +11,8 @@ namespace {
 using model::Engine;
 using testing::HasSubstr;
 
-constexpr std::array parts{"memory",  "pitched", "symbols", "reset", "streams",
-                           "threads", "device",  "errors",  "fault", "managed"};
+constexpr std::array parts{"memory", "pitched", "symbols", "reset",   "streams", "threads",
+                           "device", "errors",  "fault",   "managed", "limits"};
 
 model::Request part(const std::string& name) {
   model::Request request = test::simulate(test::data("runtime/programs/api.cu"), {name});

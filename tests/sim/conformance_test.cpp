@@ -74,7 +74,7 @@ TEST(Conformance, SimulatorAgreesWithThisGpu) {
   } catch (const Error& error) {
     GTEST_SKIP() << error.what();
   }
-  if (gpu->attribute(cudaDevAttrComputeCapabilityMajor) < 8) GTEST_SKIP() << "needs sm_80";
+  if (gpu->attribute(cudaDevAttrComputeCapabilityMajor) < 9) GTEST_SKIP() << "needs sm_90";
   const auto forms = all_forms();
   const Results results = run(*gpu, forms);
   if (const char* path = std::getenv("SMEMLAB_CONFORMANCE_OUT")) save(results, path);

@@ -42,8 +42,8 @@ class Collector final : public model::Observer {
 
 }  // namespace
 
-std::shared_ptr<const ptx::Image> link_ptx(const std::string& ptx) {
-  const std::array units{ptx::Unit{ptx}};
+std::shared_ptr<const ptx::Image> link_ptx(const std::string& ptx, bool is_plain) {
+  const std::array units{ptx::Unit{.ptx = ptx, .is_plain = is_plain}};
   return std::make_shared<ptx::Image>(ptx::link(units, [](const auto&) { return std::nullopt; }));
 }
 

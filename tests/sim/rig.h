@@ -11,7 +11,7 @@
 
 namespace smemlab::sim {
 
-std::shared_ptr<const ptx::Image> link_ptx(const std::string& ptx);
+std::shared_ptr<const ptx::Image> link_ptx(const std::string& ptx, bool is_plain = false);
 
 /// Everything that a device said of one block.
 struct SeenBlock {

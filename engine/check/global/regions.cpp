@@ -74,6 +74,14 @@ void Regions::pass(std::span<const Handle> pointers) {
   }
 }
 
+std::vector<std::uint64_t> Regions::constants() const {
+  std::vector<std::uint64_t> starts;
+  for (const auto& [start, region] : regions_) {
+    if (region.is_constant) starts.push_back(start);
+  }
+  return starts;
+}
+
 Region* Regions::around(std::uint64_t address) {
   const auto after = regions_.upper_bound(address);
   if (after != regions_.begin()) {

@@ -79,6 +79,9 @@ class Regions {
   /// The one that an address far outside any was probably meant for: the nearest that the line
   /// names.
   [[nodiscard]] Region* meant(std::uint64_t address, model::Location line);
+  /// The starts of those in constant memory, whose reads no check sees.
+  [[nodiscard]] std::vector<std::uint64_t> constants() const;
+
   /// Those that the host can reach too.
   [[nodiscard]] const std::set<Region*>& on_host() const { return on_host_; }
 

@@ -112,7 +112,34 @@ void HostChecks::use_range(std::uint64_t address, std::uint64_t size, EventKind 
   });
 }
 
+void HostChecks::add_to_last_launch(const Region& region, std::uint64_t page_address,
+                                    const PendingUse& use) {
+  constexpr std::size_t most_runs = 4096;
+  constexpr std::size_t reach = 32;
+  if (!last_launch_) return;
+  for (PageRun& run : std::span(*last_launch_).last(std::min(last_launch_->size(), reach))) {
+    if (run.end == page_address && run.region == region.start && run.use.line == use.line &&
+        run.use.manner == use.manner && run.use.bytes == use.bytes) {
+      run.end += page_size;
+      return;
+    }
+  }
+  last_launch_->push_back({region.start, page_address, page_address + page_size, use});
+  if (last_launch_->size() > most_runs) last_launch_.reset();
+}
+
+void HostChecks::repeat_launch(std::span<const PageRun> runs, bool changes_values) {
+  const PageMask unchanged{};
+  for (PageRun run : runs) {
+    run.use.work = work_;
+    Region& region = *regions_.around(run.region);
+    for (; run.first < run.end; run.first += page_size)
+      use(region, run.first, run.use, changes_values ? nullptr : &unchanged, true);
+  }
+}
+
 void HostChecks::end_launch() {
+  last_launch_.emplace();
   std::vector<PendingUse> uses;
   for (const auto& [address, region] : regions_.take_visited()) {
     const auto segments = std::move(region->page(address).segments);
@@ -129,7 +156,10 @@ void HostChecks::end_launch() {
         same->bytes[at] |= visit.bytes;
       }
     }
-    for (const PendingUse& each : uses) use(*region, address, each, &changed, true);
+    for (const PendingUse& each : uses) {
+      use(*region, address, each, &changed, true);
+      add_to_last_launch(*region, address, each);
+    }
   }
 }
 

@@ -18,6 +18,14 @@ class HostChecks {
     bool readable = false;
   };
 
+  /// Neighbouring pages that one line of a launch used in the same way.
+  struct PageRun {
+    std::uint64_t region = 0;  ///< its start
+    std::uint64_t first = 0;
+    std::uint64_t end = 0;
+    PendingUse use;
+  };
+
   explicit HostChecks(const ProgramIndex& program_index)
       : program_index_(program_index), regions_(program_index) {}
 
@@ -33,6 +41,12 @@ class HostChecks {
   void copy(std::uint64_t to, std::uint64_t from, std::uint64_t size, bool lasts);
   /// Takes over what the launch did in each page.
   void end_launch();
+  /// What the last launch did; nothing if that is too scattered to keep.
+  [[nodiscard]] const std::optional<std::vector<PageRun>>& last_launch() const {
+    return last_launch_;
+  }
+  /// The work is a launch that does the same again. Its regions must still be there.
+  void repeat_launch(std::span<const PageRun> runs, bool changes_values);
 
   /// Whether any of the bytes has been written.
   [[nodiscard]] bool is_written(std::uint64_t address, std::uint64_t size);
@@ -50,12 +64,14 @@ class HostChecks {
   void use(Region& region, std::uint64_t page_address, const PendingUse& later,
            const PageMask* changed, bool lasts);
   void drop_done(Page& page) const;
+  void add_to_last_launch(const Region& region, std::uint64_t page_address, const PendingUse& use);
   void report(Region& region, std::uint64_t address, const PendingUse& earlier,
               const PendingUse& later, bool by_host);
 
   const ProgramIndex& program_index_;
   Regions regions_;
   StreamOrder order_;
+  std::optional<std::vector<PageRun>> last_launch_;
   std::shared_ptr<const Work> work_ = std::make_shared<Work>();
 
   mutable std::mutex mutex_;  ///< guards the findings

@@ -69,6 +69,13 @@ std::int64_t stride_of(const Footprint& footprint) {
 
 std::string remedy(const Wording& words, std::int64_t stride) {
   const Part& part = words.occurrences().part;
+  const auto mentions = [&](const char* name) {
+    return words.facts().program_index.mentions(words.location(part), name);
+  };
+  if (mentions("load_matrix_sync") || mentions("store_matrix_sync")) {
+    return "The matrix's rows start in the same few banks. Pad each row by 16 bytes, or a row of "
+           "sums by 32: with less, tensor cores can't use it.";
+  }
   const model::SharedArray* array = words.array(part);
   const model::Id element =
       array == nullptr ? model::no_id : model::element_type(words.program(), array->type);

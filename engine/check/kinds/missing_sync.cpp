@@ -4,6 +4,43 @@
 #include "check/host/overlap.h"
 
 namespace smemlab::check {
+namespace {
+
+/// Counts the accesses to the target of a `cp.async` that come before its wait.
+class EarlyAccesses final : public Check {
+ public:
+  Interests begin_block(const LaunchFacts& /*facts*/) override { return 0; }
+
+  void early_access(const WarpAccess& access, LaneMask lanes, const Part& copy,
+                    BlockLog& log) override {
+    constexpr auto kind = model::FindingKind::missing_sync;
+    log.add({kind, access.line, copy.line}, lane_count(lanes), [&](Occurrences& first) {
+      first.part = access.part(lowest_lane(lanes));
+      first.earlier = copy;
+      first.earlier->address = access.facts.attributed(copy.address);
+    });
+    log.mark({access.position, lanes, kind});
+  }
+};
+
+void describe_early_access(const Wording& words, model::Finding& finding) {
+  const Part& access = words.occurrences().part;
+  const Part& copy = *words.occurrences().earlier;
+  const bool is_own = copy.thread == access.thread;
+  finding.message = fmt::format(
+      "{}{}, but nothing has waited for the asynchronous copy to it that {} started ({})",
+      words.where(), words.action(access), is_own ? "it" : words.thread(copy), words.line(copy));
+  finding.remedy = fmt::format(
+      "A copy's data is there only after a wait that covers it, and `__syncthreads()` is no such "
+      "wait. Commit the copy and "
+      "then wait for its group, or wait at its barrier or pipeline, before {}.{}",
+      words.line(access),
+      is_own ? ""
+             : " A wait for a group covers only the thread's own copies, so call `__syncthreads()` "
+               "after it.");
+}
+
+}  // namespace
 
 model::Finding describe_missing_sync(const Overlap& overlap, const model::Program& program) {
   model::Finding finding{.kind = model::FindingKind::missing_sync, .space = model::Space::global};
@@ -22,7 +59,7 @@ model::Finding describe_missing_sync(const Overlap& overlap, const model::Progra
   return finding;
 }
 
-/// No block shows it: `HostChecks` finds it.
-const CheckDefinition missing_sync_check{};
+/// What the host does too early, `HostChecks` finds.
+const CheckDefinition missing_sync_check{make_check<EarlyAccesses>, describe_early_access};
 
 }  // namespace smemlab::check

@@ -38,7 +38,8 @@ void Reuse::access(const WarpAccess& access, BlockLog& log) {
     }
     // Where several lanes touch a byte at once, any thread's partner may be another one.
     const std::uint16_t toucher = several(spot.lanes) ? 0xFFFF : access.thread(lane) + 1;
-    bool reused = false;
+    // An asynchronous copy has nowhere else to go.
+    bool reused = access.event.semantics.operation() == model::Operation::async_copy;
     for (std::uint16_t& writer : std::span(writers_).subspan(spot.offset, access.event.width)) {
       reused |= reads && writer != 0 && (writer != toucher || several(spot.lanes));
       if (writes) writer = toucher;

@@ -44,6 +44,10 @@ void report_races(const model::Event& event, LineId line, std::span<const Clash>
           first.detail = RaceDetail{log.last_barrier, log.handshake};
           describe(first, lanes);
         });
+    // A read that starts an `atomicCAS` may yet be excused.
+    if (!log.facts().traits.swaps)
+      (event.is_global_access() ? log.racy_in_global : log.racy_in_shared)
+          .add(line, lane_count(lanes));
     if (clash.across_warps) occurrences.traits |= across_warps;
     if (clash.across_blocks) occurrences.traits |= across_blocks;
     if (event.semantics.order == model::MemoryOrder::is_volatile)

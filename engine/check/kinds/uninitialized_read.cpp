@@ -28,6 +28,8 @@ class UninitializedReads final : public Check {
     drop_suspects(history.overtaken());
   }
 
+  [[nodiscard]] bool awaits_clashes() const override { return !suspects_.empty(); }
+
   void event(const model::Event& event, model::Position /*position*/, BlockLog& log) override {
     if (event.kind == model::EventKind::release) settle(log);
   }

@@ -204,10 +204,10 @@ Exercise read_exercise(const Toml& toml, const Lesson& lesson, Mistakes& mistake
 }  // namespace
 
 void read_front_matter(const Toml& toml, Lesson& lesson, Mistakes& mistakes) {
-  const Table table(
-      toml, {"format", "title", "summary", "rule", "order", "stage"},
-      {"part", "teaches", "signs", "schedule", "seed", "tour", "parameter", "timing", "exercise"},
-      mistakes);
+  const Table table(toml, {"format", "title", "summary", "rule", "order", "stage"},
+                    {"part", "teaches", "signs", "schedule", "seed", "tour", "parameter", "timing",
+                     "exercise", "architecture"},
+                    mistakes);
   std::ignore = table.integer("format");
   lesson.title = table.text("title");
   lesson.summary = table.text("summary");
@@ -216,6 +216,10 @@ void read_front_matter(const Toml& toml, Lesson& lesson, Mistakes& mistakes) {
   }
   lesson.part = table.text("part");
   lesson.order = table.integer("order");
+  lesson.architecture =
+      static_cast<int>(table.integer("architecture", model::default_architecture));
+  if (lesson.architecture < model::default_architecture)
+    table.complain("architecture", "`architecture` is 75 or more, such as 80 for sm_80");
   lesson.tour = table.boolean("tour");
   lesson.teaches = read_kinds(table, "teaches");
   lesson.signs = table.texts("signs");

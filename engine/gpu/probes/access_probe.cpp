@@ -31,7 +31,7 @@ Shape shape_of(const Instruction& access) {
 
 /// The access's address as a generic pointer. An address in the shared space gets the tag of an
 /// unknown array, since it is shared wherever it points.
-Operand write_pointer(BodyWriter& out, const Instruction& access) {
+Operand write_pointer(ProbeWriter& out, const Instruction& access) {
   const Operand& address = *ptx::accessed_address(access);
   Operand base = address.name.empty() ? number(0) : named(address.name);
   if (!ptx::names_shared_space(access)) {
@@ -57,7 +57,7 @@ std::string volatile_mnemonic(const Instruction& access, const Shape& shape) {
   return fmt::format("{}.{}.{}", access.opcode, order, shape.type);
 }
 
-Argument write_load(BodyWriter& out, const Instruction& load, const Shape& shape,
+Argument write_load(ProbeWriter& out, const Instruction& load, const Shape& shape,
                     const Operand& address, const Guard& reached) {
   Operand result = load.operands[0];
   const auto clear = [&](Operand& part) {
@@ -73,7 +73,7 @@ Argument write_load(BodyWriter& out, const Instruction& load, const Shape& shape
 }
 
 /// What an atomic leaves in memory (PTX ISA, "atom").
-Operand write_atomic_result(BodyWriter& out, const Instruction& atomic, const Shape& shape,
+Operand write_atomic_result(ProbeWriter& out, const Instruction& atomic, const Shape& shape,
                             const Operand& found, const std::vector<Operand>& inputs) {
   const std::string bits = bits_type(shape.width);
   const auto choose = [&](const Operand& test, const Operand& yes, const Operand& no) {
@@ -97,7 +97,7 @@ Operand write_atomic_result(BodyWriter& out, const Instruction& atomic, const Sh
   return out.compute(bits, fmt::format("{}.{}", *operation, shape.scalar), {found, inputs[0]});
 }
 
-Argument write_atomic(BodyWriter& out, const Instruction& original, const Shape& shape,
+Argument write_atomic(ProbeWriter& out, const Instruction& original, const Shape& shape,
                       const Operand& address, const Guard& reached) {
   const bool returns = original.opcode == "atom";
   const std::vector<Operand> inputs(original.operands.begin() + (returns ? 2 : 1),
@@ -119,7 +119,7 @@ Argument write_atomic(BodyWriter& out, const Instruction& original, const Shape&
 
 void write_shared_access(const ProbeContext& context, const Instruction& access,
                          const Operand& pointer) {
-  BodyWriter& out = context.out;
+  ProbeWriter& out = context.out;
   const Shape shape = shape_of(access);
   write_samples(context, access);
   const Operand reach =
@@ -160,7 +160,7 @@ void write_shared_access(const ProbeContext& context, const Instruction& access,
 /// need comes first, for its value.
 void write_global_access(const ProbeContext& context, const Instruction& access,
                          const Operand& pointer) {
-  BodyWriter& out = context.out;
+  ProbeWriter& out = context.out;
   const Shape shape = shape_of(access);
   const bool loads = access.opcode == "ld";
   const bool stores = access.opcode == "st";
@@ -195,7 +195,7 @@ void write_global_access(const ProbeContext& context, const Instruction& access,
 
 }  // namespace
 
-bool may_be_logged(const BodyWriter& out, const Instruction& instruction) {
+bool may_be_logged(const ProbeWriter& out, const Instruction& instruction) {
   const Operand* address = ptx::accessed_address(instruction);
   if (address == nullptr) return false;
   if (ptx::names_shared_space(instruction) || instruction.has("global")) return true;
@@ -204,7 +204,7 @@ bool may_be_logged(const BodyWriter& out, const Instruction& instruction) {
 }
 
 void write_access(const ProbeContext& context, const Instruction& instruction) {
-  BodyWriter& out = context.out;
+  ProbeWriter& out = context.out;
   const Operand pointer = write_pointer(out, instruction);
   if (ptx::names_shared_space(instruction))
     return write_shared_access(context, instruction, pointer);

@@ -5,7 +5,7 @@
 namespace smemlab::gpu {
 
 /// Whether `instruction` is a load, store or atomic that can reach shared or global memory.
-bool may_be_logged(const BodyWriter& out, const ptx::Instruction& instruction);
+bool may_be_logged(const ProbeWriter& out, const ptx::Instruction& instruction);
 
 /// Writes such an access, without its guard. In those two spaces it is logged. In shared memory it
 /// takes place only if it is aligned and inside the block's allocation.

@@ -1,15 +1,15 @@
 #pragma once
 
 #include "device/device.h"
-#include "gpu/probes/body_writer.h"
 #include "gpu/probes/log.h"
 #include "gpu/probes/needs.h"
+#include "gpu/probes/probe_writer.h"
 
 namespace smemlab::gpu {
 
 /// What the probes in one function share.
 struct ProbeContext {
-  BodyWriter& out;
+  ProbeWriter& out;
   const model::Detail& detail;
   const ProbeNeeds& needs;
   ptx::Operand path;      ///< a register with the thread's `model::CallPath`

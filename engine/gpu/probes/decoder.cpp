@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "model/lanes.h"
+#include "support/vectors.h"
 
 namespace smemlab::gpu {
 namespace {
@@ -17,6 +18,21 @@ constexpr std::size_t batch_bytes = 32U << 10;
 
 unsigned value_words_of(Word header) { return (header >> log::value_words_shift) & 7; }
 
+/// The addresses of a regular record.
+SMEMLAB_WIDE_VECTORS void spread(std::array<model::MemoryAddress, model::warp_size>& addresses,
+                                 model::MemoryAddress first, Word steps, unsigned row_bits) {
+  const auto along = static_cast<std::int32_t>(log::regular_key(0, steps, 1, 5));
+  const auto across = static_cast<std::int32_t>(log::regular_key(0, steps, 1, 0));
+  const auto start = std::bit_cast<std::uint64_t>(first);
+  std::array<std::uint64_t, model::warp_size> bits;
+  for (std::int32_t lane = 0; lane < static_cast<std::int32_t>(model::warp_size); ++lane) {
+    const std::int64_t distance = (std::int64_t{along} * (lane & ((1 << row_bits) - 1))) +
+                                  (std::int64_t{across} * (lane >> row_bits));
+    bits[lane] = start + std::bit_cast<std::uint64_t>(distance << 16);
+  }
+  addresses = std::bit_cast<std::array<model::MemoryAddress, model::warp_size>>(bits);
+}
+
 model::MemoryAddress shared_address(Word place) {
   const auto origin = static_cast<model::Id>((place >> log::tag_shift) & log::unknown_origin);
   return {origin == log::unknown_origin ? model::no_id : origin, static_cast<std::int64_t>(place)};
@@ -25,12 +41,14 @@ model::MemoryAddress shared_address(Word place) {
 }  // namespace
 
 unsigned record_words(Word header, Word lanes) {
+  if ((header & log::is_regular) != 0)
+    return log::header_words + log::regular_words + (model::warp_size * value_words_of(header));
   return log::header_words +
          (lane_count(static_cast<LaneMask>(lanes)) * (1 + value_words_of(header)));
 }
 
 struct BlockDecoder::Record {
-  explicit Record(std::span<const Word> words)
+  Record(std::span<const Word> words, unsigned block_width)
       : kind(static_cast<log::Record>(words[0])),
         event{.path = words[2] & ~log::stamp_bit,
               .site = static_cast<model::Id>(words[0] >> log::site_shift),
@@ -40,19 +58,33 @@ struct BlockDecoder::Record {
         is_global((words[0] & log::is_global) != 0),
         count(event.lane_count()),
         value_words(value_words_of(words[0])),
-        payload(words.subspan(log::header_words)) {}
+        is_regular((words[0] & log::is_regular) != 0),
+        row_bits(log::row_bits(block_width)),
+        keys(words.subspan(log::header_words, is_regular ? log::regular_words : count)),
+        values(words.subspan(log::header_words + keys.size())) {}
 
   /// A lane's place among those that wrote the record.
   [[nodiscard]] unsigned rank_of(unsigned lane) const {
     return lane_count(event.lanes & (lane_bit(lane) - 1));
   }
 
-  [[nodiscard]] Word key(unsigned rank) const { return payload[rank] & ~log::stamp_bit; }
+  [[nodiscard]] Word key(unsigned rank) const {
+    return (is_regular ? log::regular_key(keys[0], keys[1], rank, row_bits) : keys[rank]) &
+           ~log::stamp_bit;
+  }
+
+  /// Of a regular record: no step carries into the pointer's tag.
+  [[nodiscard]] bool stays_in_array() const {
+    const unsigned row = (1U << row_bits) - 1;
+    const Word first = key(0);
+    return ((key(row) ^ first) | (key(31 - row) ^ first) | (key(31) ^ first)) >> log::tag_shift ==
+           0;
+  }
 
   void copy_value(unsigned rank, void* to, unsigned size) const {
     std::array<std::uint32_t, log::max_value_words> value{};
     for (unsigned word = 0; word < value_words; ++word) {
-      value[word] = static_cast<std::uint32_t>(payload[((word + 1) * count) + rank]);
+      value[word] = static_cast<std::uint32_t>(values[(word * count) + rank]);
     }
     std::memcpy(to, value.data(), size);
   }
@@ -68,12 +100,15 @@ struct BlockDecoder::Record {
   bool is_global;
   unsigned count;
   unsigned value_words;
-  std::span<const Word> payload;
+  bool is_regular;
+  unsigned row_bits;
+  std::span<const Word> keys;
+  std::span<const Word> values;
 };
 
 BlockDecoder::BlockDecoder(const Decoding& decoding, std::span<const Word> begin)
     : decoding_(decoding) {
-  const Record record(begin);
+  const Record record(begin, launch_.block.x);
   std::uint32_t processor = 0;
   record.copy_value(0, &processor, sizeof processor);
   block_ = record.key(0);
@@ -93,7 +128,7 @@ void BlockDecoder::hand_over() {
 }
 
 bool BlockDecoder::decode(std::span<const Word> words) {
-  Record record(words);
+  Record record(words, launch_.block.x);
   if (record.event.site < decoding_.semantics.size() && record.kind != log::Record::bypass) {
     record.event.semantics = decoding_.semantics[record.event.site];
   }
@@ -121,6 +156,12 @@ bool BlockDecoder::decode(std::span<const Word> words) {
     case log::Record::exchange:
       activity_.events.push_back(record.as(EventKind::exchange));
       break;
+    case log::Record::async_commit:
+      activity_.events.push_back(record.as(EventKind::async_commit));
+      break;
+    case log::Record::async_wait:
+      activity_.events.push_back(record.as(EventKind::async_wait));
+      break;
     case log::Record::arrive:
       add_arrival(record);
       break;
@@ -144,6 +185,11 @@ bool BlockDecoder::decode(std::span<const Word> words) {
       complete_barrier();
       return true;
     default:
+      // With probes, a copy's data lands as it starts.
+      if (record.event.semantics.operation() == model::Operation::async_copy) {
+        add_access(record);
+        activity_.events.back().kind = EventKind::async_copy;
+      }
       add_access(record);
   }
   last_ = record.event;
@@ -190,24 +236,29 @@ void BlockDecoder::add_access(const Record& record) {
   event.has_values = record.value_words != 0;
   event.first_address = static_cast<std::uint32_t>(activity_.addresses.size());
   event.first_value = static_cast<std::uint32_t>(activity_.values.size());
-  activity_.addresses.resize(event.first_address + record.count);
-  const auto keys = record.payload.first(record.count);
-  const auto addresses = activity_.addresses.begin() + event.first_address;
-  if (record.is_global) {
-    std::ranges::transform(keys, addresses, [](Word key) {
-      return model::MemoryAddress(model::no_id, static_cast<std::int64_t>(key));
-    });
-  } else if (is_access) {
-    std::ranges::transform(keys, addresses, shared_address);
+  auto& addresses = addresses_;
+  const auto address_at = [&](Word key) {
+    return record.is_global ? model::MemoryAddress(model::no_id, static_cast<std::int64_t>(key))
+                            : shared_address(key);
+  };
+  if (!is_access) {
+    addresses.fill({static_cast<model::Id>(record.key(0)), 0});
+  } else if (record.is_regular && record.stays_in_array()) {
+    spread(addresses, address_at(record.key(0)), record.keys[1], record.row_bits);
   } else {
-    std::fill_n(addresses, record.count,
-                model::MemoryAddress(static_cast<model::Id>(record.key(0)), 0));
+    for (unsigned rank = 0; rank < record.count; ++rank)
+      addresses[rank] = address_at(record.key(rank));
   }
+  activity_.addresses.insert(activity_.addresses.end(), addresses.begin(),
+                             addresses.begin() + record.count);
   const unsigned size = event.value_size();
   if (size == 0) return;
   activity_.values.resize(event.first_value + (record.count * size));
+  std::uint8_t* const values = &activity_.values[event.first_value];
   for (unsigned rank = 0; rank < record.count; ++rank) {
-    record.copy_value(rank, &activity_.values[event.first_value + (rank * size)], size);
+    // With a constant size it is no call.
+    size == 4 ? static_cast<void>(std::memcpy(values + (rank * 4), &record.values[rank], 4))
+              : record.copy_value(rank, values + (rank * size), size);
   }
 }
 

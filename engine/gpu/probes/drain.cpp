@@ -36,11 +36,12 @@ bool fetch(const Word* ring, Word first, std::span<Word> words) {
 
 }  // namespace
 
-Drain::Drain(log::Shared& shared, const device::LaunchRequest& request, const Decoding& decoding)
+Drain::Drain(log::Shared& shared, const device::LaunchRequest& request, const Decoding& decoding,
+             unsigned most_threads)
     : shared_(shared), request_(request), decoding_(decoding) {
   const auto slots =
       static_cast<unsigned>(std::min<std::uint64_t>(request.launch.grid.count(), log::slot_count));
-  const unsigned threads = std::clamp(std::thread::hardware_concurrency(), 1U, slots);
+  const unsigned threads = std::min(most_threads, slots);
   for (unsigned first = 0; first < threads; ++first) {
     workers_.emplace_back([this, first, threads, slots] {
       try {

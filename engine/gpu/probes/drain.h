@@ -21,7 +21,8 @@ class Drain {
     std::optional<model::Event> unfinished;  ///< the last event of a block that didn't end
   };
 
-  Drain(log::Shared& shared, const device::LaunchRequest& request, const Decoding& decoding);
+  Drain(log::Shared& shared, const device::LaunchRequest& request, const Decoding& decoding,
+        unsigned most_threads);
   ~Drain();
   Drain(const Drain&) = delete;
   Drain& operator=(const Drain&) = delete;

@@ -10,7 +10,7 @@ namespace smemlab::gpu {
 namespace {
 
 constexpr std::string_view library_ptx =
-#include "library.inc"
+#include "library.ptx.inc"
     ;
 
 /// A kernel reports the addresses of its callees' arrays too, so it must be able to name them.

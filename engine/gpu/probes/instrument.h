@@ -12,8 +12,9 @@ struct ProbedCode {
   /// Runs like any other, once `smemlab_config` holds a `log::Config`. When describing, a kernel
   /// reports the address of each of its `model::Kernel::arrays`, then that of the dynamic bytes.
   ptx::Image image;
-  std::map<model::Id, std::string> unsupported;  ///< what stops a kernel at a site
-  std::vector<model::Semantics> semantics;       ///< by site, so that the log need not carry them
+  std::map<model::Id, std::string>
+      stops;  ///< by site: the unsupported feature, or the misalignment
+  std::vector<model::Semantics> semantics;  ///< by site, so that the log need not carry them
   ProbeNeeds needs;
 };
 

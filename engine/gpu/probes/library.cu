@@ -104,9 +104,28 @@ __device__ Entry open_record(Word header, Word path, Word key) {
   const unsigned count = __popc(lanes);
   const unsigned rank = rank_in(lanes);
   const unsigned value_words = header >> value_words_shift & 7;
+  header |= Word{thread_index() / 32} << warp_shift;
+  if (count == 32 && (header & is_awaited) == 0) {
+    constexpr Word step_mask = 0x7FFFFFFF;
+    const unsigned bits = row_bits(blockDim.x);
+    const Word first = __shfl_sync(lanes, key, 0);
+    const unsigned step = static_cast<unsigned>(key - first) & step_mask;
+    const Word steps =
+        __shfl_sync(lanes, step, 1) | Word{__shfl_sync(lanes, step, (1 << bits) % 32)} << 31;
+    if (__all_sync(lanes, key == regular_key(first, steps, rank, bits))) {
+      constexpr unsigned words = header_words + regular_words;
+      const Word start = __shfl_sync(lanes, rank == 0 ? reserve(words + 32 * value_words) : 0, 0);
+      const Word word = rank == 0   ? header | is_regular
+                        : rank == 1 ? lanes
+                        : rank == 2 ? path
+                        : rank == 3 ? first
+                                    : steps;
+      if (rank < words) put(start + rank, word);
+      return {start + words + rank - 32, lanes};  // as if the keys were there
+    }
+  }
   Word start = rank == 0 ? reserve(header_words + count * (1 + value_words)) : 0;
   start = __shfl_sync(lanes, start, __ffs(lanes) - 1);
-  header |= Word{thread_index() / 32} << warp_shift;
 #pragma unroll 1
   for (unsigned index = rank; index < header_words; index += count) {
     put(start + index, index == 0 ? header : index == 1 ? lanes : path);

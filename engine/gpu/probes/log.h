@@ -37,11 +37,17 @@ enum class Record : std::uint8_t {
   signal,   ///< key: the barrier's number, and from bit 32 its threads
   bypass,
   bad_subscript,  ///< key: the array; value: the subscripts
+  async_commit,
+  async_wait,
 };
 
 // The header's fields.
 constexpr unsigned width_shift = 8;
 constexpr unsigned value_words_shift = 16;
+/// A whole warp's keys go in even steps along the block's rows, and from row to row. Two words
+/// stand for them: lane 0's key, and the steps, of 31 bits each.
+constexpr Word is_regular = Word{1} << 19;
+constexpr unsigned regular_words = 2;
 constexpr unsigned warp_shift = 20;
 constexpr Word is_global = Word{1} << 25;  ///< of an access, whose key is then the address
 /// The lanes go on only once the host has read the record, so that it knows of a release before
@@ -66,7 +72,25 @@ constexpr Word offset_mask = (Word{1} << tag_shift) - 1;
 constexpr Word sample_is_pointer = 0x100;
 constexpr Word sample_is_place = 0x200;
 
-enum class Stop : std::uint8_t { none, time_limit, unsupported, trap };
+#ifdef __CUDACC__
+#define SMEMLAB_ANYWHERE __host__ __device__
+#else
+#define SMEMLAB_ANYWHERE
+#endif
+
+/// A warp has `1 << row_bits(blockDim.x)` lanes in each of its rows.
+SMEMLAB_ANYWHERE constexpr unsigned row_bits(unsigned width) {
+  return width == 4 ? 2 : width == 8 ? 3 : width == 16 ? 4 : 5;
+}
+
+SMEMLAB_ANYWHERE constexpr Word regular_key(Word first, Word steps, unsigned lane, unsigned bits) {
+  const long long along = static_cast<long long>(steps << 33) >> 33;
+  const long long across = static_cast<long long>(steps << 2) >> 33;
+  return first +
+         static_cast<Word>((along * (lane & ((1U << bits) - 1))) + (across * (lane >> bits)));
+}
+
+enum class Stop : std::uint8_t { none, time_limit, unsupported, trap, misaligned };
 
 /// In mapped host memory.
 struct Shared {

@@ -28,11 +28,11 @@ bool leads_to_printf(std::span<const Instruction> code) {
 
 }  // namespace
 
-void write_tag(BodyWriter& out, const Operand& pointer, model::Id array) {
+void write_tag(ProbeWriter& out, const Operand& pointer, model::Id array) {
   out.add("or.b64", {pointer, pointer, number((log::tag_base + array) << log::tag_shift)});
 }
 
-Operand write_is_tagged(BodyWriter& out, const Operand& pointer) {
+Operand write_is_tagged(ProbeWriter& out, const Operand& pointer) {
   const Operand tag = out.compute("b64", "shr.u64", {pointer, number(log::tag_shift)});
   const Operand origin = out.compute("b64", "sub.s64", {tag, number(log::tag_base)});
   return out.compute("pred", "setp.le.u64", {origin, number(log::unknown_origin)});
@@ -50,7 +50,7 @@ bool reveals_tag(std::span<const Instruction> code) {
   return ptx::is_one_of(first.opcode, {"sub", "setp"}) && is_name(1) && is_name(2);
 }
 
-void write_untagged(BodyWriter& out, Instruction instruction) {
+void write_untagged(ProbeWriter& out, Instruction instruction) {
   for (Operand& input : std::span(instruction.operands).subspan(1)) {
     if (input.kind == Operand::Kind::name && out.register_size(input.name) == 8) {
       input = out.call("smemlab_untag", {argument64(input)});

@@ -2,21 +2,21 @@
 
 #include <span>
 
-#include "gpu/probes/body_writer.h"
+#include "gpu/probes/probe_writer.h"
 
 /// Code that keeps a pointer's array in its top bits, unseen by the program (docs/architecture.md).
 namespace smemlab::gpu {
 
 /// Tags the pointer in a register as coming from `array`, which may be `log::unknown_origin`.
-void write_tag(BodyWriter& out, const ptx::Operand& pointer, model::Id array);
+void write_tag(ProbeWriter& out, const ptx::Operand& pointer, model::Id array);
 
 /// Whether a 64-bit register holds a tagged pointer, as a new predicate.
-ptx::Operand write_is_tagged(BodyWriter& out, const ptx::Operand& pointer);
+ptx::Operand write_is_tagged(ProbeWriter& out, const ptx::Operand& pointer);
 
 /// Whether the first instruction of `code` could show a tag to the program.
 bool reveals_tag(std::span<const ptx::Instruction> code);
 
 /// Writes an instruction whose 64-bit inputs have lost their tags.
-void write_untagged(BodyWriter& out, ptx::Instruction instruction);
+void write_untagged(ProbeWriter& out, ptx::Instruction instruction);
 
 }  // namespace smemlab::gpu

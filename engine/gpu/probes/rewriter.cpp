@@ -29,7 +29,8 @@ bool may_be_fused(const Instruction& each) {
     return std::ranges::any_of(words, [&](std::string_view word) { return each.has(word); });
   };
   return ptx::is_one_of(each.opcode, {"add", "sub", "mul"}) &&
-         has_one_of({"f16", "f16x2", "f32", "f64"}) && !has_one_of({"rn", "rz", "rm", "rp"});
+         has_one_of({"f16", "f16x2", "bf16", "bf16x2", "f32", "f64"}) &&
+         !has_one_of({"rn", "rz", "rm", "rp"});
 }
 
 class Rewriter {
@@ -109,6 +110,7 @@ class Rewriter {
     if (device::unsupported_everywhere(each)) return &Rewriter::write_unsupported;
     if (may_be_logged(out_, each)) return &Rewriter::write_memory_access;
     if (each.mark) return &Rewriter::write_mark;
+    if (each.is_silent) return nullptr;
     if (opcode == "shfl" && each.has("sync")) return &Rewriter::write_shuffle;
     if (opcode == "call") return &Rewriter::write_call;
     if (ptx::is_barrier(each)) return &Rewriter::write_barrier;
@@ -155,7 +157,7 @@ class Rewriter {
   }
 
   void refuse(const Instruction& instruction, std::string feature) {
-    code_.unsupported[instruction.site] = std::move(feature);
+    code_.stops[instruction.site] = std::move(feature);
     announce_stop(instruction, log::Stop::unsupported);
     out_.add("trap", {});
   }
@@ -185,9 +187,11 @@ class Rewriter {
 
   void write_mark(const Instruction& instruction) {
     const ptx::Mark& mark = *instruction.mark;
-    if (mark.kind == model::EventKind::bypass) {
-      return call_at("smemlab_event", instruction,
-                     {number(static_cast<unsigned>(log::Record::bypass))});
+    if (mark.kind != model::EventKind::bad_subscript) {
+      const auto record = mark.kind == model::EventKind::bypass         ? log::Record::bypass
+                          : mark.kind == model::EventKind::async_commit ? log::Record::async_commit
+                                                                        : log::Record::async_wait;
+      return call_at("smemlab_event", instruction, {number(static_cast<unsigned>(record))});
     }
     Argument values;
     for (const Operand& subscript : mark.subscripts) {
@@ -201,7 +205,9 @@ class Rewriter {
   }
 
   void write_trap(const Instruction& instruction) {
-    announce_stop(instruction, log::Stop::trap);
+    if (!instruction.misalignment.empty()) code_.stops[instruction.site] = instruction.misalignment;
+    announce_stop(instruction,
+                  instruction.misalignment.empty() ? log::Stop::trap : log::Stop::misaligned);
     out_.add(instruction);
   }
 
@@ -287,7 +293,7 @@ class Rewriter {
   ptx::Function& function_;
   const std::vector<Instruction>& body_;
   const std::map<std::string, std::size_t>& labels_;
-  BodyWriter out_;
+  ProbeWriter out_;
   ProbeContext context_;
   Operand turns_;  ///< a register that counts backward branches
   std::size_t at_ = 0;

@@ -11,7 +11,7 @@ namespace {
 using ptx::Operand;
 
 /// Reads a piece of a variable into registers.
-Argument write_piece(BodyWriter& out, const ptx::VariablePiece& piece) {
+Argument write_piece(ProbeWriter& out, const ptx::VariablePiece& piece) {
   const ptx::Variable* home = out.variable(piece.storage);
   if (!piece.storage_offset) return {{bits_type(ptx::type_size(home->type)), named(piece.storage)}};
   const std::string_view space = home->space == ptx::Space::param ? "param" : "local";
@@ -35,7 +35,7 @@ void write_samples(const ProbeContext& context, const ptx::Instruction& instruct
     return context.detail.detailed || piece.is_pointer;
   };
   if (std::ranges::none_of(instruction.variables, wanted)) return;
-  BodyWriter& out = context.out;
+  ProbeWriter& out = context.out;
   const std::string done = out.new_label();
   out.add("bra", {named(done)}, {context.watching.name, true});
   for (const ptx::VariablePiece& piece : instruction.variables) {

@@ -116,7 +116,7 @@ Id TypeReader::convert(Id entry, unsigned depth) {
     type.kind = Kind::pointer;
     type.size = 8;
     if (unqualified(source.type) != no_id) pointers_.emplace_back(types_.size(), source.type);
-  } else if (source.name == "__half" && source.size == 2) {
+  } else if ((source.name == "__half" || source.name == model::bfloat16_name) && source.size == 2) {
     type.kind = Kind::floating;
   } else if (is_structure(source)) {
     type.kind = Kind::structure;

@@ -24,6 +24,9 @@ void merge_units(std::vector<Module> modules, Image& image);
 /// can have its own declaration.
 void split_dynamic_arrays(Image& image, Declarations& declarations, const Sources& sources);
 
+/// Has the code read `grid_workspace` in place of the driver's registers.
+void redirect_grid_workspace(Module& module);
+
 /// Sets each shared variable's `array` and each instruction's `origin`, and adds the kernels.
 /// All of those variables and kernels must be among `declarations`.
 void assign_arrays(Image& image, const Declarations& declarations);

@@ -49,7 +49,10 @@ class SiteAssigner {
       Instruction& instruction = function_.body[i];
       const model::Site site = site_at(i);
       instruction.site = needs_own_site(i) ? add_site(site) : common_site(site);
-      instruction.semantics = semantics_of(instruction);
+      // What `lower` has said of an instruction stands.
+      const std::uint8_t said =
+          std::exchange(instruction.semantics, semantics_of(instruction)).number;
+      if (said != 0) instruction.semantics.number = said;
       if (!site.location.known()) continue;
       const bool is_call = instruction.opcode == "call";
       if (is_call) instruction.call = add_call(site);
@@ -85,7 +88,8 @@ class SiteAssigner {
     const std::string& opcode = instruction.opcode;
     if (accessed_address(instruction) != nullptr) return !instruction.has("param");
     return is_barrier(instruction) || is_fence(instruction) || is_exchange(instruction) ||
-           opcode == "call" || opcode == "exit" || opcode == "ret" ||
+           instruction.mark || opcode == "trap" || opcode == "call" || opcode == "exit" ||
+           opcode == "ret" ||
            std::ranges::any_of(branch_targets(function_, instruction),
                                [&](std::size_t target) { return target <= index; });
   }

@@ -138,6 +138,8 @@ std::string harm_text(const Side& side, AccessId harmful) {
       return fmt::format("{} before {} had written it", action, thread_of(side, other));
     case Harm::Kind::overwrote:
       return fmt::format("{} over what {} had just put there", action, thread_of(side, other));
+    case Harm::Kind::before_wait:
+      return action + " before the wait for its copy";
     case Harm::Kind::other_block:
       return action + ", which another block writes";
     case Harm::Kind::none:

@@ -24,6 +24,7 @@ struct Harm {
     read_too_late,   ///< after `other` had replaced the value
     read_too_early,  ///< before `other` stored the value
     overwrote,       ///< what `other` had stored, without having seen it
+    before_wait,     ///< for the asynchronous copy that was under way to it
     other_block,     ///< races with an access that this block does not show
   };
 

@@ -99,6 +99,8 @@ void Flow::find_harms() {
       access.harm = {Harm::Kind::misaligned};
     } else if (has(FindingKind::uninitialized_read)) {
       access.harm = {Harm::Kind::unwritten};
+    } else if (has(FindingKind::missing_sync)) {
+      access.harm = {Harm::Kind::before_wait};
     } else if (has(FindingKind::race)) {
       access.harm = access.writes() ? judge->of_store(id) : judge->of_load(id);
     } else if (has(FindingKind::aliased_arrays) && access.reads() && access.writer != no_access &&

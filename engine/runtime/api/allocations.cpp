@@ -119,6 +119,17 @@ CUDA_API cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
   });
 }
 
+/// `cudaMallocAsync` keeps no pool, so a pool's settings change nothing.
+CUDA_API cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
+  return call([&](Session& state) {
+    check_device(device);
+    given(pool) = reinterpret_cast<cudaMemPool_t>(&state);
+  });
+}
+
+CUDA_API cudaError_t cudaMemPoolSetAttribute() { return no_effect(); }
+CUDA_API cudaError_t cudaMemPoolTrimTo() { return no_effect(); }
+
 // Their parameters differ between toolkits, and a C function may ignore them.
 CUDA_API cudaError_t cudaMemPrefetchAsync() { return no_effect(); }
 CUDA_API cudaError_t cudaMemPrefetchAsync_v2() { return no_effect(); }

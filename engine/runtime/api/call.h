@@ -24,6 +24,14 @@ cudaError_t call(const Work& work, const char* name = __builtin_FUNCTION());
 /// The same for a function that still works after a fault.
 cudaError_t query(const Work& work, const char* name = __builtin_FUNCTION());
 
+/// `call` for a function of a library, whose failure is not the runtime's last error.
+inline cudaError_t library_call(const Work& work, const char* name) {
+  const cudaError_t before = last_error();
+  const cudaError_t code = call(work, name);
+  last_error() = before;
+  return code;
+}
+
 /// For the `...Async` function `name`: checks the stream, and does there what `plain` does.
 template <typename Plain, typename... Arguments>
 cudaError_t on_stream(const char* name, cudaStream_t stream, Plain plain, Arguments... arguments) {

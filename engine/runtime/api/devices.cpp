@@ -14,7 +14,7 @@ std::size_t default_limit(cudaLimit limit) {
   if (limit == cudaLimitStackSize) return std::size_t{1} << 10;
   if (limit == cudaLimitPrintfFifoSize) return std::size_t{1} << 20;
   require(limit == cudaLimitMallocHeapSize, cudaErrorUnsupportedLimit, "the limit is not known");
-  return std::size_t{8} << 20;
+  return device::default_heap_bytes;
 }
 
 }  // namespace
@@ -72,7 +72,9 @@ CUDA_API cudaError_t cudaDeviceReset() {
   return query([](Session& state) {
     state.streams.clear();
     state.events.clear();
-    state.limits.clear();
+    if (std::exchange(state.limits, {}).contains(cudaLimitMallocHeapSize) && !state.setup.on_gpu) {
+      state.engine.device->set_limit(cudaLimitMallocHeapSize, device::default_heap_bytes);
+    }
     state.code.reset();
     if (state.sticky_error == cudaSuccess) state.memory.reset();
   });
@@ -81,7 +83,10 @@ CUDA_API cudaError_t cudaDeviceReset() {
 CUDA_API cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
 
 CUDA_API cudaError_t cudaDeviceSetLimit(cudaLimit limit, std::size_t value) {
-  return call([&](Session& state) { state.limits[limit] = value; });
+  return call([&](Session& state) {
+    if (limit <= cudaLimitMallocHeapSize) state.engine.device->set_limit(limit, value);
+    state.limits[limit] = value;
+  });
 }
 
 CUDA_API cudaError_t cudaDeviceGetLimit(std::size_t* value, cudaLimit limit) {

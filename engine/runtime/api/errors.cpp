@@ -57,6 +57,11 @@ cudaError_t call(const Work& work, const char* name) {
   return query(work, name);
 }
 
+/// Ends the run as not done, at the line that called.
+CUDA_API void smemlab_refuse(const char* cause) {
+  query([&](Session& /*state*/) { throw Error(cause); });
+}
+
 CUDA_API cudaError_t cudaPeekAtLastError() {
   Session& state = session();
   const std::scoped_lock lock(state.mutex);

@@ -1,69 +1,20 @@
 // A kernel's attributes and occupancy.
 
-#include <cuda_occupancy.h>
-
 #include <algorithm>
 
 #include "runtime/api/call.h"
+#include "runtime/core/occupancy.h"
 #include "support/text.h"
 
 namespace smemlab::runtime {
 namespace {
 
-/// Registers are assigned by the final optimised build, which a checked program never gets.
-constexpr int assumed_registers = 32;
-constexpr int compiled_capability = 75;
-
-cudaOccDeviceProp occupancy_limits(const Session& state) {
-  const auto number = [&](cudaDeviceAttr which) {
-    return static_cast<int>(state.attribute(which));
-  };
-  cudaOccDeviceProp limits;
-  limits.computeMajor = number(cudaDevAttrComputeCapabilityMajor);
-  limits.computeMinor = number(cudaDevAttrComputeCapabilityMinor);
-  // The simulator has an H100's shared memory. Its rules also stand in for those of a GPU that is
-  // newer than the calculator.
-  if (!state.setup.on_gpu || limits.computeMajor > __CUDA_OCC_MAJOR__) {
-    limits.computeMajor = 9;
-    limits.computeMinor = 0;
-  }
-  limits.maxThreadsPerBlock = number(cudaDevAttrMaxThreadsPerBlock);
-  limits.maxThreadsPerMultiprocessor = number(cudaDevAttrMaxThreadsPerMultiProcessor);
-  limits.regsPerBlock = number(cudaDevAttrMaxRegistersPerBlock);
-  limits.regsPerMultiprocessor = number(cudaDevAttrMaxRegistersPerMultiprocessor);
-  limits.warpSize = number(cudaDevAttrWarpSize);
-  limits.numSms = number(cudaDevAttrMultiProcessorCount);
-  limits.sharedMemPerBlock = state.attribute(cudaDevAttrMaxSharedMemoryPerBlock);
-  limits.sharedMemPerMultiprocessor = state.attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor);
-  limits.sharedMemPerBlockOptin = state.attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
-  limits.reservedSharedMemPerBlock = state.attribute(cudaDevAttrReservedSharedMemoryPerBlock);
-  return limits;
-}
-
-cudaOccFuncAttributes occupancy_needs(const Kernel& kernel) {
-  cudaOccFuncAttributes needs;
-  needs.maxThreadsPerBlock = static_cast<int>(kernel.thread_limit);
-  needs.numRegs = assumed_registers;
-  needs.sharedSizeBytes = kernel.static_bytes;
-  needs.shmemLimitConfig = FUNC_SHMEM_LIMIT_OPTIN;
-  needs.maxDynamicSharedSizeBytes = kernel.dynamic_limit;
-  needs.numBlockBarriers = 1;
-  return needs;
-}
-
-int active_blocks(Session& state, const Kernel& kernel, int threads, std::size_t dynamic_bytes) {
-  const cudaOccFuncAttributes needs = occupancy_needs(kernel);
-  const cudaOccDeviceProp limits = occupancy_limits(state);
-  const cudaOccDeviceState settings;
-  cudaOccResult result{};
-  require(cudaOccMaxActiveBlocksPerMultiprocessor(&result, &limits, &needs, &settings, threads,
-                                                  dynamic_bytes) == CUDA_OCC_SUCCESS,
-          cudaErrorInvalidValue, "there is no occupancy for blocks of {} threads", threads);
-  state.reporter.note(fmt::format(
-      "occupancy is worked out for {} registers a thread: the real count needs a plain build",
-      assumed_registers));
-  return std::min(result.activeBlocksPerMultiprocessor,
-                  static_cast<int>(state.attribute(cudaDevAttrMaxBlocksPerMultiprocessor)));
+/// A thread's registers are given out in eights, and each quarter of a multiprocessor has its own.
+int threads_that_fit(const Session& state, int registers) {
+  constexpr int warp = model::warp_size;
+  const int per_warp = (std::max(registers, 1) + 7) / 8 * 8 * warp;
+  return static_cast<int>(state.attribute(cudaDevAttrMaxRegistersPerBlock)) / 4 / per_warp * 4 *
+         warp;
 }
 
 }  // namespace
@@ -73,22 +24,20 @@ CUDA_API cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const
   return call([&](Session& state) {
     const Kernel& kernel = state.code.kernel(function);
     cudaFuncAttributes& result = given(attributes);
+    const toolchain::Resources resources = resources_of(state, kernel);
     result.sharedSizeBytes = kernel.static_bytes;
     result.constSizeBytes = 0;
-    result.localSizeBytes = 0;
-    result.maxThreadsPerBlock = static_cast<int>(kernel.thread_limit);
-    result.numRegs = assumed_registers;
-    result.ptxVersion = compiled_capability;
+    result.localSizeBytes = resources.local_bytes;
+    result.maxThreadsPerBlock = std::min(static_cast<int>(kernel.thread_limit),
+                                         threads_that_fit(state, resources.registers));
+    result.numRegs = resources.registers;
+    result.ptxVersion = state.setup.simulator.architecture;
     result.binaryVersion =
         static_cast<int>((state.attribute(cudaDevAttrComputeCapabilityMajor) * 10) +
                          state.attribute(cudaDevAttrComputeCapabilityMinor));
     result.cacheModeCA = 0;
     result.maxDynamicSharedSizeBytes = static_cast<int>(kernel.dynamic_limit);
     result.preferredShmemCarveout = cudaSharedmemCarveoutDefault;
-    state.reporter.note(fmt::format(
-        "a kernel's attributes give {} registers and no local or constant bytes: the real figures "
-        "need a plain build",
-        assumed_registers));
   });
 }
 
@@ -123,7 +72,18 @@ CUDA_API cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks,
                                                                    int threads,
                                                                    std::size_t dynamic_bytes) {
   return call([&](Session& state) {
-    given(blocks) = active_blocks(state, state.code.kernel(function), threads, dynamic_bytes);
+    const Kernel& kernel = state.code.kernel(function);
+    given(blocks) = active_blocks(state, kernel, threads, dynamic_bytes);
+    if (!kernel.traits.asks_for_grid || !state.setup.probed || *blocks == 0) return;
+    // The program may size a cooperative launch by this.
+    const auto checkable = static_cast<int>(state.engine.device->resident_blocks(threads) /
+                                            state.attribute(cudaDevAttrMultiProcessorCount));
+    if (*blocks <= checkable) return;
+    *blocks = std::max(checkable, 1);
+    state.reporter.note(
+        fmt::format("the occupancy of `{}` is given as that of its checked build, so that a "
+                    "cooperative launch fits",
+                    kernel.name));
   });
 }
 
@@ -136,13 +96,7 @@ CUDA_API cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(std::size_t* byte
                                                                const void* function, int blocks,
                                                                int threads) {
   return call([&](Session& state) {
-    const cudaOccFuncAttributes needs = occupancy_needs(state.code.kernel(function));
-    const cudaOccDeviceProp limits = occupancy_limits(state);
-    const cudaOccDeviceState settings;
-    require(cudaOccAvailableDynamicSMemPerBlock(&given(bytes), &limits, &needs, &settings, blocks,
-                                                threads) == CUDA_OCC_SUCCESS,
-            cudaErrorInvalidValue, "{} blocks of {} threads don't fit on a multiprocessor", blocks,
-            threads);
+    given(bytes) = available_dynamic_bytes(state, state.code.kernel(function), blocks, threads);
   });
 }
 

@@ -50,7 +50,8 @@ cudaError_t launch_kernel(const void* function, const Configuration& configurati
       stop(state.reporter, make_notice(Notice::Kind::not_done, failure.what(), place));
     }
   };
-  const cudaError_t code = call(work, "cudaLaunchKernel");
+  const cudaError_t code =
+      call(work, configuration.is_cooperative ? "cudaLaunchCooperativeKernel" : "cudaLaunchKernel");
   return code != cudaSuccess ? code : refusal;
 }
 
@@ -84,14 +85,30 @@ CUDA_API cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 bloc
 
 CUDA_API cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* launch, const void* function,
                                          void** arguments) {
+  bool is_cooperative = false;
   const cudaError_t code = call([&](Session& /*state*/) {
-    if (given(launch).numAttrs == 0) return;
-    throw Error("smemlab does not support launch attributes, such as clusters");
+    // The others only change when a launch starts, or how fast it is.
+    for (const cudaLaunchAttribute& attribute : std::span(given(launch).attrs, launch->numAttrs)) {
+      const auto& cluster = attribute.val.clusterDim;
+      if (attribute.id == cudaLaunchAttributeCooperative)
+        is_cooperative = attribute.val.cooperative != 0;
+      if (attribute.id == cudaLaunchAttributeClusterDimension &&
+          cluster.x * cluster.y * cluster.z != 1) {
+        throw Error("smemlab does not support thread block clusters");
+      }
+    }
   });
   if (code != cudaSuccess) return code;
   return launch_kernel(
-      function, {launch->gridDim, launch->blockDim, launch->dynamicSmemBytes, launch->stream},
+      function,
+      {launch->gridDim, launch->blockDim, launch->dynamicSmemBytes, launch->stream, is_cooperative},
       arguments);
+}
+
+CUDA_API cudaError_t cudaLaunchCooperativeKernel(const void* function, dim3 grid, dim3 block,
+                                                 void** arguments, std::size_t dynamic_bytes,
+                                                 cudaStream_t stream) {
+  return launch_kernel(function, {grid, block, dynamic_bytes, stream, true}, arguments);
 }
 
 // CUDA 13 launches through a handle. Here it is the host function's address.

@@ -76,6 +76,17 @@ CUDA_API cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
       [&](Session& state) { state.waited({HostCall::wait_stream, state.stream(stream).id}); });
 }
 
+CUDA_API cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
+  return call([&](Session& state) {
+    state.stream(stream);
+    given(status) = cudaStreamCaptureStatusNone;
+  });
+}
+
+CUDA_API void smemlab_use_per_thread_streams() {
+  query([](Session& state) { state.defaults_to_thread_streams = true; });
+}
+
 CUDA_API cudaError_t cudaStreamQuery(cudaStream_t stream) { return cudaStreamSynchronize(stream); }
 
 CUDA_API cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event,

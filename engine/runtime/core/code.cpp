@@ -96,9 +96,23 @@ void Code::reset() {
     checks->observe({model::HostEvent::Kind::wait_device});
     for (const Address start : std::exchange(regions_, {})) checks->regions().remove(start);
   }
+  grid_workspace_ = 0;
   placed_ = false;
   loaded_ = false;  // most programs reset the device last, and need not wait for a load
   kernels_.clear();
+}
+
+void Code::set_grid_workspace(bool is_cooperative) {
+  constexpr std::uint64_t bytes = 8;
+  if (is_cooperative && grid_workspace_ == 0) {
+    grid_workspace_ = address_of(memory_.allocate(Allocation::Kind::device, bytes));
+    if (check::HostChecks* checks = reporter_.host_checks())
+      checks->regions().around(grid_workspace_)->all_written = true;
+  }
+  if (is_cooperative) memory_.write(grid_workspace_, std::array<std::uint8_t, bytes>{});
+  const Address address = is_cooperative ? grid_workspace_ : 0;
+  device_.write(locate(ptx::grid_workspace).address,
+                {reinterpret_cast<const std::uint8_t*>(&address), sizeof address});
 }
 
 void** Code::add_unit() { return &units_.emplace_back(reinterpret_cast<void*>(units_.size())); }
@@ -142,6 +156,8 @@ Kernel Code::describe(const std::string& symbol) const {
 
   Kernel kernel{.id = static_cast<model::Id>(source - program.kernels.begin()),
                 .name = source->name,
+                .symbol = symbol,
+                .traits = source->traits,
                 .static_bytes = static_shared_bytes(program, *source)};
   for (const ptx::Variable& parameter : function->parameters) {
     kernel.parameter_sizes.push_back(parameter.size());

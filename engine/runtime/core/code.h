@@ -22,6 +22,8 @@ struct Kernel {
 
   model::Id id = model::no_id;
   std::string name;
+  std::string symbol;
+  model::KernelTraits traits;
   std::vector<std::uint64_t> parameter_sizes;
   std::vector<Pointer> pointers;
   std::uint64_t static_bytes = 0;   ///< of shared memory
@@ -47,6 +49,9 @@ class Code {
   Kernel& kernel(const void* host_function);
   const Allocation& variable(const void* host_variable);
 
+  /// Gives the next launch the counter behind `grid.sync()`, or none.
+  void set_grid_workspace(bool is_cooperative);
+
   /// Variables get their initial values again, and kernels their default limits.
   void reset();
 
@@ -63,6 +68,7 @@ class Code {
   device::Device& device_;
   Memory& memory_;
   Reporter& reporter_;
+  Address grid_workspace_ = 0;
   bool loaded_ = true;
   bool placed_ = false;           ///< the variables of the code that is loaded
   std::vector<Address> regions_;  ///< of those that are not managed

@@ -6,6 +6,7 @@
 #include <future>
 
 #include "support/files.h"
+#include "support/text.h"
 #include "toolchain/assemble.h"
 
 namespace smemlab::runtime {
@@ -18,6 +19,23 @@ void lower_version(ptx::Module& module, int toolkit_version) {
   const std::string known = fmt::format("{}.{}", (toolkit_version / 1000) - 4,
                                         std::max((toolkit_version % 1000 / 10) - 1, 0));
   if (ptx::is_newer(module.version, known)) module.version = known;
+}
+
+/// `ptxas` would have refused the file, but a checked program's build never runs it.
+void check_constants(const ptx::Image& image, std::size_t files) {
+  constexpr std::uint64_t most_bytes = 65536;
+  std::uint64_t total = 0;
+  std::uint64_t largest = 0;
+  for (const ptx::Variable& variable : image.module.variables) {
+    if (variable.space != ptx::Space::constant || variable.name == ptx::grid_workspace) continue;
+    total += variable.size();
+    largest = std::max(largest, variable.size());
+  }
+  if (largest <= most_bytes && total <= most_bytes * files) return;
+  throw Error(
+      fmt::format("the program has {} of `__constant__` data, and `nvcc` refuses more than {} in a "
+                  "file: make the largest array `__device__`",
+                  counted(total, "byte"), with_commas(most_bytes)));
 }
 
 ptx::Image link_units(const Setup& setup) {
@@ -33,6 +51,7 @@ ptx::Image link_units(const Setup& setup) {
                         .debug_ptx = array_types.empty() ? debug : array_types,
                         .is_optimised = true}
             : ptx::Unit{.ptx = debug, .optimised_ptx = optimised, .debug_ptx = array_types});
+    units.back().is_plain = setup.on_gpu && !setup.probed;
   }
   ptx::Image image =
       ptx::link(units, [&](const std::string& seen) -> std::optional<model::SourceFile> {
@@ -40,6 +59,7 @@ ptx::Image link_units(const Setup& setup) {
         if (!path) return std::nullopt;
         return model::SourceFile{*path, setup.sources.text(*path)};
       });
+  check_constants(image, units.size());
   if (setup.on_gpu) lower_version(image.module, setup.toolkit.version);
   return image;
 }
@@ -66,8 +86,8 @@ Engine start_engine(const Setup& setup) {
   }
   engine.replayer = sim::make_replayer(engine.image);
   if (setup.probed) {
-    engine.device =
-        gpu::with_probes(std::move(engine.device), setup.simulator.detail, sim::make_replayer);
+    engine.device = gpu::with_probes(std::move(engine.device), setup.simulator.detail,
+                                     sim::make_replayer, setup.simulator.threads);
   }
   return engine;
 }

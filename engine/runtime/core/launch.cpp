@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "runtime/core/estimates.h"
+#include "runtime/core/occupancy.h"
 #include "runtime/core/require.h"
 #include "support/text.h"
 
@@ -26,7 +28,28 @@ void check_shape(const Session& state, dim3 size, std::string_view name, cudaDev
   }
 }
 
-void check(const Session& state, const Kernel& kernel, const Configuration& configuration) {
+/// All blocks of a cooperative launch must run at once.
+void check_residence(Session& state, const Kernel& kernel, const Configuration& configuration) {
+  const std::uint64_t threads = shape(configuration.block).count();
+  const std::uint64_t blocks = shape(configuration.grid).count();
+  const std::uint64_t checkable = state.engine.device->resident_blocks(threads);
+  // The simulator has one multiprocessor, but takes the grids that are written for a large GPU.
+  const std::uint64_t most = !state.setup.on_gpu
+                                 ? checkable
+                                 : state.attribute(cudaDevAttrMultiProcessorCount) *
+                                       active_blocks(state, kernel, static_cast<int>(threads),
+                                                     configuration.dynamic_bytes);
+  require(blocks <= most, cudaErrorCooperativeLaunchTooLarge,
+          "a cooperative launch of it may have {}, and this one has {}", counted(most, "block"),
+          with_commas(blocks));
+  if (blocks <= checkable || !state.setup.probed) return;
+  throw Error(
+      fmt::format("on this GPU smemlab can check a cooperative launch of up to {}, and this one "
+                  "has {}: use --engine sim",
+                  counted(checkable, "block"), with_commas(blocks)));
+}
+
+void check(Session& state, const Kernel& kernel, const Configuration& configuration) {
   check_shape(state, configuration.grid, "gridDim", cudaDevAttrMaxGridDimX);
   check_shape(state, configuration.block, "blockDim", cudaDevAttrMaxBlockDimX);
   const std::uint64_t threads = shape(configuration.block).count();
@@ -49,6 +72,7 @@ void check(const Session& state, const Kernel& kernel, const Configuration& conf
           "`cudaFuncSetAttribute` raises that",
           with_commas(configuration.dynamic_bytes), with_commas(kernel.dynamic_limit));
   state.stream(configuration.stream);
+  if (configuration.is_cooperative) check_residence(state, kernel, configuration);
 }
 
 device::LaunchRequest make_request(Session& state, const Kernel& kernel,
@@ -115,22 +139,60 @@ class Launching {
 
 }  // namespace
 
+namespace {
+
+/// Under the random schedule, each launch has an order of its own.
+bool may_be_repeated(const Session& state, const Kernel& kernel) {
+  return state.setup.checked && !kernel.traits.has_effects && !kernel.traits.has_own_memory &&
+         state.setup.simulator.schedule != model::Schedule::random;
+}
+
+std::uint64_t accesses_in(const model::Coverage& coverage) {
+  return coverage.shared_accesses + coverage.global_accesses;
+}
+
+}  // namespace
+
 void launch(Session& state, const Kernel& kernel, const Configuration& configuration,
             void** arguments, const Frames& place) {
   if (std::chrono::steady_clock::now() > state.deadline) {
     stop(state.reporter, make_notice(Notice::Kind::interrupted, "", place));
   }
   check(state, kernel, configuration);
+  if (kernel.traits.asks_for_grid) state.code.set_grid_workspace(configuration.is_cooperative);
   const device::LaunchRequest request = make_request(state, kernel, configuration, arguments);
   state.reporter.host_log().add({model::HostEvent::Kind::launch,
                                  state.stream(configuration.stream).id, true, state.launches});
   ++state.launches;
   state.memory.count_launch();
 
+  if (may_be_repeated(state, kernel) && state.repeats.repeat(request))
+    return state.reporter.count_repeat();
+
+  const model::Coverage before = state.reporter.coverage();
+  const auto started = std::chrono::steady_clock::now();
   const Launching launching(state, request.launch);
-  const auto failure = run(state, kernel, request);
+  auto failure = run(state, kernel, request);
+  const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - started;
   state.reporter.explain_blocks(*state.engine.replayer, request, *state.engine.device);
-  if (!failure) return;
+  const model::Coverage after = state.reporter.coverage();
+  if (!failure) {
+    if (may_be_repeated(state, kernel))
+      state.repeats.learn(accesses_in(after) - accesses_in(before));
+    return;
+  }
+  if (const std::uint64_t checked = after.blocks_checked - before.blocks_checked;
+      failure->problem.past_limit && checked > 0) {
+    const double by_pace = spent.count() * static_cast<double>(request.launch.grid.count()) /
+                           static_cast<double>(checked);
+    failure->problem.message +=
+        ". " + advice_on_size(request.launch.grid, checked,
+                              failure->seconds_needed.value_or(by_pace), state.setup.seconds);
+  } else if (failure->code == cudaErrorLaunchFailure && kernel.traits.asks_for_grid &&
+             !configuration.is_cooperative) {
+    failure->problem.message +=
+        ". If it calls `grid.sync()`, launch it with `cudaLaunchCooperativeKernel`";
+  }
   state.reporter.add(failure->problem);
   if (failure->problem.kind == model::Problem::Kind::not_done) stop(state.reporter, std::nullopt);
   state.sticky_error = static_cast<cudaError_t>(failure->code);

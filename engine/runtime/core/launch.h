@@ -12,6 +12,7 @@ struct Configuration {
   dim3 block;
   std::size_t dynamic_bytes = 0;
   cudaStream_t stream = nullptr;
+  bool is_cooperative = false;
 };
 
 /// Runs a kernel to its end. Throws `device::CudaError` for a launch that CUDA refuses; a fault in

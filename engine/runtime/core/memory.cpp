@@ -79,7 +79,7 @@ void Memory::map(void* pointer, std::uint64_t size) {
 
 model::HostEvent Memory::event(model::HostEvent::Kind kind, model::HostRange to,
                                model::HostRange from) const {
-  return {kind, queued_on.value_or(model::legacy_stream), queued_on.has_value(), 0, to, from};
+  return {kind, queued_on.value_or(default_stream()), queued_on.has_value(), 0, to, from};
 }
 
 void Memory::adopt(const Allocation& allocation) {
@@ -98,6 +98,7 @@ void Memory::adopt(const Allocation& allocation) {
 }
 
 void Memory::give_back(const Allocation& allocation) {
+  ++frees;
   reporter_.host_log().add(
       event(model::HostEvent::Kind::free, {allocation.id, 0, allocation.size}));
   if (check::HostChecks* checks = reporter_.host_checks()) {
@@ -122,6 +123,7 @@ void Memory::release(const void* pointer, std::initializer_list<Kind> allowed) {
 }
 
 void Memory::reset() {
+  ++frees;
   read_back_mapped();
   for (const auto& [start, allocation] : std::exchange(allocations_, {})) {
     if (allocation.is_variable) {
@@ -183,7 +185,7 @@ void Memory::copy(Rows to, Rows from, cudaExtent extent, cudaMemcpyKind directio
 void Memory::check_rows(Rows to, Rows from, cudaExtent extent, std::string name, bool blocks) {
   check::HostChecks* checks = reporter_.host_checks();
   if (checks == nullptr) return;
-  const model::StreamId stream = queued_on.value_or(model::legacy_stream);
+  const model::StreamId stream = queued_on.value_or(default_stream());
   checks->begin_work(stream, std::move(name), current_stack());
   for (std::uint64_t row = 0; row < extent.height * extent.depth; ++row) {
     checks->copy(row_start(to, extent, row), row_start(from, extent, row), extent.width, !blocks);
@@ -232,6 +234,43 @@ void Memory::fill(Rows to, int byte, cudaExtent extent) {
                std::min(extent.width - done, piece.size()));
     }
   }
+}
+
+void Memory::read(Address from, std::span<std::uint8_t> bytes) {
+  const Allocation* source = find(from);
+  copy_row(address_of(bytes.data()), false, from, source == nullptr || source->on_device(),
+           bytes.size());
+}
+
+void Memory::write(Address to, std::span<const std::uint8_t> bytes) {
+  const Allocation* target = find(to);
+  copy_row(to, target == nullptr || target->on_device(), address_of(bytes.data()), false,
+           bytes.size());
+}
+
+std::vector<std::uint8_t> Memory::fetch(Rows from, cudaExtent extent, std::string_view role) {
+  if (is_empty(extent)) return {};
+  check(from, extent, true, role);
+  if (from.pitch == extent.width) extent = {extent.width * extent.height, 1, 1};
+  std::vector<std::uint8_t> bytes(extent.width * extent.height);
+  for (std::uint64_t row = 0; row < extent.height; ++row) {
+    read(row_start(from, extent, row), std::span(bytes).subspan(row * extent.width, extent.width));
+  }
+  return bytes;
+}
+
+void Memory::deliver(Rows to, cudaExtent extent, const void* bytes, model::StreamId stream,
+                     const std::string& function) {
+  if (is_empty(extent)) return;
+  check(to, extent, true, "result");
+  if (to.pitch == extent.width) extent = {extent.width * extent.height, 1, 1};
+  for (std::uint64_t row = 0; row < extent.height; ++row) {
+    write(row_start(to, extent, row),
+          {static_cast<const std::uint8_t*>(bytes) + (row * extent.width), extent.width});
+  }
+  queued_on = stream;
+  check_rows(to, {}, extent, "`" + function + "`", false);
+  queued_on.reset();
 }
 
 void Memory::passed_to_kernel(Address address, const std::string& name, model::Id element_type) {

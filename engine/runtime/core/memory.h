@@ -31,6 +31,10 @@ struct Allocation {
   [[nodiscard]] bool on_device() const { return kind <= Kind::symbol; }
 };
 
+/// The stream of a call that names none: the legacy one, unless the program was compiled with
+/// `--default-stream per-thread`.
+model::StreamId default_stream();
+
 /// One side of a copy: rows `pitch` bytes apart, in slices `slice` bytes apart.
 struct Rows {
   Address start = 0;
@@ -58,6 +62,19 @@ class Memory {
 
   void copy(Rows to, Rows from, cudaExtent extent, cudaMemcpyKind direction);
   void fill(Rows to, int byte, cudaExtent extent);
+
+  // These two pass the checks by. The bytes lie in one allocation or variable.
+  void read(Address from, std::span<std::uint8_t> bytes);
+  void write(Address to, std::span<const std::uint8_t> bytes);
+
+  // For a library that works on the host. `role` names the argument.
+  /// Gives the rows without their gaps.
+  std::vector<std::uint8_t> fetch(Rows from, cudaExtent extent, std::string_view role);
+  /// The rows count as written by work on `stream` that the host has not waited for.
+  void deliver(Rows to, cudaExtent extent, const void* bytes, model::StreamId stream,
+               const std::string& function);
+
+  std::uint64_t frees = 0;  ///< so far
 
   /// A launch got `address` through a parameter, whose name and type its allocation takes.
   void passed_to_kernel(Address address, const std::string& name, model::Id element_type);

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <thread>
 
+#include "runtime/core/estimates.h"
 #include "runtime/core/frames.h"
 #include "support/text.h"
 
@@ -70,7 +71,13 @@ void Reporter::begin(const model::Provenance& provenance, const model::Program& 
 void Reporter::begin_launch(const model::Launch& launch) {
   const std::scoped_lock lock(mutex_);
   launch_ = launch;
+  launched_ = std::chrono::steady_clock::now();
   launching_ = true;
+}
+
+void Reporter::count_repeat() {
+  checker_->count_repeat();
+  behind_ = true;
 }
 
 void Reporter::explain_blocks(device::BlockReplayer& replayer, const device::LaunchRequest& request,
@@ -127,12 +134,18 @@ void Reporter::send_state() {
   writer_.write(lines);
   writer_.write(coverage);
   if (launch_.kernel == model::no_id) return;
-  Notice progress = make_notice(Notice::Kind::progress,
-                                fmt::format("launch {}: {}", with_commas(launch_.index + 1),
-                                            program_->kernels[launch_.kernel].name));
   const std::uint64_t blocks = launch_.grid.count();
   const std::uint64_t left = std::min(coverage.blocks - coverage.blocks_checked, blocks);
-  progress.fraction = 1 - (static_cast<double>(left) / static_cast<double>(blocks));
+  const double done = 1 - (static_cast<double>(left) / static_cast<double>(blocks));
+  const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - launched_;
+  const std::string estimate = spent < 1s || done == 0 || left == 0
+                                   ? ""
+                                   : rough_time(spent.count() * (1 - done) / done) + " left in ";
+  Notice progress =
+      make_notice(Notice::Kind::progress,
+                  fmt::format("{}launch {}: {}", estimate, with_commas(launch_.index + 1),
+                              program_->kernels[launch_.kernel].name));
+  progress.fraction = done;
   send(progress);
 }
 

@@ -39,6 +39,11 @@ class Reporter {
   /// A stream or an event was created, recorded or waited for.
   void add(const model::HostEvent& event);
 
+  [[nodiscard]] model::Coverage coverage() const {
+    return checker_ == nullptr ? model::Coverage{} : checker_->coverage();
+  }
+  void count_repeat();
+
   void begin_launch(const model::Launch& launch);
   /// Sends the launch's kept blocks, with their sources.
   void explain_blocks(device::BlockReplayer& replayer, const device::LaunchRequest& request,
@@ -78,6 +83,7 @@ class Reporter {
   std::mutex mutex_;        ///< guards what follows; taken after the checker's own lock
   model::Writer writer_;
   model::Launch launch_;
+  std::chrono::steady_clock::time_point launched_;
   std::deque<model::Readback> readbacks_;
   std::set<std::string> notes_;
 

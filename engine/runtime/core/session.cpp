@@ -81,9 +81,19 @@ std::uint64_t Session::attribute(cudaDeviceAttr which) const {
   return engine.device->attribute(which).value_or(0);
 }
 
-Stream Session::stream(cudaStream_t handle) const {
-  if (handle == nullptr || handle == cudaStreamLegacy) return {};
-  if (handle == cudaStreamPerThread) return {.id = model::per_thread_stream};
+Stream Session::stream(cudaStream_t handle) {
+  if (handle == nullptr)
+    handle = defaults_to_thread_streams ? cudaStreamPerThread : cudaStreamLegacy;
+  if (handle == cudaStreamLegacy) return {};
+  if (handle == cudaStreamPerThread) {
+    const auto [own, is_new] =
+        thread_streams.try_emplace(std::this_thread::get_id(), model::per_thread_stream);
+    if (is_new && thread_streams.size() > 1) {
+      own->second = next_stream++;
+      reporter.add(model::HostEvent{model::HostEvent::Kind::create_stream, own->second});
+    }
+    return {.id = own->second};
+  }
   const auto found = streams.find(handle);
   require(found != streams.end(), cudaErrorInvalidResourceHandle,
           "the stream was not created, or was destroyed");
@@ -100,6 +110,8 @@ Session& session() {
   [[maybe_unused]] static const bool handled = (handle_signals(), true);  // they need `only`
   return only;
 }
+
+model::StreamId default_stream() { return session().stream(nullptr).id; }
 
 cudaError_t& last_error() {
   thread_local cudaError_t code = cudaSuccess;

@@ -14,6 +14,7 @@
 #include "runtime/core/engine.h"
 #include "runtime/core/host_watch.h"
 #include "runtime/core/memory.h"
+#include "runtime/core/repeats.h"
 #include "runtime/core/reporter.h"
 
 namespace smemlab::runtime {
@@ -44,12 +45,15 @@ struct Session {
   Memory memory;
   Code code;
   HostWatch watch;
+  Repeats repeats{memory, reporter};
   const std::chrono::steady_clock::time_point deadline;  ///< counted from when `code` was loaded
   std::map<cudaStream_t, Stream> streams;
   std::map<cudaEvent_t, Event> events;
   std::map<cudaLimit, std::size_t> limits;
   std::uintptr_t next_handle = 0x1000;
   model::StreamId next_stream = model::per_thread_stream + 1;
+  std::map<std::thread::id, model::StreamId> thread_streams;  ///< `cudaStreamPerThread`
+  bool defaults_to_thread_streams = false;
   std::uint32_t next_event = 0;
   std::uint32_t launches = 0;
   cudaError_t sticky_error = cudaSuccess;  ///< of a kernel's fault: fails every later call
@@ -58,7 +62,7 @@ struct Session {
   [[nodiscard]] std::uint64_t attribute(cudaDeviceAttr which) const;
 
   /// Throws `device::CudaError` if there is no such stream.
-  Stream stream(cudaStream_t handle) const;
+  Stream stream(cudaStream_t handle);
 
   /// The host has waited for the device, a stream or an event, and may now read what kernels wrote.
   void waited(const model::HostEvent& wait);

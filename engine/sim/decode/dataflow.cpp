@@ -74,6 +74,8 @@ void Dataflow::note(const ptx::Instruction& instruction, std::size_t block) {
   const auto read = [&](const std::string& name) {
     note_read(name, block).readers.push_back(&instruction);
   };
+  for (const ptx::VariablePiece& piece : instruction.variables)
+    uses_of(piece.storage).is_watched = true;
   const bool writes = has_destination(instruction);
   if (!instruction.guard.empty()) read(instruction.guard);
   for (const ptx::Operand& operand : std::span(instruction.operands).subspan(writes ? 1 : 0)) {
@@ -122,6 +124,11 @@ void Dataflow::find_unassigned(const ptx::Function& function,
 bool Dataflow::written_once(std::string_view name) const {
   const auto found = uses_.find(name);
   return found != uses_.end() && found->second.writes == 1;
+}
+
+bool Dataflow::is_temporary(std::string_view name) const {
+  return written_once(name) && uses_.at(name).readers.size() == 1 && !uses_.at(name).is_watched &&
+         !uses_.at(name).is_result;
 }
 
 Fate Dataflow::fate(const ptx::Instruction& instruction) const {

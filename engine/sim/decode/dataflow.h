@@ -21,12 +21,17 @@ class Dataflow {
   /// Whether one instruction, or the call, gives the name every value that is read from it.
   [[nodiscard]] bool written_once(std::string_view name) const;
 
+  /// Whether the name only carries one instruction's result to one other, and is no source
+  /// variable.
+  [[nodiscard]] bool is_temporary(std::string_view name) const;
+
   [[nodiscard]] Fate fate(const ptx::Instruction& instruction) const;
 
  private:
   struct Uses {
     unsigned writes = 0;
     bool is_result = false;
+    bool is_watched = false;
     std::vector<const ptx::Instruction*> readers;
     std::vector<std::size_t> assigned_in;  ///< blocks, in order
     std::vector<std::size_t> needed_by;    ///< blocks that read it before they assign it

@@ -15,6 +15,8 @@ constexpr std::uint64_t max_parameter_bytes = std::uint64_t{64} << 10;
 std::optional<Type> type_named(std::string_view name) {
   if (name == "pred") return pred;
   if (name == "f16x2") return f16x2;
+  if (name == "bf16") return bf16;
+  if (name == "bf16x2") return bf16x2;
   const std::size_t kind = name.empty() ? name.npos : std::string_view("busf").find(name.front());
   if (kind == name.npos) return std::nullopt;
   const std::uint32_t bits = parse_integer<std::uint32_t>(name.substr(1)).value_or(0);

@@ -65,6 +65,9 @@ class RoutineBuilder {
       const ptx::Instruction& instruction = function_.body[index];
       if (is_branch(instruction)) {
         add_branch(instruction, block, following);
+      } else if (index + 3 <= block.end &&
+                 add_subscript(std::span(function_.body).subspan(index).first<3>())) {
+        index += 2;
       } else {
         add_instruction(instruction);
       }
@@ -73,6 +76,44 @@ class RoutineBuilder {
       if (*block.next != following) branch_to(*block.next, jump());
     } else if (block.begin == block.end) {
       add_instruction(implicit_return);
+    }
+  }
+
+  /// A debug build widens, scales and adds for each subscript. One op does all three.
+  bool add_subscript(std::span<const ptx::Instruction, 3> steps) {
+    const ptx::Instruction& widen = steps[0];
+    const ptx::Instruction& scale = steps[1];
+    const ptx::Instruction& add = steps[2];
+    const auto is = [&](const ptx::Instruction& step, const char* opcode,
+                        const std::vector<std::string>& modifiers, std::size_t operands) {
+      return step.opcode == opcode && step.modifiers == modifiers &&
+             step.operands.size() == operands && step.guard.empty() && step.site == widen.site;
+    };
+    if (widen.opcode != "cvt") return false;
+    const bool is_signed = is(widen, "cvt", {"s64", "s32"}, 2);
+    const bool shifts = is(scale, "shl", {"b64"}, 3);
+    if (!(is_signed || is(widen, "cvt", {"u64", "u32"}, 2)) ||
+        !(shifts || is(scale, "mul", {"lo", "s64"}, 3)) || !is(add, "add", {"s64"}, 3))
+      return false;
+    const ptx::Operand& factor = scale.operands[2];
+    if (scale.operands[1] != widen.operands[0] || add.operands[2] != scale.operands[0] ||
+        factor.kind != ptx::Operand::Kind::integer || factor.value < 0 ||
+        factor.value > (shifts ? 30 : INT32_MAX) ||
+        !dataflow_.is_temporary(widen.operands[0].name) ||
+        !dataflow_.is_temporary(scale.operands[0].name))
+      return false;
+    const std::size_t start = routine_.ops.size();
+    try {
+      decoder_.begin(widen);
+      const Slot index = decoder_.read(1, is_signed ? s32 : b32);
+      const Slot base = decoder_.read(add.operands[1], b64);
+      decoder_.compute(
+          element_address(decoder_.write(add.operands[0], b64), base, index,
+                          static_cast<std::int32_t>(shifts ? 1 << factor.value : factor.value)));
+      return true;
+    } catch (const Unsupported&) {
+      routine_.ops.resize(start);
+      return false;
     }
   }
 

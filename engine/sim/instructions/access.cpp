@@ -32,6 +32,12 @@ const Op* transfer(Machine& machine, const Op* op) {
   find_targets(machine, op, Kind, count * sizeof(T), targets);
   for (std::size_t index = 0; index < count; ++index) {
     auto* held = row<Held<T>>(machine.registers, op->slots[1 + index]);
+    if (Kind == model::EventKind::load && targets.is_whole) {
+#pragma GCC unroll 8
+      for (unsigned lane = 0; lane < warp_size; ++lane)
+        held[lane] = to_bits(load_element<T>(targets.bytes[lane] + (index * sizeof(T))));
+      continue;
+    }
     for_each_lane(machine.lanes, [&](unsigned lane) {
       u8* bytes = targets.bytes[lane];
       if constexpr (Kind == model::EventKind::load) {
@@ -50,6 +56,12 @@ template <typename T>
 const Op* poll(Machine& machine, const Op* op) {
   note_poll(machine, op);
   return transfer<T, model::EventKind::load>(machine, op);
+}
+
+/// In a replay nobody reads what it stores, so it need not wait.
+const Op* copy_asynchronously(Machine& machine, const Op* op) {
+  return machine.logged != nullptr ? transfer<u32, model::EventKind::store>(machine, op)
+                                   : start_copy(machine, op);
 }
 
 template <typename T>
@@ -82,6 +94,8 @@ void decode_load_or_store(Decoder& decoder, bool loads) {
   Op op{.run = access_handler(type, loads, polls),
         .mode = {.variant = static_cast<u8>(values.size())},
         .flow = loads ? Flow::load : Flow::store};
+  if (decoder.instruction().semantics.operation() == model::Operation::async_copy)
+    op.run = copy_asynchronously;
   decode_address(decoder, address, space, op);
   for (std::size_t index = 0; index < values.size(); ++index) {
     op.slots[1 + index] =
@@ -117,6 +131,8 @@ bool decode_access(Decoder& decoder, std::string_view opcode) {
   } else if (opcode == "prefetch" || opcode == "prefetchu") {
     take_space(decoder);
     decoder.take_any({"L1", "L2"});
+  } else if (opcode == "griddepcontrol") {  // launches never overlap here
+    decoder.take_one({"wait", "launch_dependents"});
   } else {
     return false;
   }

@@ -135,13 +135,15 @@ bool decode_atomic(Decoder& decoder, std::string_view opcode) {
   const auto* entry =
       std::ranges::find_if(updates, [&](const Update& each) { return decoder.take(each.name); });
   require(entry != updates.end() && (!type.is_float() || entry->name == "add"));
-  require(type.bits >= 32 || type == f16 || (type.bits == 16 && entry->name == "cas"));
+  require(type.bits >= 32 || type.is_float() || (type.bits == 16 && entry->name == "cas"));
 
   Op op{.run = update_handler(type, entry->name == "add"),
         .mode = {.type = type, .variant = static_cast<u8>(entry->may_poll)},
         .fate = entry->name == "cas" ? Fate::used : decoder.fate(),  // an `Update` has one operand
         .flow = Flow::atomic,
         .scalar = entry->scalar};
+  if (decoder.instruction().semantics.operation() == model::Operation::arrival_of_copies)
+    decoder.emit({.run = land_all_copies});
   const std::size_t address = opcode == "atom" ? 1 : 0;
   decode_address(decoder, decoder.operand(address), space, op);
   op.slots[2] = decoder.read(address + 1, type);

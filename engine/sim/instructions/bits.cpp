@@ -47,7 +47,7 @@ bool decode_logic(Decoder& decoder, std::string_view opcode) {
 }
 
 template <typename T, bool Left>
-const Op* shift_by_immediate(Machine& machine, const Op* op) {
+SMEMLAB_WIDE_VECTORS const Op* shift_by_immediate(Machine& machine, const Op* op) {
   const auto* value = row<Held<T>>(machine.registers, op->slots[1]);
   const auto count = static_cast<unsigned>(op->immediate);
   return produce<Held<T>>(machine, op, [=](unsigned lane) {

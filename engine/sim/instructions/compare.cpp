@@ -38,7 +38,7 @@ u64 compare_scalar(const Lane& x) {
 
 /// Only `Function` and its opposite have handlers; `op->immediate` is all ones for the opposite.
 template <typename T, typename Function>
-const Op* compare_rows(Machine& machine, const Op* op) {
+SMEMLAB_WIDE_VECTORS const Op* compare_rows(Machine& machine, const Op* op) {
   const auto* a = row<Held<T>>(machine.registers, op->slots[1]);
   const auto* b = row<Held<T>>(machine.registers, op->slots[2]);
   produce_predicate(machine, op, [=](unsigned lane) {
@@ -64,7 +64,9 @@ Handler row_comparison(unsigned outcomes) {
 
 Handler row_comparison(Type type, unsigned outcomes) {
   if (type == f32) return row_comparison<float>(outcomes);
-  if (type.is_float() || type.bits < 32) return nullptr;
+  if (type.is_float()) return nullptr;
+  if (type.bits < 32)
+    return (type.is_signed() ? row_comparison<i16> : row_comparison<u16>)(outcomes);
   if (type.bits == 32)
     return (type.is_signed() ? row_comparison<i32> : row_comparison<u32>)(outcomes);
   return (type.is_signed() ? row_comparison<i64> : row_comparison<u64>)(outcomes);
@@ -95,12 +97,12 @@ std::array<Slot, 2> decode_tests(Decoder& decoder, Mode mode) {
   const Slot a = decoder.read(1, mode.type);
   const Slot b = decoder.read(2, mode.type);
   const std::array tests{registers.scratch(pred), registers.scratch(pred)};
-  if (mode.type == f16x2) {
-    mode.type = f16;
+  if (mode.type.is_pair()) {
+    mode.type = mode.type.half();
     const std::array upper{registers.scratch(f16), registers.scratch(f16)};
     decoder.compute(extraction(upper[0], a, 16));
     decoder.compute(extraction(upper[1], b, 16));
-    decoder.compute(comparison(tests[0], a.as(f16), b.as(f16), mode));
+    decoder.compute(comparison(tests[0], a.as(mode.type), b.as(mode.type), mode));
     decoder.compute(comparison(tests[1], upper[0], upper[1], mode));
   } else {
     decoder.compute(comparison(tests[0], a, b, mode));
@@ -126,7 +128,7 @@ void decode_setp(Decoder& decoder) {
   const Mode mode = take_comparison_mode(decoder);
   const ptx::Operand& result = decoder.operand(0);
   const bool two_results = result.kind == ptx::Operand::Kind::pair;
-  if (!two_results && decoder.operand_count() == 3 && mode.type != f16x2) {
+  if (!two_results && decoder.operand_count() == 3 && !mode.type.is_pair()) {
     const Slot a = decoder.read(1, mode.type);
     const Slot b = decoder.read(2, mode.type);
     decoder.compute(comparison(decoder.write(result, pred), a, b, mode));
@@ -141,8 +143,8 @@ void decode_set(Decoder& decoder) {
   const Type type = decoder.take_type();
   const Mode mode = take_comparison_mode(decoder);
   const auto tests = decode_tests(decoder, mode);
-  const bool pairs = mode.type == f16x2;
-  const u64 truth = type.is_float() ? from_double(1, {.type = pairs ? f16 : type})
+  const bool pairs = mode.type.is_pair();
+  const u64 truth = type.is_float() ? from_double(1, {.type = pairs ? type.half() : type})
                                     : low_bits(pairs ? 16 : type.bits);
   Op op = scalar_op([](const Lane& x) { return (x.a * x.c) | ((x.b * x.c) << 16); });
   op.slots = {decoder.write(0, type), tests[0], pairs ? tests[1] : Slot(),
@@ -151,7 +153,7 @@ void decode_set(Decoder& decoder) {
 }
 
 template <typename T>
-const Op* select(Machine& machine, const Op* op) {
+SMEMLAB_WIDE_VECTORS const Op* select(Machine& machine, const Op* op) {
   const T* a = row<T>(machine.registers, op->slots[1]);
   const T* b = row<T>(machine.registers, op->slots[2]);
   const LaneMask chosen = predicate(machine.registers, op->slots[3]);

@@ -48,6 +48,10 @@ const Op* run_branch(Machine& machine, const Op* op) {
 }
 
 const Op* run_trap(Machine& machine, const Op* op) {
+  if (const std::string_view did = op->source->misalignment; !did.empty()) {
+    machine.fail(op, cudaErrorMisalignedAddress,
+                 machine.thread_name(lowest_lane(machine.lanes)) + " " + std::string(did));
+  }
   machine.fail(op, cudaErrorLaunchFailure,
                machine.thread_name(lowest_lane(machine.lanes)) + " stopped the kernel with a trap");
 }

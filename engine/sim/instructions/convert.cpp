@@ -74,7 +74,7 @@ u64 float_to_integer(const Lane& x) {
 
 /// What is left of a double-precision NaN's sign and payload in a narrower type.
 u64 narrow_nan(u64 bits, Type type) {
-  const unsigned fraction_bits = type == f32 ? 23 : 10;
+  const unsigned fraction_bits = type == f32 ? 23 : type == bf16 ? 7 : 10;
   const u64 fraction = low_bits(fraction_bits);
   return ((bits >> 63) << (type.bits - 1U)) | (low_bits(type.bits - 1U) & ~fraction) |
          (((bits | quiet_bit) >> (52 - fraction_bits)) & fraction);
@@ -93,12 +93,34 @@ u64 float_to_float(const Lane& x) {
 }
 
 u64 floats_to_halves(const Lane& x) {
-  const Mode mode{.type = f16, .from = f32, .rounding = x.mode.rounding};
+  const Mode mode{
+      .type = x.mode.type.half(), .from = f32, .rounding = x.mode.rounding, .relu = x.mode.relu};
   return (float_to_float({.a = x.a, .mode = mode}) << 16) |
          float_to_float({.a = x.b, .mode = mode});
 }
 
+/// `cvt.rna.tf32.f32`: to the nearest with ten bits of fraction, and ties away from zero.
+u64 to_tensor_float(const Lane& x) {
+  return (std::isfinite(from_bits<float>(x.a)) ? x.a + 0x1000 : x.a) & 0xFFFFE000;
+}
+
+/// Tensor code does little else, so this has no branch.
+struct WidenHalf {
+  u32 operator()(u32 bits) const {
+    const u32 size = (bits & 0x7FFF) << 13;
+    const u32 finite = to_bits(from_bits<float>(size) * 0x1p112F);
+    const u32 sign = (bits & 0x8000) << 16;
+    return size < 0x0F800000    ? sign | finite
+           : size == 0x0F800000 ? sign | 0x7F800000
+                                : canonical_nan;
+  }
+};
+
 Op conversion_op(const Mode& mode) {
+  if (mode.type == f32 && mode.from == f16 && !mode.saturate)
+    return {.run = elementwise<u32, 1, WidenHalf>};
+  if (mode.type == f32 && mode.from == bf16 && !mode.ftz)
+    return scalar_op([](const Lane& x) { return x.a << 16; });
   const bool usual = mode.rounding == Rounding::nearest && !mode.saturate;
   if (mode.from.is_integer()) {
     if (mode.type.is_integer()) return scalar_op(saturate_integer, mode);
@@ -120,16 +142,22 @@ Op conversion(Slot to, Slot from) {
 
 bool decode_convert(Decoder& decoder, std::string_view opcode) {
   if (opcode != "cvt") return false;
+  if (decoder.take("tf32")) {
+    require(decoder.take("rna") && decoder.take_type() == f32);
+    decoder.compute(scalar_op(to_tensor_float), {b32, f32});
+    return true;
+  }
   Mode mode{.type = decoder.take_type(),
             .from = decoder.take_type(),
             .ftz = decoder.take("ftz"),
-            .saturate = decoder.take("sat")};
+            .saturate = decoder.take("sat"),
+            .relu = decoder.take("relu")};
   const u8 rounding =
       decoder.take_any({"rn", "rz", "rm", "rp", "rni", "rzi", "rmi", "rpi"}).value_or(0);
   mode.rounding = static_cast<Rounding>(rounding % 4);
   mode.variant = rounding / 4;
-  require(mode.type != pred && mode.from != pred && mode.from != f16x2);
-  if (mode.type == f16x2) {
+  require(mode.type != pred && mode.from != pred && !mode.from.is_pair());
+  if (mode.type.is_pair()) {
     decoder.compute(scalar_op(floats_to_halves, mode), {f16x2, f32, f32});
   } else if (mode.type.is_integer() && mode.from.is_integer() && !mode.saturate) {
     const Slot from = decoder.read(1, mode.from);

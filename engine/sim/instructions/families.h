@@ -28,6 +28,8 @@ Op duplication(Slot to, Slot from);
 /// Between integer types: cuts down, then extends as the narrower type asks.
 Op conversion(Slot to, Slot from);
 Op addition(Slot sum, Slot a, Slot b);
+/// `base` plus `index`, extended to 64 bits as its type asks, times `size`.
+Op element_address(Slot address, Slot base, Slot index, std::int32_t size);
 Op equality(Slot result, Slot a, Slot b);
 Op negation(Slot result, Slot predicate);
 /// The bits of `from` that start at `shift`, extended as `to`'s type asks.

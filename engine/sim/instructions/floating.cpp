@@ -20,9 +20,9 @@ double with_payload(double result, double a, double b = 0, double c = 0) {
 /// Narrow numbers are computed as doubles, which have so many more bits that rounding twice gives
 /// the same sum, product, quotient and root as rounding once.
 u64 evaluate(Formula formula, const Lane& x) {
-  if (x.mode.type == f16x2) {
+  if (x.mode.type.is_pair()) {
     Mode mode = x.mode;
-    mode.type = f16;
+    mode.type = mode.type.half();
     const auto half = [&](unsigned shift) {
       return evaluate(formula, {u16(x.a >> shift), u16(x.b >> shift), u16(x.c >> shift), 0, mode});
     };
@@ -45,8 +45,18 @@ u64 binary(const Lane& x) {
   return evaluate([](double a, double b, double, const Mode&) { return Function(a, b); }, x);
 }
 
+/// An inexact sum gets an odd last bit, so that rounding it again gives what rounding once would.
+double sum_rounded_to_odd(double a, double b) {
+  const double sum = a + b;
+  const double of_b = sum - a;
+  const double error = (a - (sum - of_b)) + (b - of_b);
+  const bool stays = !std::isfinite(sum) || error == 0 || (to_bits(sum) & 1) != 0;
+  return stays ? sum : std::nextafter(sum, error > 0 ? HUGE_VAL : -HUGE_VAL);
+}
+
 /// Here rounding twice can differ, so it is left for the edge at which flushing needs more bits.
 double fused(double a, double b, double c, const Mode& mode) {
+  if (mode.type == bf16) return sum_rounded_to_odd(a * b, c);
   if (mode.type != f32) return std::fma(a, b, c);
   const float result =
       std::fma(static_cast<float>(a), static_cast<float>(b), static_cast<float>(c));
@@ -178,6 +188,7 @@ bool decode_float(Decoder& decoder, std::string_view opcode) {
       .rounding = static_cast<Rounding>(decoder.take_any({"rn", "rz", "rm", "rp"}).value_or(0)),
       .ftz = decoder.take("ftz"),
       .saturate = decoder.take("sat"),
+      .relu = decoder.take("relu"),
       .variant = static_cast<u8>(decoder.take("NaN"))};
   decoder.take("full");
   decoder.compute_uniform(arithmetic_op(*entry, mode, decoder.take("approx")), *type,

@@ -191,6 +191,27 @@ constexpr std::array simple_instructions{
 u64 minimum(const Lane& x) { return is_less(x.mode.type, x.a, x.b) ? x.a : x.b; }
 u64 maximum(const Lane& x) { return is_less(x.mode.type, x.a, x.b) ? x.b : x.a; }
 
+namespace {
+
+template <typename Index>
+SMEMLAB_WIDE_VECTORS const Op* add_scaled(Machine& machine, const Op* op) {
+  const u64* base = row<u64>(machine.registers, op->slots[1]);
+  const u32* index = row<u32>(machine.registers, op->slots[2]);
+  const auto size = static_cast<Index>(op->immediate);
+  return produce<u64>(machine, op, [=](unsigned lane) {
+    using Wide = std::conditional_t<std::is_signed_v<Index>, i64, u64>;
+    return base[lane] + static_cast<u64>(Wide{static_cast<Index>(index[lane])} * Wide{size});
+  });
+}
+
+}  // namespace
+
+Op element_address(Slot address, Slot base, Slot index, std::int32_t size) {
+  return {.run = index.type.is_signed() ? add_scaled<i32> : add_scaled<u32>,
+          .slots = {address, base, index},
+          .immediate = size};
+}
+
 Op addition(Slot sum, Slot a, Slot b) {
   Op op = sum_op({.type = sum.type}, false);
   op.slots = {sum, a, b};

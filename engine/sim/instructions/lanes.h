@@ -7,6 +7,7 @@
 
 #include "sim/instructions/families.h"
 #include "sim/run/machine.h"
+#include "support/vectors.h"
 
 /// The two ways to compute a result for each lane. Common instructions have handlers of their own,
 /// whose loops vectorise. The long tail shares one handler, which calls a `Scalar` for each lane.
@@ -71,7 +72,7 @@ const Op* produce_predicate(Machine& machine, const Op* op, Test test) {
 /// A handler that applies `Function` to `Count` operands of type `T`. It must be harmless on any
 /// values, because it also sees the lanes that are not running.
 template <typename T, std::size_t Count, typename Function>
-const Op* elementwise(Machine& machine, const Op* op) {
+SMEMLAB_WIDE_VECTORS const Op* elementwise(Machine& machine, const Op* op) {
   return [&]<std::size_t... Index>(std::index_sequence<Index...>) {
     return [&](const auto*... operands) {
       const auto value = [=](unsigned lane) { return Function{}(from_bits<T>(operands[lane])...); };

@@ -35,7 +35,9 @@ bool decode_mark(Decoder& decoder, std::string_view opcode) {
   decoder.take("mask");
   const std::optional<ptx::Mark>& mark = decoder.instruction().mark;
   if (!mark) return true;
-  Op op{.run = mark->kind == model::EventKind::bypass ? record_bypass : record_subscripts};
+  Op op{.run = mark->kind == model::EventKind::bypass          ? record_bypass
+               : mark->kind == model::EventKind::bad_subscript ? record_subscripts
+                                                               : commit_or_wait};
   for (std::size_t at = 0; at < mark->subscripts.size(); ++at) {
     op.slots.at(1 + at) = decoder.read(mark->subscripts[at], b64);
   }

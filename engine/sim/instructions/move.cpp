@@ -6,7 +6,7 @@ namespace smemlab::sim {
 namespace {
 
 template <typename T>
-const Op* copy_row(Machine& machine, const Op* op) {
+SMEMLAB_WIDE_VECTORS const Op* copy_row(Machine& machine, const Op* op) {
   const T* from = row<T>(machine.registers, op->slots[1]);
   return produce<T>(machine, op, [=](unsigned lane) { return from[lane]; });
 }

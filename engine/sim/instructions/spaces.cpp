@@ -67,8 +67,8 @@ bool find_all_within(const Machine& machine, const Op* op, unsigned width, Addre
   return true;
 }
 
-bool find_whole_warp(Machine& machine, const Op* op, model::EventKind kind, unsigned width,
-                     Targets& targets) {
+SMEMLAB_WIDE_VECTORS bool find_whole_warp(Machine& machine, const Op* op, model::EventKind kind,
+                                          unsigned width, Targets& targets) {
   const u64* bases = row<u64>(machine.registers, op->slots[0]);
   const Address first = bases[0] + op->immediate;
   const auto shared = as_shared(first, machine.origins);
@@ -187,8 +187,8 @@ void find_logged(Machine& machine, const Op* op, model::EventKind kind, unsigned
     u8*& bytes = targets.bytes[lane];
     if (is_near(address, local_window)) {
       bytes = (address & (width - 1)) == 0 ? local_bytes(machine, lane, address, width) : nullptr;
-    } else if (machine.logged->is_next(thread, op->source->site)) {
-      bytes = machine.logged->take(thread, width);
+    } else if (machine.logged->is_next(thread, *op->source)) {
+      bytes = machine.logged->take(thread, *op->source, width);
       targets.lacks_values |= bytes == nullptr;
     } else {
       const Allocation* own = machine.memory.nearest(address);
@@ -205,7 +205,8 @@ void find_logged(Machine& machine, const Op* op, model::EventKind kind, unsigned
 }  // namespace
 
 Space take_space(Decoder& decoder) {
-  if (decoder.take("shared::cta")) return Space::shared;
+  // A block that is not launched in a cluster is a cluster of one.
+  if (decoder.take_any({"shared::cta", "shared::cluster"})) return Space::shared;
   if (decoder.take_any({"param::entry", "param::func"})) return Space::parameter;
   const auto index = decoder.take_any({"shared", "local", "global", "const", "param"});
   return index ? static_cast<Space>(*index) : Space::generic;
@@ -257,7 +258,9 @@ void find_targets(Machine& machine, const Op* op, model::EventKind kind, unsigne
                   Targets& targets) {
   if (machine.logged != nullptr) return find_logged(machine, op, kind, width, targets);
   bool visible = true;  // to other threads
-  if (machine.lanes != all_lanes || !find_whole_warp(machine, op, kind, width, targets)) {
+  targets.is_whole =
+      machine.lanes == all_lanes && find_whole_warp(machine, op, kind, width, targets);
+  if (!targets.is_whole) {
     find_shared(machine, op, width, targets);
     visible = find_unshared(machine, op, kind, width, machine.lanes & ~targets.shared, targets) ||
               targets.shared != 0;

@@ -60,6 +60,7 @@ constexpr std::array specials{
     Special{"%warpid", read_uniform<[](Machine& m) { return m.warp->index; }>},
     Special{"%nwarpid", read_uniform<[](Machine&) { return 32; }>},
     Special{"%smid", read_zero},
+    Special{"%reserved_smem_offset_1", read_zero},  // `ptx::lower` replaces it where it is used
     Special{"%nsmid", read_uniform<[](Machine&) { return 1; }>},
     Special{"%gridid", read_uniform<[](Machine& m) { return m.launch.index + 1; }>, b64},
     Special{"%dynamic_smem_size", read_uniform<[](Machine& m) { return m.launch.dynamic_bytes; }>},
@@ -70,9 +71,6 @@ constexpr std::array specials{
     Special{"%globaltimer", read_clock, b64},
     Special{"%globaltimer_lo", read_clock},
     Special{"%globaltimer_hi", read_upper_clock},
-    // Cooperative groups read these two, which are zero unless the launch is cooperative.
-    Special{"%envreg1", read_zero},
-    Special{"%envreg2", read_zero},
 };
 
 }  // namespace

@@ -199,7 +199,7 @@ const Op* meet(Machine& machine, const Op* op) {
   assign(warp.expected.data(), row<LaneMask>(machine.registers, op->slots[meeting_mask]),
          strand.lanes);
   if (op->exchange != nullptr) {
-    machine.recorder.event(model::EventKind::exchange, warp, strand);
+    if (!op->source->is_silent) machine.recorder.event(model::EventKind::exchange, warp, strand);
     Row<std::uint64_t> offered;
     gather(machine.registers, op->slots[meeting_offer], offered);
     assign(warp.offered.data(), offered.data(), strand.lanes);

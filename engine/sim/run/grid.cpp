@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <deque>
 #include <memory>
+#include <set>
 
 #include "sim/run/residents.h"
+#include "sim/run/telling_blocks.h"
 #include "support/parallel.h"
 
 namespace smemlab::sim {
@@ -19,6 +21,14 @@ constexpr std::uint64_t usual_speculation_bytes = 2 << 20;
 constexpr std::uint64_t speculations_per_grid = 64;
 /// A speculation is given up when it takes this many times the work that was expected.
 constexpr std::uint64_t patience = 8;
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+/// A launch runs this long before its pace is believed, and at most as long again for its sample.
+constexpr Seconds settling_time{1.5};
+/// It is given up if it would take this many times the time that is left.
+constexpr double benefit_of_doubt = 1.25;
 
 /// What a thread uses again from one attempt to the next.
 struct SpeculationStorage {
@@ -62,19 +72,76 @@ class GridRun {
 
   std::optional<device::LaunchFailure> run() {
     while (next_ < blocks_) {
+      if (may_sample_ && seems_too_long()) {
+        if (auto failure = run_telling_blocks()) return failure;
+      }
+      if (done_early_.erase(next_) != 0) {
+        ++next_;
+        continue;
+      }
       if (std::vector<Attempt> attempts = plan(); attempts.size() > 1) {
         run_ahead(attempts);
         continue;
       }
       const std::uint64_t start = machine_.clock;
       std::uint64_t started = next_;
-      if (auto failure = residents_.run(started)) return failure;
+      if (auto failure = residents_.run(started, end())) return failure;
       count_done(started - next_, machine_.clock - start);
     }
     return std::nullopt;
   }
 
  private:
+  /// Of the blocks that come next and have not run.
+  [[nodiscard]] std::uint64_t end() const {
+    return done_early_.empty() ? blocks_ : *done_early_.begin();
+  }
+
+  [[nodiscard]] bool seems_too_long() const {
+    const Clock::time_point now = Clock::now();
+    const Seconds spent = now - started_;
+    return spent > settling_time && next_ > 0 &&
+           spent * (static_cast<double>(blocks_ - next_) / static_cast<double>(next_)) >
+               machine_.deadline - now;
+  }
+
+  /// The first blocks may be the slowest, so only the sample decides whether the rest can be run.
+  std::optional<device::LaunchFailure> run_telling_blocks() {
+    may_sample_ = false;
+    const Clock::time_point start = Clock::now();
+    const Seconds per_op =
+        Seconds(start - started_) / static_cast<double>(machine_.clock - first_op_);
+    std::optional<device::LaunchFailure> failure;
+    const auto run_each = [&](std::span<const std::uint64_t> blocks, std::size_t at_least) {
+      std::size_t count = 0;
+      for (const std::uint64_t block : blocks) {
+        if (failure || (count >= at_least && Clock::now() - start > settling_time)) break;
+        if (block < next_ || !done_early_.insert(block).second) continue;
+        failure = scheduler_.run_block(machine_, block, *observer_.begin_block(block, 0));
+        ++count;
+      }
+      return count;
+    };
+    const TellingBlocks telling(machine_.launch.grid);
+    run_each(telling.edges, 8);
+    const std::uint64_t before_sample = machine_.clock;
+    const std::size_t sampled = run_each(telling.sample, 4);
+    if (failure || sampled == 0) return failure;
+
+    const Seconds per_block =
+        per_op * static_cast<double>(machine_.clock - before_sample) / static_cast<double>(sampled);
+    const Seconds needed = per_block * static_cast<double>(blocks_ - next_ - done_early_.size());
+    if (needed <= benefit_of_doubt * (machine_.deadline - Clock::now())) return std::nullopt;
+    const model::Kernel& kernel = machine_.code.kernel();
+    return device::LaunchFailure{
+        .problem = {model::Problem::Kind::not_done,
+                    "`" + kernel.name +
+                        "` can't end within the time limit, so only its first and last blocks, its "
+                        "edges and a sample were run",
+                    kernel.declared, true},
+        .seconds_needed = (needed + Seconds(Clock::now() - started_)).count()};
+  }
+
   [[nodiscard]] std::uint64_t ops_per_block() const { return (recent_ops_ / recent_blocks_) + 1; }
 
   void count_done(std::uint64_t blocks, std::uint64_t ops) {
@@ -90,7 +157,7 @@ class GridRun {
         scheduler_.schedule() == model::Schedule::random) {
       return attempts;
     }
-    const std::uint64_t left = blocks_ - next_;
+    const std::uint64_t left = end() - next_;
     const std::uint64_t ops = ops_per_block();
     const std::uint64_t wanted =
         std::min(blocks_ / speculations_per_grid, ((left - 1) / width_) + 1);
@@ -98,8 +165,8 @@ class GridRun {
         1, std::min(std::clamp(wanted, least_speculation_ops / ops, most_speculation_ops / ops),
                     usual_speculation_bytes / bytes_per_block_));
     if (left <= size) return attempts;
-    for (std::uint64_t first = next_; first < blocks_ && attempts.size() < width_; first += size) {
-      const std::uint64_t count = std::min(size, blocks_ - first);
+    for (std::uint64_t first = next_; first < end() && attempts.size() < width_; first += size) {
+      const std::uint64_t count = std::min(size, end() - first);
       const std::uint64_t lowest =
           std::min(scheduler_.block_after(first, machine_.launch),
                    scheduler_.block_after(first + count - 1, machine_.launch));
@@ -154,6 +221,13 @@ class GridRun {
   std::uint64_t next_ = 0;  ///< how many blocks have been started
   Residents residents_{machine_, scheduler_, observer_};
   std::deque<SpeculationStorage> storage_;
+
+  const Clock::time_point started_ = Clock::now();
+  const std::uint64_t first_op_ = machine_.clock;
+  /// Blocks that may wait for each other keep their order, and so does a schedule that sets one.
+  bool may_sample_ = !machine_.code.kernel().traits.releases &&
+                     scheduler_.schedule() <= model::Schedule::sequential;
+  std::set<std::uint64_t> done_early_;
 
   // What blocks have cost lately.
   std::uint64_t recent_blocks_ = 0;

@@ -17,17 +17,20 @@ class LoggedValues {
   /// `log` must outlive this.
   LoggedValues(const model::Activity& log, std::size_t threads);
 
-  [[nodiscard]] bool is_next(unsigned thread, model::Id site) const {
-    const Queue& queue = threads_[thread];
-    return queue.next < queue.accesses.size() && queue.accesses[queue.next].site == site;
+  [[nodiscard]] bool is_next(unsigned thread, const ptx::Instruction& access) const {
+    const Queue& queue = threads_[queue_of(thread, access.semantics)];
+    return queue.next < queue.accesses.size() && queue.accesses[queue.next].site == access.site;
   }
+
   /// The thread's next access, once `is_next` has said that it has one.
-  [[nodiscard]] model::AccessId next(unsigned thread) const {
-    return threads_[thread].accesses[threads_[thread].next].id;
+  [[nodiscard]] model::AccessId next(unsigned thread, const ptx::Instruction& access) const {
+    const Queue& queue = threads_[queue_of(thread, access.semantics)];
+    return queue.accesses[queue.next].id;
   }
+
   /// The log's position just after the thread's last access.
   [[nodiscard]] std::uint32_t position(unsigned thread) const {
-    const Queue& queue = threads_[thread];
+    const Queue& queue = threads_[queue_of(thread, {})];
     return queue.next == 0 ? 0 : queue.accesses[queue.next - 1].event + 1;
   }
   [[nodiscard]] bool is_used_up() const {
@@ -37,7 +40,7 @@ class LoggedValues {
 
   /// Takes a thread's next access. Gives bytes of its lane's own for it to work on, which hold what
   /// it found there; null if that was not logged.
-  std::uint8_t* take(unsigned thread, unsigned width);
+  std::uint8_t* take(unsigned thread, const ptx::Instruction& access, unsigned width);
 
  private:
   struct Access {
@@ -50,6 +53,11 @@ class LoggedValues {
     std::vector<Access> accesses;
     std::size_t next = 0;
   };
+
+  /// The stores of a thread's copies have a queue of their own, since they land at any time.
+  static std::size_t queue_of(unsigned thread, model::Semantics said) {
+    return (2 * thread) + (said.operation() == model::Operation::async_copy ? 1 : 0);
+  }
 
   std::vector<Queue> threads_;
   alignas(16) Row<std::array<std::uint8_t, 16>> bytes_{};

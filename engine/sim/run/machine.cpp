@@ -52,6 +52,7 @@ void Machine::begin_block(std::uint64_t index) {
     const auto threads = std::min<std::uint64_t>(launch.block.count() - each.thread(0), warp_size);
     warp = &each;
     each.stacks.clear();
+    each.copies.clear();
     each.spin = {};
     each.last_global_read = {};
     if (std::exchange(each.has_taints, false)) {

@@ -49,6 +49,7 @@ struct Machine {
   bool runs_free = false;  ///< it doesn't wait for strands that are behind it
   int turn_left = 0;
   int access_cost = 0;
+  bool copies_land_at_once = false;
   std::uint64_t clock = 0;  ///< counts ops
 
   // The block.

@@ -74,6 +74,14 @@ std::uint8_t* Recorder::access(model::EventKind kind, const Warp& warp, const St
   return add_lanes(access, addresses);
 }
 
+std::uint8_t* Recorder::access(const model::Event& whole, const model::MemoryAddress* addresses) {
+  if (activity_.events.size() >= batch_events) flush();
+  model::Event& access = activity_.events.emplace_back(whole);
+  access.first_address = activity_.addresses.size();
+  access.first_value = activity_.values.size();
+  return add_lanes(access, addresses);
+}
+
 std::uint8_t* Recorder::global_access(model::EventKind kind, const Warp& warp, const Strand& strand,
                                       unsigned width, const model::MemoryAddress* addresses,
                                       bool with_values) {

@@ -34,6 +34,8 @@ class Recorder {
   std::uint8_t* access(model::EventKind kind, const Warp& warp, const Strand& strand,
                        unsigned width, const model::MemoryAddress* addresses);
 
+  /// The same for an event that is whole but for its addresses and values.
+  std::uint8_t* access(const model::Event& whole, const model::MemoryAddress* addresses);
   /// The same in global memory, where only the values of stores are recorded unless `detailed`.
   std::uint8_t* global_access(model::EventKind kind, const Warp& warp, const Strand& strand,
                               unsigned width, const model::MemoryAddress* addresses,

@@ -13,15 +13,18 @@ constexpr unsigned rounds_between_starts = 64;
 
 }  // namespace
 
-std::optional<device::LaunchFailure> Residents::run(std::uint64_t& started) {
+std::uint64_t Residents::most_blocks(std::uint64_t threads) {
+  return std::min(most_resident_blocks, most_resident_threads / threads);
+}
+
+std::optional<device::LaunchFailure> Residents::run(std::uint64_t& started, std::uint64_t end) {
   const model::Launch& launch = machine_.launch;
-  const std::size_t most =
-      std::min(most_resident_blocks, most_resident_threads / launch.block.count());
+  const std::size_t most = most_blocks(launch.block.count());
   const std::size_t least = scheduler_.schedule() == model::Schedule::random ? blocks_at_random : 0;
   std::size_t wanted = 1;
   unsigned rounds = 0;
   do {
-    while (taken_ < std::max(wanted, least) && started < launch.grid.count()) {
+    while (taken_ < std::max(wanted, least) && started < end) {
       start(scheduler_.block_after(started++, launch));
     }
     if (auto failure = take_turns()) {

@@ -17,8 +17,11 @@ class Residents {
       : machine_(machine), scheduler_(scheduler), observer_(observer) {}
 
   /// Starts the block that comes after `started` others, and further ones as they are needed, which
-  /// it counts. Returns when none is under way.
-  std::optional<device::LaunchFailure> run(std::uint64_t& started);
+  /// it counts up to `end`. Returns when none is under way.
+  std::optional<device::LaunchFailure> run(std::uint64_t& started, std::uint64_t end);
+
+  /// How many blocks of so many threads can be under way at once.
+  static std::uint64_t most_blocks(std::uint64_t threads);
 
  private:
   /// What a GPU's multiprocessor has for each of its blocks.

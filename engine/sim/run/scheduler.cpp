@@ -77,6 +77,8 @@ void Scheduler::begin_block(Machine& machine, std::uint64_t index, model::BlockO
     random_ = Random(~seed_ + (((std::uint64_t{machine.launch.index} << 32) + index) * stride));
   }
   if (machine.unwritten_byte) std::ranges::fill(machine.shared, *machine.unwritten_byte);
+  machine.copies_land_at_once = schedule_ == model::Schedule::reversed ||
+                                (schedule_ == model::Schedule::random && (seed_ + index) % 2 == 0);
   machine.recorder.begin(index, observer);
   machine.block = index;
   begun_ = false;

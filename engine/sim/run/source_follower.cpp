@@ -83,8 +83,8 @@ void SourceFollower::transfer(Machine& machine, const Op* op) {
             SourceSet& held = stack[word][lane];
             held = value.type.bytes() < 4 ? join(held, moved[lane]) : moved[lane];
           }
-        } else if (logged_.is_next(thread, op->source->site)) {
-          const model::AccessId access = logged_.next(thread);
+        } else if (logged_.is_next(thread, *op->source)) {
+          const model::AccessId access = logged_.next(thread, *op->source);
           replay.address_from[access] = address_from[lane];
           if (stores) replay.value_from[access] = join(replay.value_from[access], moved[lane]);
           moved[lane] = access + 1;
@@ -103,8 +103,8 @@ void SourceFollower::update(Machine& machine, const Op* op) {
   Sets found{};
   for_each_lane(machine.lanes, [&](unsigned lane) {
     const unsigned thread = machine.warp->thread(lane);
-    if (!logged_.is_next(thread, op->source->site)) return;
-    const model::AccessId access = logged_.next(thread);
+    if (!logged_.is_next(thread, *op->source)) return;
+    const model::AccessId access = logged_.next(thread, *op->source);
     replay.address_from[access] = address_from[lane];
     replay.value_from[access] = operands[lane];
     found[lane] = access + 1;

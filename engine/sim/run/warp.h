@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "sim/run/async_copies.h"
 #include "sim/run/frames.h"
 
 namespace smemlab::sim {
@@ -97,6 +98,7 @@ struct Warp {
   SpinDetector spin;
   unsigned lonely_iterations = 0;  ///< of loops, while other strands were ready
   Stacks stacks;
+  model::CopyGroups<AsyncCopy> copies;
   std::array<Row<std::uint32_t>, 3> thread_index{};
   Row<LaneMask> expected{};      ///< the member mask of each lane that is meeting
   Row<std::uint64_t> offered{};  ///< and the value that it brought

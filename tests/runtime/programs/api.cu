@@ -251,6 +251,41 @@ void errors() {
   CHECK(std::strcmp(cudaGetErrorString(cudaErrorMemoryAllocation), "out of memory") == 0);
 }
 
+__global__ void take(size_t bytes, int* got) {
+  void* memory = malloc(bytes);
+  *got = memory != nullptr;
+  free(memory);
+}
+
+__global__ void hold_many(float* data) {
+  float held[96];
+#pragma unroll
+  for (int i = 0; i < 96; ++i) held[i] = static_cast<volatile float*>(data)[i];
+#pragma unroll
+  for (int i = 0; i < 96; ++i) static_cast<volatile float*>(data)[95 - i] = held[i];
+}
+
+void limits() {
+  int *got, on_host[2], blocks;
+  size_t size;
+  OK(cudaDeviceGetLimit(&size, cudaLimitMallocHeapSize));
+  CHECK(size == 8 << 20);
+  OK(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 24 << 20));
+  OK(cudaMalloc(&got, sizeof on_host));
+  take<<<1, 1>>>(32 << 20, got);
+  take<<<1, 1>>>(12 << 20, got + 1);
+  OK(cudaMemcpy(on_host, got, sizeof on_host, cudaMemcpyDeviceToHost));
+  CHECK(on_host[0] == 0 && on_host[1] == 1);
+
+  cudaFuncAttributes attributes;
+  OK(cudaFuncGetAttributes(&attributes, hold_many));
+  CHECK(attributes.numRegs > 96 && attributes.numRegs <= 128 && attributes.maxThreadsPerBlock == 512);
+  OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, hold_many, 256, 0));
+  CHECK(blocks == 2);
+  void* arguments[] = {&got};
+  EXPECT(cudaErrorCooperativeLaunchTooLarge, cudaLaunchCooperativeKernel((void*)hold_many, 1 << 20, 32, arguments));
+}
+
 void fault() {
   int* data;
   trap<<<1, 1>>>();
@@ -264,7 +299,7 @@ int main(int argc, char** argv) {
       {"memory", memory},   {"pitched", pitched}, {"symbols", symbols},
       {"reset", reset},     {"streams", streams}, {"threads", threads},
       {"device", device},   {"errors", errors},   {"fault", fault},
-      {"managed", managed}};
+      {"managed", managed}, {"limits", limits}};
   parts.at(argv[argc - 1])();
   std::cout << failures << " failures" << std::endl;
   return failures;

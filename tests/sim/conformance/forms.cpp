@@ -113,6 +113,46 @@ void add_floats(Forms& forms) {
   forms.add("mul.rn.f32 $0, $1, (0f3FC00000|0.1)", "f32 f32");
 }
 
+void add_tensor_types(Forms& forms) {
+  forms.add("(add|sub|mul).rn.#", "# # #", "bf16 bf16x2");
+  forms.add("fma.rn(|.relu).#", "# # # #", "bf16 bf16x2");
+  forms.add("fma.rn.relu.#", "# # # #", "f16 f16x2");
+  forms.add("(min|max)(|.NaN).#", "# # #", "bf16 bf16x2");
+  forms.add("(abs|neg).#", "# #", "bf16 bf16x2");
+  forms.add("setp.(eq|lt|geu|nan).bf16", "pred bf16 bf16");
+  forms.add("set.(ltu|eq).#.#", "# # #", "bf16 bf16x2");
+  forms.add("set.gt.u32.bf16x2", "b32 bf16x2 bf16x2");
+  forms.add("cvt.(rn|rz|rm|rp).bf16.#", "bf16 #", "f32 f64 s16 u16 s32 u32 s64 u64");
+  forms.add("cvt.(rni|rzi|rmi|rpi).#.bf16", "# bf16", "bf16 s16 u16 s32 u32 s64 u64");
+  forms.add("cvt.f32.bf16", "f32 bf16");
+  forms.add("cvt.rn(|.relu).bf16x2.f32", "bf16x2 f32 f32");
+  forms.add("cvt.rna.tf32.f32", "b32 f32");
+  forms.add("(tanh.approx|ex2.approx.ftz).bf16", "bf16 bf16", "-", {0x1p-6, 0x1p-125});
+  forms.add(
+      "st.global.b32 [%global], $1; atom.global.add.noftz.bf16x2 $0, [%global], $2; ld.global.b32 "
+      "$0, [%global]",
+      "bf16x2 bf16x2 bf16x2");
+}
+
+/// A GPU runs these as they are, and the simulator what `ptx::lower` makes of them.
+void add_lowered(Forms& forms) {
+  forms.add(
+      "st.global.b64 [%global], $1; st.shared.b64 [%shared], -1; membar.gl; and.b32 %t1, $2, 7; "
+      "cp.async.ca.shared.global [%shared], [%global], (4|8|8, 3|8, 0|8, %t1|8, $3); "
+      "cp.async.commit_group; cp.async.wait_group 0; ld.shared.b64 $0, [%shared]",
+      "b64 b64 b32 pred");
+  forms.add(
+      "and.b32 %t1, $1, 1; add.u32 %t1, %t1, 2; mbarrier.init.shared.b64 [%shared], %t1; "
+      "mbarrier.(arrive|arrive_drop).shared.b64 %u0, [%shared]; mbarrier.arrive.shared.b64 %u1, "
+      "[%shared]; "
+      "mbarrier.test_wait.shared.b64 %q0, [%shared], %u0; mbarrier.arrive.shared.b64 %u1, "
+      "[%shared]; "
+      "mbarrier.test_wait.parity.shared.b64 %q1, [%shared], (0|1); mbarrier.inval.shared.b64 "
+      "[%shared]; "
+      "selp.b32 $0, 1, 0, %q0; @%q1 or.b32 $0, $0, 2",
+      "b32 b32");
+}
+
 /// Corners that random operands seldom reach: the edge of underflow, and several NaNs at once.
 void add_float_corners(Forms& forms) {
   forms.add("(mul|div).(rn|rz|rm|rp)(|.ftz).f32", "f32 least one");
@@ -238,9 +278,9 @@ void add_warp_wide(Forms& forms) {
 
 std::vector<Form> instruction_forms() {
   Forms forms;
-  for (const auto add :
-       {add_integer_arithmetic, add_bits, add_floats, add_float_corners, add_approximations,
-        add_comparisons, add_conversions, add_memory, add_warp_wide}) {
+  for (const auto add : {add_integer_arithmetic, add_bits, add_floats, add_float_corners,
+                         add_approximations, add_comparisons, add_conversions, add_memory,
+                         add_warp_wide, add_tensor_types, add_lowered}) {
     add(forms);
   }
   return std::move(forms.all);

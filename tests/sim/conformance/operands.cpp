@@ -21,8 +21,8 @@ u64 integer(Random& random, unsigned bits) {
 }
 
 /// Zeros, subnormals, ties, the limits of each integer and float type, infinities and NaNs.
-u64 floating(Random& random, unsigned bits) {
-  const unsigned fraction_bits = bits == 16 ? 10 : bits == 32 ? 23 : 52;
+u64 floating(Random& random, unsigned bits, bool is_brain = false) {
+  const unsigned fraction_bits = is_brain ? 7 : bits == 16 ? 10 : bits == 32 ? 23 : 52;
   const u64 top = mask(bits - 1 - fraction_bits);
   const u64 one = top / 2;
   const u64 near = one - 2 + random.below(6);
@@ -54,9 +54,10 @@ u64 value(Random& random, const std::string& type, unsigned thread) {
     return std::bit_cast<std::uint32_t>(
         static_cast<float>((random.below(2001) - 1000.0) * 0.003125));
   }
-  if (type == "f16x2") {
-    const u64 low = floating(random, 16);
-    return low | (floating(random, 16) << 16);
+  if (type == "bf16") return floating(random, 16, true);
+  if (type.ends_with("f16x2")) {
+    const u64 low = floating(random, 16, type == "bf16x2");
+    return low | (floating(random, 16, type == "bf16x2") << 16);
   }
   const unsigned bits = 8 * ptx::type_size(type);
   return type.front() == 'f' ? floating(random, bits) : integer(random, bits);

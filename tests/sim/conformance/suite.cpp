@@ -81,7 +81,7 @@ std::string key(const Form& form) {
 }
 
 std::string to_ptx(std::span<const Form> forms) {
-  std::string text = ".version 8.0\n.target sm_80\n.address_size 64\n";
+  std::string text = ".version 8.0\n.target sm_90\n.address_size 64\n";
   for (std::size_t first = 0; first < forms.size(); first += forms_per_kernel) {
     text +=
         kernel_ptx(first, forms.subspan(first, std::min(forms_per_kernel, forms.size() - first)));
@@ -92,7 +92,7 @@ std::string to_ptx(std::span<const Form> forms) {
 Results run(device::Device& device, std::span<const Form> forms) {
   std::vector<Page> pages;
   for (const Form& form : forms) pages.push_back({{}, operands(form)});
-  Rig rig(device, link_ptx(to_ptx(forms)));
+  Rig rig(device, link_ptx(to_ptx(forms), device.provenance().engine == "gpu"));
   const device::Address start = rig.upload(pages);
   for (std::size_t first = 0; first < forms.size(); first += forms_per_kernel) {
     const auto outcome = rig.launch(fmt::format("forms{}", first), {.block = {cases}},

@@ -1,0 +1,93 @@
+#include "runtime/core/repeats.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
+
+#include "support/text.h"
+
+namespace smemlab::runtime {
+namespace {
+
+// Looking at memory must cost much less than the launch.
+constexpr std::uint64_t fewest_accesses = 20'000;
+constexpr std::uint64_t most_bytes_per_access = 32;
+/// After so many in a row, the program is taken to be working on its data.
+constexpr unsigned most_misses = 3;
+constexpr std::size_t most_known = 256;
+constexpr std::uint64_t most_kept_bytes = std::uint64_t{512} << 20;
+
+std::string fingerprint_of(const std::string& bytes) { return fingerprint({&bytes, 1}); }
+
+}  // namespace
+
+std::string Repeats::contents(Address region) const {
+  std::string bytes(reporter_.host_checks()->regions().around(region)->size, '\0');
+  memory_.read(region, {reinterpret_cast<std::uint8_t*>(bytes.data()), bytes.size()});
+  return bytes;
+}
+
+bool Repeats::repeat(const device::LaunchRequest& request) {
+  if (std::exchange(frees_, memory_.frees) != frees_ || known_.size() > most_known) {
+    known_.clear();
+    kept_bytes_ = 0;
+  }
+  const model::Launch& launch = request.launch;
+  key_ = fmt::format("{} {} {}",
+                     std::array{launch.kernel, launch.grid.x, launch.grid.y, launch.grid.z,
+                                launch.block.x, launch.block.y, launch.block.z},
+                     launch.dynamic_bytes, request.arguments);
+  found_.clear();
+  const auto entry = known_.find(key_);
+  if (entry == known_.end() || entry->second.misses >= most_misses) return false;
+  Known& known = entry->second;
+  for (const Address region : known.regions) found_[region] = fingerprint_of(contents(region));
+  known.misses = found_ == known.before ? 0 : known.misses + 1;
+  if (known.misses != 0) return false;
+  for (const auto& [region, bytes] : known.changed) {
+    memory_.write(region, {reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()});
+  }
+  reporter_.host_checks()->repeat_launch(known.uses, !known.changed.empty());
+  return true;
+}
+
+void Repeats::learn(std::uint64_t accesses) {
+  check::HostChecks& checks = *reporter_.host_checks();
+  if (accesses < fewest_accesses || !checks.last_launch() ||
+      (known_.contains(key_) && found_.empty()))
+    return;
+  std::set<Address> read;
+  std::set<Address> written;
+  for (const check::HostChecks::PageRun& run : *checks.last_launch()) {
+    if (run.use.manner.kind != model::EventKind::store) read.insert(run.region);
+    if (run.use.manner.writes()) written.insert(run.region);
+  }
+  const bool reads_own_output =
+      std::ranges::any_of(written, [&](Address region) { return read.contains(region); });
+  std::set<Address> used = std::move(read);
+  used.insert(written.begin(), written.end());
+  for (const Address region : checks.regions().constants()) used.insert(region);
+  std::uint64_t bytes = 0;
+  for (const Address region : used) bytes += checks.regions().around(region)->size;
+  if (bytes > accesses * most_bytes_per_access) return;
+
+  Known& known = known_[key_];
+  for (const auto& [region, kept] : known.changed) kept_bytes_ -= kept.size();
+  known = {
+      .regions = {used.begin(), used.end()}, .uses = *checks.last_launch(), .misses = known.misses};
+  if (std::ranges::equal(used, found_ | std::views::keys) &&
+      kept_bytes_ + bytes <= most_kept_bytes) {
+    known.before = found_;
+    for (const Address region : written) {
+      std::string after = contents(region);
+      if (fingerprint_of(after) == found_[region]) continue;
+      kept_bytes_ += after.size();
+      known.changed[region] = std::move(after);
+    }
+  } else if (!reads_own_output) {  // Then it would change nothing in what it has left.
+    for (const Address region : used) known.before[region] = fingerprint_of(contents(region));
+  }
+}
+
+}  // namespace smemlab::runtime

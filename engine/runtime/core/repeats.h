@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+
+#include "runtime/core/memory.h"
+
+namespace smemlab::runtime {
+
+/// Spares a timing loop all but its first launches. A launch with the same shape and arguments as
+/// an earlier one, which finds the same bytes in all that the earlier one used, would do the same
+/// again.
+class Repeats {
+ public:
+  Repeats(Memory& memory, Reporter& reporter) : memory_(memory), reporter_(reporter) {}
+
+  /// Gives memory and the checks the launch's effect, if that is known. Else the launch must be
+  /// run.
+  bool repeat(const device::LaunchRequest& request);
+
+  /// The launch that `repeat` refused has run to its end, with so many accesses.
+  void learn(std::uint64_t accesses);
+
+ private:
+  /// A fingerprint of each region's bytes, by its start.
+  using State = std::map<Address, std::string>;
+
+  struct Known {
+    std::vector<Address> regions;  ///< that it used
+    std::vector<check::HostChecks::PageRun> uses;
+    State before;                            ///< empty until its effect is known
+    std::map<Address, std::string> changed;  ///< those regions' bytes afterwards
+    unsigned misses = 0;
+  };
+
+  [[nodiscard]] std::string contents(Address region) const;
+
+  Memory& memory_;
+  Reporter& reporter_;
+  std::map<std::string, Known> known_;  ///< by shape and arguments
+  std::uint64_t frees_ = 0;             ///< when those were valid
+  std::uint64_t kept_bytes_ = 0;
+  // Of the launch under way.
+  std::string key_;
+  State found_;
+};
+
+}  // namespace smemlab::runtime

@@ -1,0 +1,8 @@
+// Each block of 128 threads reverses its 128 numbers.
+__global__ void reverse(const int* in, int* out) {
+  __shared__ int tile[128];
+  const int t = threadIdx.x, first = blockIdx.x * 128;
+  tile[t] = in[first + t];
+  __syncthreads();
+  out[first + t] = tile[127 - t];
+}

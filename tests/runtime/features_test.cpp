@@ -1,0 +1,90 @@
+#include "support/files.h"
+#include "tests/runner/requests.h"
+
+namespace smemlab {
+namespace {
+
+using model::Engine;
+using model::Mode;
+using testing::HasSubstr;
+
+model::Request program(const std::string& name, std::vector<std::string> arguments = {}) {
+  return test::simulate(test::data("runtime/programs") / name, std::move(arguments));
+}
+
+void expect_no_failures(model::Request request, Engine engine, Mode mode = Mode::traced) {
+  request.settings.engine = engine;
+  request.mode = mode;
+  const model::Trace run = runner::run(request);
+  EXPECT_EQ(run.outcome.standard_output, "0 failures\n")
+      << (run.problems.empty() ? "" : run.problems.back().message);
+  EXPECT_FALSE(run.has(model::Severity::error)) << run.findings[0].message;
+}
+
+model::Request tensor_cores(std::vector<std::string> arguments = {}) {
+  model::Request request = program("tensor_cores.cu", std::move(arguments));
+  request.sources.architecture = 80;
+  request.detail.detailed = false;
+  return request;
+}
+
+TEST(TensorCores, MultiplyInEveryShapeAndInsistOnAlignment) {
+  expect_no_failures(tensor_cores(), Engine::sim);
+  expect_no_failures(tensor_cores(), Engine::sim, Mode::traced_optimised);
+  expect_no_failures(tensor_cores(), Engine::probes_on_sim);
+  const model::Trace run = runner::run(tensor_cores({"badly padded"}));
+  EXPECT_THAT(run.problems.at(0).message, HasSubstr("multiples of 16 bytes"));
+  EXPECT_THAT(test::line_of(run, run.problems[0]), HasSubstr("a, 18"));
+}
+
+TEST(TensorCores, AgreeWithTheHardwareOnAGpu) {
+  if (runner::examine_machine(0).compute_capability < 80) GTEST_SKIP() << "needs a GPU of sm_80";
+  expect_no_failures(tensor_cores(), Engine::gpu, Mode::plain);
+  expect_no_failures(tensor_cores(), Engine::gpu);
+}
+
+TEST(Libraries, GiveReferenceResultsAndRefuseTheRestOnlyWhenItIsReached) {
+  expect_no_failures(program("libraries.cu"), runner::resolve({}));
+  const model::Trace run = runner::run(program("libraries.cu", {"texture"}));
+  EXPECT_THAT(run.unchecked(), testing::Contains(HasSubstr("cuBLAS")));
+  EXPECT_EQ(run.problems.back().kind, model::Problem::Kind::not_done);
+  EXPECT_EQ(run.problems.back().message,
+            "smemlab does not support textures (`cudaCreateTextureObject`)");
+  EXPECT_THAT(test::line_of(run, run.problems.back()), HasSubstr("if (argc > 1)"));
+}
+
+TEST(Repeats, AreSparedOnlyWhileTheDataIsTheSame) {
+  for (const auto& [loop, printed, repeated] : {std::tuple("timing", "1\n", 9U),
+                                                {"cleared", "32768\n", 8U},
+                                                {"constant", "10\n", 0U},
+                                                {"input", "11\n", 0U},
+                                                {"in turns", "19\n", 0U},
+                                                {"unordered", "1\n", 9U}}) {
+    model::Request request = program("loops.cu", {loop});
+    request.settings.engine = runner::resolve({});
+    const model::Trace run = runner::run(request);
+    EXPECT_EQ(run.outcome.standard_output, printed) << loop;
+    EXPECT_EQ(run.coverage.launches_repeated, repeated) << loop;
+    EXPECT_EQ(run.has(model::Severity::error), loop == std::string("unordered")) << loop;
+  }
+}
+
+TEST(LargeLaunch, GetsItsTellingBlocksCheckedAndASizeThatFits) {
+  const model::Trace run = runner::run(program("loops.cu", {"large"}));
+  EXPECT_TRUE(run.has(model::FindingKind::out_of_bounds));
+  EXPECT_THAT(run.problems.at(0).message,
+              testing::ContainsRegex("can't end within the time limit.* of this launch's 32,768 "
+                                     "blocks .* A grid of [0-9]+ x [0-9]+ blocks would fit"));
+}
+
+TEST(Limits, RefuseWhatNvccWould) {
+  const TemporaryFolder folder;
+  write_file(folder.path() / "table.cu",
+             "__constant__ int table[32768];\n__global__ void k(int* p) { *p = table[*p]; }\nint "
+             "main() {}\n");
+  EXPECT_THAT([&] { runner::run(test::simulate(folder.path() / "table.cu")); },
+              testing::ThrowsMessage<Error>(HasSubstr("131,072 bytes of `__constant__`")));
+}
+
+}  // namespace
+}  // namespace smemlab
