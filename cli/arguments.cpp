@@ -188,7 +188,7 @@ std::pair<int, int> Options::picture_size() const {
 }
 
 std::optional<Options> parse_arguments(std::vector<std::string> words) {
-  Options options;
+  Options options{.words = words};
   if (const auto dashes = std::ranges::find(words, "--"); dashes != words.end()) {
     options.program_arguments.assign(dashes + 1, words.end());
     words.erase(dashes, words.end());

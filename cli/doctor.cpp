@@ -7,10 +7,8 @@
 #include "cli/engines.h"
 #include "cli/json_report.h"
 #include "cli/terminal.h"
+#include "cli/window.h"
 #include "support/error.h"
-#ifdef SMEMLAB_GUI
-#include "gui/entry.h"
-#endif
 
 namespace smemlab::cli {
 namespace {
@@ -22,17 +20,10 @@ struct Part {
   std::function<std::string()> probe;  ///< describes it, or throws an `Error` with the remedy
 };
 
-std::string describe_opengl() {
-#ifdef SMEMLAB_GUI
-  return gui::offscreen_renderer();
-#else
-  throw Error("this smemlab was built with SMEMLAB_GUI=OFF: build it with that option on");
-#endif
-}
-
 }  // namespace
 
 int doctor(const Options& options) {
+  use_window_program(options);
   const std::vector<Part> parts{
       {"toolkit", "Traces open, and lessons play from their recordings.", describe_toolkit},
       {"nvrtc", "Edited kernels are built by nvcc, more slowly, and answers can't be judged.",

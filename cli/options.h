@@ -19,6 +19,7 @@ inline constexpr int status_not_done = 2;
 struct Options {
   using Action = int (*)(const Options&);
 
+  std::vector<std::string> words;  ///< as they were typed
   Action command = nullptr;
   std::vector<std::string> targets;  ///< lessons, files and folders, in the order given
   std::vector<std::string> program_arguments;

@@ -59,7 +59,7 @@ struct Mark {
   model::EventKind kind = model::EventKind::bypass;
   // Of `bad_subscript`.
   model::Id array = model::no_id;   ///< or the variable, outside shared memory
-  std::vector<Operand> subscripts;  ///< four: registers of 64 bits, or constants
+  std::vector<Operand> subscripts;  ///< four: registers of 32 or 64 bits, or constants
 };
 
 struct Instruction {

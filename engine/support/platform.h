@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <string>
+#include <vector>
 
 /// All that opening traces and playing recordings ask of the operating system beyond standard C++.
 /// A port to another system supplies its own `platform.cpp`.
@@ -10,6 +11,9 @@ namespace smemlab::platform {
 
 /// The running program's file, with links resolved.
 std::filesystem::path own_program();
+
+/// Replaces this process by a program. Throws a `std::system_error` if that can't be started.
+[[noreturn]] void become(const std::filesystem::path& program, std::vector<std::string> arguments);
 
 /// The file that standard input was redirected from; empty for a pipe or a terminal.
 std::filesystem::path redirected_input();

@@ -56,7 +56,7 @@ TEST_F(Streaming, TheOrderOfBlocksChangesNothing) {
   std::ranges::sort(blocks);
   EXPECT_EQ(blocks.size(), 17);
   EXPECT_EQ(blocks.back(), 70);
-  EXPECT_THAT(checker->coverage(), testing::FieldsAre(1, 200, 200, 200 * 128, 0, IsEmpty()));
+  EXPECT_THAT(checker->coverage(), testing::FieldsAre(1, 200, 200, 200 * 128, 0, IsEmpty(), 0));
   EXPECT_THAT(
       checker->lines(),
       ElementsAre(testing::FieldsAre(model::Location{0, 3}, 0, 200 * 64, 400, 400, 0, 0, 0, 0),

@@ -1,4 +1,4 @@
 if(SMEMLAB_GUI)
   smemlab_tests(viewer smemlab_gui smemlab_process nlohmann_json::nlohmann_json)
-  add_dependencies(viewer_tests smemlab)
+  add_dependencies(viewer_tests application)
 endif()

@@ -46,25 +46,32 @@ Part GlobalAccess::part(const Touch& touch, unsigned byte, LaneMask lanes) const
           .space = model::Space::global};
 }
 
-/// The usual case: a whole warp goes along a row.
-bool TouchFinder::find_row(const model::Event& event, const model::MemoryAddress* addresses,
-                           Region* region) {
-  const std::uint64_t first = addresses[0].global();
+/// The usual case: a whole warp goes along a row, or each half or quarter of it does, as in a tile.
+bool TouchFinder::find_rows(const model::Event& event, const model::MemoryAddress* addresses,
+                            Region* region) {
+  if (event.lanes != all_lanes || region == nullptr || region->is_constant) return false;
   const unsigned width = event.width;
-  if (event.lanes != all_lanes || region == nullptr || region->is_constant || first % width != 0 ||
-      !region->holds(first, model::warp_size * width)) {
-    return false;
+  const auto follows = [&](unsigned lane) {
+    return addresses[lane].global() == addresses[lane - 1].global() + width;
+  };
+  const unsigned length = !follows(8) ? 8 : !follows(16) ? 16 : model::warp_size;
+  bool in_rows = true;
+  for (unsigned start = 0; start < model::warp_size && in_rows; start += length) {
+    const std::uint64_t first = addresses[start].global();
+    in_rows = (first & (width - 1)) == 0 && region->holds(first, length * width);
+    for (unsigned lane = start + 1; lane < start + length; ++lane) in_rows &= follows(lane);
   }
-  for (unsigned lane = 1; lane < model::warp_size; ++lane) {
-    if (addresses[lane].global() != first + (lane * width)) return false;
+  for (unsigned start = 0; start < model::warp_size && in_rows; start += length) {
+    const std::uint64_t first = addresses[start].global();
+    for_each_segment(first, length * width, [&](std::uint64_t segment, ByteMask bytes) {
+      touches_[count_++] = {region,
+                            segment,
+                            bytes,
+                            {0, static_cast<std::int16_t>(first - segment - (start * width)),
+                             event.width, event.warp}};
+    });
   }
-  for_each_segment(first, model::warp_size * width, [&](std::uint64_t segment, ByteMask bytes) {
-    touches_[count_++] = {region,
-                          segment,
-                          bytes,
-                          {0, static_cast<std::int16_t>(first - segment), event.width, event.warp}};
-  });
-  return true;
+  return in_rows;
 }
 
 void TouchFinder::add_lane(const GlobalAccess& access, Region& region, std::uint64_t address,
@@ -129,7 +136,7 @@ GlobalAccess TouchFinder::find(const model::Activity& activity, const model::Eve
   Region*& region = recent_[event.site % recent_.size()];
   count_ = 0;
   strays_.clear();
-  if (!find_row(event, addresses, region)) {
+  if (!find_rows(event, addresses, region)) {
     for_each_lane(event.lanes, [&](unsigned lane) {
       const std::uint64_t address = addresses++->global();
       if (address == 0) return;  // the simulator tells of the lanes that it refused

@@ -54,7 +54,7 @@ class TouchFinder {
   [[nodiscard]] std::span<const model::StrayAccess> strays() const { return strays_; }
 
  private:
-  bool find_row(const model::Event& event, const model::MemoryAddress* addresses, Region* region);
+  bool find_rows(const model::Event& event, const model::MemoryAddress* addresses, Region* region);
   void add_lane(const GlobalAccess& access, Region& region, std::uint64_t address, unsigned lane);
   void add_stray(const GlobalAccess& access, const Region* region, std::uint64_t address,
                  unsigned lane, const LaunchFacts& facts);

@@ -195,9 +195,11 @@ class Rewriter {
     }
     Argument values;
     for (const Operand& subscript : mark.subscripts) {
-      const Operand wide = out_.compute("b64", "mov.b64", {subscript});
-      values.push_back({"b32", out_.compute("b32", "cvt.u32.u64", {wide}),
-                        static_cast<unsigned>(4 * values.size())});
+      values.push_back(
+          {"b32",
+           out_.compute("b32", out_.register_size(subscript.name) == 8 ? "cvt.u32.u64" : "mov.b32",
+                        {subscript}),
+           static_cast<unsigned>(4 * values.size())});
     }
     out_.call("smemlab_record",
               {argument64(record_header(log::Record::bad_subscript, 16, 16, instruction.site)),

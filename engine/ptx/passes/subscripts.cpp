@@ -182,9 +182,20 @@ class SubscriptMarker {
     return uses.size() == 1 ? with(uses[0]) : with({});
   }
 
+  /// The register of 32 bits that a subscript was made from, if it has the same value wherever that
+  /// is used.
+  [[nodiscard]] Operand before_widening(const Operand& subscript) const {
+    const Instruction* cast = writer(subscript);
+    const bool widens = cast != nullptr && cast->opcode == "cvt" && cast->modifiers.size() == 2 &&
+                        is_one_of(cast->modifiers[1], {"s32", "u32"}) &&
+                        writer(cast->operands[1]) != nullptr;
+    return widens ? cast->operands[1] : subscript;
+  }
+
   /// The instructions that test the subscripts of an access, and mark it if one is out of range.
   std::vector<Instruction> test_of(const Sum& sum, const Instruction& access) {
-    const Subscripts subscripts = subscripts_of(sum);
+    Subscripts subscripts = subscripts_of(sum);
+    for (auto& [subscript, count] : subscripts) subscript = before_widening(subscript);
     std::vector<Instruction> code;
     const auto compute = [&](const std::string& type, std::string opcode,
                              std::vector<std::string> modifiers, std::vector<Operand> operands) {
@@ -207,7 +218,8 @@ class SubscriptMarker {
         continue;
       }
       // The simulator compares 32 bits much faster, and a larger subscript leaves all memory.
-      const Operand low = compute("b32", "cvt", {"u32", "u64"}, {subscript});
+      const bool is_wide = find_variable(function_, subscript.name)->size() == 8;
+      const Operand low = is_wide ? compute("b32", "cvt", {"u32", "u64"}, {subscript}) : subscript;
       bad = bad ? compute("pred", "setp", {"ge", "or", "u32"}, {low, literal(count), *bad})
                 : compute("pred", "setp", {"ge", "u32"}, {low, literal(count)});
     }

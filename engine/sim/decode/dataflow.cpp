@@ -76,6 +76,10 @@ void Dataflow::note(const ptx::Instruction& instruction, std::size_t block) {
   };
   for (const ptx::VariablePiece& piece : instruction.variables)
     uses_of(piece.storage).is_watched = true;
+  if (instruction.mark) {
+    for (const ptx::Operand& subscript : instruction.mark->subscripts)
+      ptx::for_each_name(subscript, read);
+  }
   const bool writes = has_destination(instruction);
   if (!instruction.guard.empty()) read(instruction.guard);
   for (const ptx::Operand& operand : std::span(instruction.operands).subspan(writes ? 1 : 0)) {

@@ -58,6 +58,45 @@ const Op* poll(Machine& machine, const Op* op) {
   return transfer<T, model::EventKind::load>(machine, op);
 }
 
+/// What tiled kernels do most: a whole warp loads a word each from within shared memory.
+SMEMLAB_WIDE_VECTORS bool load_shared_words(Machine& machine, const Op* op) {
+  const u64* bases = row<u64>(machine.registers, op->slots[0]);
+  const auto first = as_shared(bases[0] + op->immediate, machine.origins);
+  if (!first || machine.shared.size() < sizeof(u32)) return false;
+  const u64 to_offset = first->offset() - bases[0];
+  const u64 last = machine.shared.size() - sizeof(u32);
+  const model::Id origin = first->origin();
+  u64 offsets = 0;
+  u64 margins = 0;
+#pragma omp simd reduction(| : offsets, margins)
+  for (unsigned lane = 0; lane < warp_size; ++lane) {
+    const u64 offset = bases[lane] + to_offset;
+    offsets |= offset;
+    margins |= last - offset;
+    machine.shared_addresses[lane] = {origin, static_cast<i64>(offset)};
+  }
+  if (static_cast<i64>(offsets | margins) < 0 || offsets % sizeof(u32) != 0) return false;
+  machine.recorder.sample(machine, machine.at(op));
+  u32* held = row<u32>(machine.registers, op->slots[1]);
+  const u8* memory = machine.shared.data();
+#pragma GCC unroll 32
+  for (unsigned lane = 0; lane < warp_size; ++lane)
+    std::memcpy(&held[lane], memory + (bases[lane] + to_offset), sizeof(u32));
+  return true;
+}
+
+const Op* load_word(Machine& machine, const Op* op) {
+  const bool is_plain =
+      machine.lanes == all_lanes && machine.logged == nullptr && !machine.recorder.detailed() &&
+      (machine.speculation == nullptr || machine.speculation->has_written_all_shared());
+  if (!is_plain || !load_shared_words(machine, op))
+    return transfer<u32, model::EventKind::load>(machine, op);
+  machine.recorder.access(model::EventKind::load, *machine.warp, machine.at(op), sizeof(u32),
+                          machine.shared_addresses.data());
+  machine.count_access();
+  return op + 1;
+}
+
 /// In a replay nobody reads what it stores, so it need not wait.
 const Op* copy_asynchronously(Machine& machine, const Op* op) {
   return machine.logged != nullptr ? transfer<u32, model::EventKind::store>(machine, op)
@@ -94,6 +133,7 @@ void decode_load_or_store(Decoder& decoder, bool loads) {
   Op op{.run = access_handler(type, loads, polls),
         .mode = {.variant = static_cast<u8>(values.size())},
         .flow = loads ? Flow::load : Flow::store};
+  if (loads && !polls && !vector && type.bits == 32) op.run = load_word;
   if (decoder.instruction().semantics.operation() == model::Operation::async_copy)
     op.run = copy_asynchronously;
   decode_address(decoder, address, space, op);

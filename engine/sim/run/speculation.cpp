@@ -46,7 +46,7 @@ void Speculation::begin(std::size_t shared_bytes) {
 
 void Speculation::touch_shared(EventKind kind, unsigned width, LaneMask lanes,
                                const Row<std::uint8_t*>& targets) {
-  if (first_stale_ == stale_.size()) return;
+  if (has_written_all_shared()) return;
   const std::uint8_t* const start = shared_.data();
   ByteMask* const stale = stale_.data();
   const auto for_each_offset = [&](auto visit) {

@@ -38,6 +38,8 @@ class Speculation {
   void touch_shared(model::EventKind kind, unsigned width, LaneMask lanes,
                     const Row<std::uint8_t*>& targets);
 
+  [[nodiscard]] bool has_written_all_shared() const { return first_stale_ == stale_.size(); }
+
   /// Turns the targets of an access to device memory into the speculation's own copies.
   void redirect(model::EventKind kind, unsigned width, LaneMask lanes, Row<std::uint8_t*>& targets);
 

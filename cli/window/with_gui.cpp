@@ -1,17 +1,15 @@
-#include "cli/window.h"
-
-#include "cli/commands.h"
-#include "cli/engines.h"
-#include "support/error.h"
-
-#ifdef SMEMLAB_GUI
+// The part of `smemlab-window` that `smemlab` lacks.
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "cli/commands.h"
+#include "cli/engines.h"
+#include "cli/window.h"
 #include "course/catalogue.h"
 #include "gui/entry.h"
+#include "support/error.h"
 #include "support/platform.h"
 
 namespace smemlab::cli {
@@ -47,6 +45,10 @@ void insist_on_known_name(const Options& options) {
 
 }  // namespace
 
+void use_window_program(const Options& /*options*/) {}
+
+std::string describe_opengl() { return gui::offscreen_renderer(); }
+
 int open_window(const Options& options) {
   insist_on_known_name(options);
   gui::run_window(opening_of(options));
@@ -64,22 +66,3 @@ std::string window_png(const Options& options, const Job& job) {
 }
 
 }  // namespace smemlab::cli
-
-#else
-
-namespace smemlab::cli {
-
-int open_window(const Options& /*options*/) {
-  throw Error(
-      "this build has no window (SMEMLAB_GUI is off). Save a run with `check --trace` or "
-      "`compare --trace`, and open it elsewhere; `smemlab --help` lists the commands");
-}
-
-std::string window_png(const Options& /*options*/, const Job& /*job*/) {
-  throw Error(
-      "this build can't draw a PNG (SMEMLAB_GUI is off), but it can export to .svg and .html");
-}
-
-}  // namespace smemlab::cli
-
-#endif
