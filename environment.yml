@@ -32,7 +32,7 @@ dependencies:
   - libpng
   - zlib
   - cmark-gfm
-  - libgit2
+  - libgit2 # brings OpenSSL, whose base64 the web edition uses
   - libzip
   - cpp-httplib
   - libseccomp

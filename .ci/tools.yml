@@ -1,4 +1,4 @@
-# Lint tools, kept out of a student's download.
+# Lint, test and packaging tools, kept out of a student's download.
 channels:
   - conda-forge
   - nodefaults
@@ -6,3 +6,9 @@ dependencies:
   - clang-tools=22
   - clang-22
   - shellcheck
+  - ruff
+  - mypy
+  - python=3.12
+  - pip
+  - ipykernel
+  - nbconvert-core

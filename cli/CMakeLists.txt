@@ -19,7 +19,7 @@ if(NOT SMEMLAB_ENGINES)
   return()
 endif()
 
-target_link_libraries(smemlab_cli PRIVATE smemlab_runner)
+target_link_libraries(smemlab_cli PRIVATE smemlab_runner smemlab_server)
 target_compile_definitions(smemlab_cli PRIVATE SMEMLAB_ENGINES)
 
 # Compiles the built-in lessons once, so that none of them waits for a compiler.

@@ -38,6 +38,15 @@ void declare_teaching_commands(CommandBuilder& root, Options& options) {
       .only_engine("sim")
       .limits(std::chrono::seconds(10))
       .json();
+  root.add("serve", "Let a class edit and check the lessons in their browsers", serve)
+      .option("--host", options.host, "ADDRESS",
+              "Listen here (default 127.0.0.1); 0.0.0.0 for the whole network")
+      .option("--port", options.port, "N", "Default 8750; 0 for any free one")
+      .option("--queue", options.queue, "N", "How many runs may wait for their turn (default 128)")
+      .flag("--solutions", options.solutions, "Put the exercises' solutions on the pages")
+      .packs()
+      .only_engine("sim")
+      .limits(std::chrono::seconds(10));
   root.add("new", "Start a lesson pack", new_pack).targets("DIR", "The pack's folder", 1, 1);
   root.add("verify", "Prove the lessons of a pack", verify)
       .targets("DIR", "The pack; by default the built-in lessons", 0, 1)
@@ -89,9 +98,12 @@ void declare_commands(CLI::App& app, Options& options) {
       .shown()
       .json();
 
-  root.add("export", "Write a picture or a handout; needs no display", export_file)
-      .targets("LESSON|FILE", "A lesson, a program's source files, or a .smemtrace", 1, any_number)
-      .output("A .png, .svg or .html file")
+  root.add("export", "Write a picture, a web page or the whole course; needs no display",
+           export_file)
+      .targets("LESSON|FILE", "A lesson, a program's source files, or a .smemtrace", 0, any_number)
+      .output("A .png, .svg or .html file; with --all, a folder")
+      .flag("--all", options.all, "Write every lesson, as a static site")
+      .flag("--solutions", options.solutions, "Put the exercises' solutions on the pages")
       .option("--step", options.step, "N", "Draw this step of the lesson, from 1, as a slide")
       .flag("--reveal", options.reveal, "Draw the slide with its answer and its hidden side")
       .option("--view", options.view, "NAME", fmt::to_string(fmt::join(scene::view_names(), ", ")))

@@ -147,6 +147,11 @@ int check(const Options& options) {
     search = search_races(options, request, results[0], terminal.job());
     follow_unwritten_values(options, request, results[0], terminal.job());
   }
+  if (options.settings.engine == model::Engine::automatic &&
+      results[0].so_far().provenance.engine != "gpu") {
+    if (const runs::Machine machine = live_runs().machine(0); machine.has_unusable_gpu)
+      fmt::print(stderr, "note: the GPU is not used: {}\n", machine.no_gpu);
+  }
   return report(options, output.save(std::move(results))[0], search);
 }
 

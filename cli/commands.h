@@ -15,6 +15,7 @@ int list(const Options& options);
 int new_pack(const Options& options);
 int prebuild(const Options& options);
 int record(const Options& options);
+int serve(const Options& options);
 int verify(const Options& options);
 int why(const Options& asked);
 int open_window(const Options& options);

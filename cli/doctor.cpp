@@ -47,12 +47,15 @@ int doctor(const Options& options) {
                found ? styled("found  ", Style::green) : styled("missing", Style::yellow), detail);
     if (!found) fmt::print("{:17}{}\n", "", part.without);
   }
-  const char* engine = live_runs().machine(0).has_gpu() ? "gpu" : "sim";
+  const runs::Machine machine = live_runs().machine(0);
+  const char* engine = machine.has_gpu() ? "gpu" : "sim";
   report["engine"] = engine;
+  if (machine.has_unusable_gpu) report["gpu_unused"] = machine.no_gpu;
   if (options.json) {
     print_json(report);
   } else {
     fmt::print("\n--engine auto chooses {}.\n", engine);
+    if (machine.has_unusable_gpu) fmt::print("The GPU is not used: {}.\n", machine.no_gpu);
   }
   return status_success;
 }

@@ -10,9 +10,10 @@
 #include "scene/painters/svg.h"
 #include "scene/views.h"
 #include "support/output_file.h"
+#include "support/parallel.h"
 #include "support/platform.h"
 #include "support/text.h"
-#include "web/handout.h"
+#include "web/edition.h"
 
 namespace smemlab::cli {
 namespace {
@@ -39,18 +40,48 @@ std::vector<model::Trace> traces_of(const Options& options, const Job& job) {
   return traces;
 }
 
-std::string handout(const Options& options, const Job& job) {
+void refuse_picture_options(const Options& options) {
   if (options.step || !options.view.empty() || !options.size.empty() || !options.theme.empty() ||
       !options.assignments.empty()) {
     throw Error(
-        "--step, --view, --size, --theme and --set are for a picture: a handout has every step");
+        "--step, --view, --size, --theme and --set are for a picture: a page has every step");
   }
+}
+
+std::string page(const Options& options, const Job& job) {
+  refuse_picture_options(options);
   const fs::path first = options.targets.front();
   if (!options.names_lesson())
-    return web::trace_handout(first.filename().string(), traces_of(options, job));
+    return web::trace_page(first.filename().string(), traces_of(options, job));
   const course::Catalogue catalogue = course::load_catalogue(options.packs);
-  return web::lesson_handout(lesson_runs(options), catalogue.at(first.string()), options.settings,
-                             job);
+  return web::lesson_page(lesson_runs(options), catalogue.at(first.string()), options.settings,
+                          {.solutions = options.solutions}, job);
+}
+
+/// Replaces no page until all are made.
+void export_course(const Options& options) {
+  if (!options.targets.empty())
+    throw Error("--all writes every lesson, so it takes no lesson or file");
+  refuse_picture_options(options);
+  const course::Catalogue catalogue = course::load_catalogue(options.packs);
+  if (!catalogue.mistakes.empty())
+    throw Error("a lesson of the pack can't be read: `smemlab verify DIR` says why");
+  std::vector<OutputFile> files;
+  files.reserve(catalogue.lessons.size() + 1);
+  for (const course::Lesson& lesson : catalogue.lessons)
+    files.emplace_back(options.output / web::file_name(lesson), web::page_file);
+  files.emplace_back(options.output / "index.html", web::page_file);
+
+  std::vector<std::string> pages(catalogue.lessons.size());
+  in_parallel(pages.size(), options.settings.jobs, "writing the lessons", TerminalJob().job(),
+              [&](std::size_t i, const Job& quiet) {
+                pages[i] =
+                    web::lesson_page(lesson_runs(options), catalogue.lessons[i], options.settings,
+                                     {.in_course = true, .solutions = options.solutions}, quiet);
+              });
+  pages.push_back(web::course_page(catalogue));
+  for (std::size_t i = 0; i < pages.size(); ++i) files[i].write(pages[i]);
+  fmt::print(stderr, "Open {} in a browser.\n", printable(files.back().path().string()));
 }
 
 /// Puts the player at the step, or else at the lesson's opening. Gives the view that it asks for.
@@ -106,8 +137,13 @@ int export_file(const Options& options) {
   };
   const std::array formats{Format{{"a PNG picture", ".png", is_png}, window_png},
                            Format{{"an SVG picture", ".svg", is_svg}, view_svg},
-                           Format{web::page_file, handout}};
+                           Format{web::page_file, page}};
   if (options.reveal && !options.step) throw Error("--reveal needs --step");
+  if (options.all) {
+    export_course(options);
+    return status_success;
+  }
+  if (options.targets.empty()) throw Error("say what to export: a lesson, a file, or --all");
   for (const auto& [kind, make] : formats) {
     if (options.output.extension() != kind.extension) continue;
     const OutputFile output(options.output, kind, options.inputs());

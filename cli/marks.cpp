@@ -9,7 +9,7 @@
 #include "model/stream.h"
 #include "source/lexer.h"
 #include "support/text.h"
-#include "web/handout.h"
+#include "web/edition.h"
 
 namespace smemlab::cli {
 namespace {
@@ -132,7 +132,7 @@ void FeedbackFolder::write(const runs::Runs& runs, const course::Lesson& lesson,
       opening.push_back(fmt::format("To step through this run: `smemlab {}`",
                                     trace_file.path().filename().string()));
     }
-    page.write(web::trace_handout(
+    page.write(web::trace_page(
         fmt::format("{}: {}", lesson.title, grades[index].submission.student), traces, opening));
   }
 }

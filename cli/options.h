@@ -50,6 +50,12 @@ struct Options {
   std::string theme;
   bool reveal = false;
   bool recording = false;
+  bool all = false;  ///< `export --all`
+  bool solutions = false;
+
+  std::string host = "127.0.0.1";
+  std::uint16_t port = 8750;
+  std::uint16_t queue = 128;
 
   /// The program that the targets, nvcc's flags and the words after `--` make up.
   [[nodiscard]] model::Request program_request() const;

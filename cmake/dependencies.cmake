@@ -4,7 +4,9 @@ find_package(PkgConfig REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(tomlplusplus CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(zstd CONFIG REQUIRED)
 pkg_check_modules(cmark REQUIRED IMPORTED_TARGET libcmark-gfm)
 pkg_check_modules(libgit2 REQUIRED IMPORTED_TARGET libgit2)
@@ -24,7 +26,10 @@ endif()
 
 if(SMEMLAB_ENGINES)
   find_package(CUDAToolkit 12.9 REQUIRED)
+  # Only the header: its package also turns on TLS, and compression that would keep a class waiting.
+  find_path(SMEMLAB_HTTPLIB httplib.h REQUIRED)
   find_package(libdwarf CONFIG REQUIRED)
+  pkg_check_modules(libseccomp REQUIRED IMPORTED_TARGET libseccomp)
 
   # CUDA's headers without its libraries: the driver and NVRTC are loaded at run time.
   add_library(cuda_headers INTERFACE)

@@ -33,7 +33,7 @@ install_packages() {
 environments=${SMEMLAB_ENVIRONMENTS:-${XDG_CACHE_HOME:-$HOME/.cache}/smemlab-environments}
 preset=${SMEMLAB_PRESET:-release}
 unwanted='^$'
-[[ $preset != viewer ]] || unwanted='^cuda-\|^libcurand\|^libdwarf\|^libseccomp'
+[[ $preset != viewer ]] || unwanted='^cuda-\|^libcurand\|^libdwarf'
 mapfile -t packages < <(packages_in "${root:?}/environment.yml" | grep -v "$unwanted" |
   sed "${SMEMLAB_CUDA:+s/cuda-version=.*/cuda-version=$SMEMLAB_CUDA/}")
 environment=$environments/$(cksum <<<"${packages[*]}" | cut -d ' ' -f 1)
@@ -58,7 +58,7 @@ with_tools() {
 }
 
 configure() {
-  with_tools cmake -S "$root" -B "$build" --log-level=WARNING --no-warn-unused-cli "$@" </dev/null >&2 ||
+  with_tools cmake -S "$root" -B "$build" --log-level=WARNING -Wno-unused-cli "$@" </dev/null >&2 ||
     exit 2
 }
 

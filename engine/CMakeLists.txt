@@ -4,6 +4,7 @@ foreach(library support process source model check runs replay scene course grad
 endforeach()
 
 if(SMEMLAB_ENGINES)
+  add_subdirectory(server)
   foreach(library ${SMEMLAB_ENGINE_LIBRARIES})
     add_subdirectory(${library})
   endforeach()

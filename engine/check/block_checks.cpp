@@ -205,8 +205,12 @@ bool BlockChecks::is_early(const WarpAccess& access, BlockLog& log) {
   access.footprint.for_each_spot([&](const Spot& spot) {
     const Part* copy = copies_.writing(spot.offset, access.event.width);
     if (copy == nullptr) return;
-    early |= spot.lanes;
-    if (first == nullptr) first = copy;
+    // Where not even the copy's start came before, the fault is a race.
+    const Stamp start{order_.block(), copy->event, lane_bit(copy->thread % model::warp_size),
+                      static_cast<std::uint8_t>(copy->thread / model::warp_size)};
+    const LaneMask after = spot.lanes & ~order_.unordered(access.event.warp, spot.lanes, start);
+    early |= after;
+    if (first == nullptr && after != 0) first = copy;
   });
   if (first == nullptr || log.out_of_step) return false;
   for (const auto& check : checks_) check->early_access(access, early, *first, log);

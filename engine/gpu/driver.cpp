@@ -77,7 +77,8 @@ GpuInfo usable_gpu(const DriverInfo& driver, int index, int toolkit_version) {
   if (driver.version / 1000 < toolkit_version / 1000) {
     throw Error(fmt::format(
         "the NVIDIA driver is for CUDA {0}, and can't load what a CUDA {1} toolkit builds: update "
-        "it, set SMEMLAB_NVCC to the nvcc of a CUDA {0} toolkit, or use --engine sim",
+        "it, set SMEMLAB_NVCC to the nvcc of a CUDA {0} toolkit (in a checkout, SMEMLAB_CUDA=12.9 "
+        "fetches one), or use --engine sim",
         driver.version / 1000, toolkit_version / 1000));
   }
   return gpu;

@@ -51,19 +51,10 @@ class Judge {
   }
 
   [[nodiscard]] Verdict judge(const std::string& answer, Extent extent, const Job& job) const {
-    if (answer.size() > max_answer_bytes) return refusal(too_large_an_answer);
-    const std::string text = source::without_web_spaces(normalise_text(answer));
-    if (trim(text).empty()) return refusal("It is empty.");
-    if (text.find('\0') != std::string::npos)
-      return refusal("It is not plain text. Hand in the `.cu` file itself, saved as UTF-8.");
-    const std::string device_code = source::device_part(text);
-    if (const auto directive = foreign_directive(device_code)) {
-      return refusal(fmt::format(
-          "An answer is one file, and may include only standard and CUDA headers; remove `{}`.",
-          *directive));
-    }
+    const Admitted admitted = admit(answer);
+    if (!admitted.refusal.empty()) return refusal(admitted.refusal);
     try {
-      return run_tests(device_code, extent, job);
+      return run_tests(admitted.device_code, extent, job);
     } catch (const model::CompileError& error) {
       build_shipped({.stop = job.stop});
       return refusal("It does not compile: " + compile_errors(error));
@@ -253,6 +244,30 @@ std::int64_t Verdict::max_score() const {
   std::int64_t sum = 0;
   for (const TestResult& test : tests) sum += test.points;
   return sum;
+}
+
+Admitted admit(const std::string& answer) {
+  if (answer.size() > max_answer_bytes) return {.refusal = too_large_an_answer};
+  const std::string text = source::without_web_spaces(normalise_text(answer));
+  if (trim(text).empty()) return {.refusal = "It is empty."};
+  if (text.find('\0') != std::string::npos)
+    return {.refusal = "It is not plain text. Hand in the `.cu` file itself, saved as UTF-8."};
+  std::string device_code = source::device_part(text);
+  if (const auto directive = foreign_directive(device_code)) {
+    return {
+        .refusal = fmt::format(
+            "An answer is one file, and may include only standard and CUDA headers; remove `{}`.",
+            *directive)};
+  }
+  return {std::move(device_code)};
+}
+
+Marker marker_for(const runs::Runs& runs, const course::Lesson& lesson,
+                  const model::Settings& settings, const Job& job) {
+  return
+      [judge = Judge(runs, lesson, settings, job)](const std::string& answer, const Job& its_job) {
+        return judge.judge(answer, Extent::to_first_failure, its_job);
+      };
 }
 
 model::Request answer_request(const course::Lesson& lesson, const course::StageRun& run) {

@@ -40,6 +40,19 @@ Verdict judge(const runs::Runs& runs, const course::Lesson& lesson, const std::s
               const model::Settings& settings, const Job& job = {},
               Extent extent = Extent::to_first_failure);
 
+/// `judge`, to the first failure, for many answers: the solution is run only once. It may be called
+/// from any thread, and `runs` and `lesson` must outlive it.
+using Marker = std::function<Verdict(const std::string& answer, const Job& job)>;
+Marker marker_for(const runs::Runs& runs, const course::Lesson& lesson,
+                  const model::Settings& settings, const Job& job = {});
+
+/// The part of a kernel file that may be compiled, or why none may.
+struct Admitted {
+  std::string device_code;
+  std::string refusal;  ///< a sentence; empty if the file is admitted
+};
+Admitted admit(const std::string& answer);
+
 /// The request for one of a verdict's runs. The answer is never built into the host program.
 model::Request answer_request(const course::Lesson& lesson, const course::StageRun& run);
 

@@ -24,6 +24,10 @@ struct Command {
   std::optional<std::filesystem::path> input = "/dev/null";       ///< nothing for the caller's
   std::filesystem::path helpers = library_folder();
   std::string name;  ///< that the program sees as its own; if empty, its path
+  /// If not empty, the program is confined as far as the system allows: it has 2 GB of memory and
+  /// no network, reads only these files and folders and the libraries, and writes only in the
+  /// first.
+  std::vector<std::filesystem::path> readable;
 };
 
 using Receiver = std::function<void(std::string_view)>;

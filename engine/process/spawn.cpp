@@ -2,18 +2,39 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <link.h>
 #include <spawn.h>
 
 #include <cerrno>
 #include <csignal>
+#include <set>
 
+#include "process/confinement.h"
 #include "support/error.h"
 
 namespace smemlab::process {
 namespace {
 
+/// A helper's libraries lie beside it, or beside one of this process's.
+std::string confinement_of(const Command& command) {
+  std::set<std::string> folders{command.helpers};
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, std::size_t, void* found) {
+        if (library->dlpi_name[0] == '/')
+          static_cast<std::set<std::string>*>(found)->insert(
+              std::filesystem::path(library->dlpi_name).parent_path());
+        return 0;
+      },
+      &folders);
+  std::string variable = std::string(confinement_variable) + '=';
+  for (const std::filesystem::path& path : command.readable) variable += path.string() + '\n';
+  for (const std::string& folder : folders) variable += folder + '\n';
+  return variable;
+}
+
 std::vector<std::string> environment_of(const Command& command) {
   std::vector<std::string> entries;
+  if (!command.readable.empty()) entries.push_back(confinement_of(command));
   for (char** inherited = environ; *inherited != nullptr; ++inherited) {
     const std::string entry = *inherited;
     if (!command.environment.contains(entry.substr(0, entry.find('=')))) entries.push_back(entry);

@@ -42,6 +42,7 @@ class Child {
     if (request_.inherit_input) command.input.reset();
     command.arguments.insert(command.arguments.begin(), program_.host.program());
     prepare_environment(folder.path(), command, setup_);
+    if (!request_.may_rebuild_host && !setup_.on_gpu) confine(folder.path(), command, setup_);
     setup_.seconds = std::min(request_.settings.timeout, longest_timeout).count();
     write_file(folder.path() / runtime::setup_file, runtime::encode(setup_));
 

@@ -37,4 +37,21 @@ void prepare_environment(const fs::path& folder, process::Command& command, runt
 #endif
 }
 
+void confine(const fs::path& folder, process::Command& command, runtime::Setup& setup) {
+  unsigned copies = 0;
+  const auto copied = [&](const fs::path& file) {
+    if (file.empty()) return file;
+    fs::path copy = folder / ("copy-" + std::to_string(++copies));
+    fs::copy_file(file, copy);
+    return copy;
+  };
+  command.arguments[0] = copied(command.arguments[0]);
+  for (toolchain::UnitFiles& unit : setup.units) {
+    for (fs::path* file : {&unit.debug_ptx, &unit.optimised_ptx, &unit.array_types_ptx})
+      *file = copied(*file);
+  }
+  command.environment["TMPDIR"] = folder;
+  command.readable = {folder, setup.toolkit.ptxas};
+}
+
 }  // namespace smemlab::runner

@@ -10,4 +10,8 @@ namespace smemlab::runner {
 void prepare_environment(const std::filesystem::path& folder, process::Command& command,
                          runtime::Setup& setup);
 
+/// For device code that may be a stranger's: the program can then read only what it needs, which
+/// is copied into `folder`.
+void confine(const std::filesystem::path& folder, process::Command& command, runtime::Setup& setup);
+
 }  // namespace smemlab::runner

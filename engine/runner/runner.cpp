@@ -15,8 +15,11 @@ runs::Machine examine_machine(int device) {
     machine.no_toolkit = error.what();
   }
   try {
+    const gpu::DriverInfo driver = gpu::query_driver();
+    machine.has_unusable_gpu = !driver.gpus.empty();
     machine.compute_capability =
-        gpu::usable_gpu(gpu::query_driver(), device, toolkit_version).compute_capability;
+        gpu::usable_gpu(driver, device, toolkit_version).compute_capability;
+    machine.has_unusable_gpu = false;
   } catch (const Error& error) {
     machine.no_gpu = error.what();
   }

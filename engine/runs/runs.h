@@ -15,7 +15,8 @@ namespace smemlab::runs {
 struct Machine {
   std::string no_toolkit;
   std::string no_gpu;
-  int compute_capability = 0;  ///< of the GPU: 90 for sm_90
+  int compute_capability = 0;     ///< of the GPU: 90 for sm_90
+  bool has_unusable_gpu = false;  ///< the driver lists one, and `no_gpu` says what is wrong
 
   [[nodiscard]] bool compiles() const { return no_toolkit.empty(); }
   [[nodiscard]] bool has_gpu() const { return compiles() && no_gpu.empty(); }

@@ -150,7 +150,7 @@ void Canvas::clipped(Box box, const std::function<void()>& make) {
 
 void Canvas::target(Target target) {
   target.box = target.box.within(clip_);
-  if (medium_.interactive && target.box.width() > 0 && target.box.height() > 0) {
+  if (target.box.width() > 0 && target.box.height() > 0) {
     scene_.targets.push_back(std::move(target));
   }
 }

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -147,6 +148,9 @@ struct Target {
   std::vector<std::string> choices;
   std::size_t chosen = 0;
   std::function<void(std::size_t)> choose;
+
+  /// The `replay::AccessId` whose sources a click shows, for a page that has no player to ask.
+  std::optional<std::uint32_t> access;
 };
 
 struct Scene {

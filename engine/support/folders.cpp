@@ -9,12 +9,24 @@ namespace smemlab {
 namespace fs = std::filesystem;
 namespace {
 
-fs::path user_folder(const char* variable, const char* below_home) {
+fs::path named_folder(const char* variable, const char* below_home) {
   const fs::path chosen = platform::variable(variable);
   if (chosen.is_absolute()) return chosen / "smemlab";
   const fs::path home = platform::variable("HOME");
   if (!home.is_absolute()) throw Error(fmt::format("neither {} nor HOME names a folder", variable));
   return home / below_home / "smemlab";
+}
+
+/// Others on a shared machine must not read a student's answers. If the folder can't be made,
+/// whoever writes in it says why.
+fs::path user_folder(const char* variable, const char* below_home) {
+  fs::path folder = named_folder(variable, below_home);
+  std::error_code ignored;
+  fs::create_directories(folder, ignored);
+  if (fs::is_directory(folder, ignored))
+    fs::permissions(folder, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove,
+                    ignored);
+  return folder;
 }
 
 }  // namespace

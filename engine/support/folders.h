@@ -13,7 +13,8 @@ std::filesystem::path share_folder();
 /// smemlab's CUDA runtime and helper programs.
 std::filesystem::path library_folder();
 
-// The user's own folders, after the XDG Base Directory Specification. They may not exist yet.
+// The user's own folders, after the XDG Base Directory Specification. Asking for one makes it, for
+// the user alone.
 std::filesystem::path cache_folder();   ///< compiled programs
 std::filesystem::path config_folder();  ///< window settings
 std::filesystem::path data_folder();    ///< progress and edits

@@ -2,6 +2,9 @@ smemlab_library(toolchain USES model process PRIVATE smemlab_ptx smemlab_source)
 set_source_files_properties(toolkit.cpp PROPERTIES COMPILE_DEFINITIONS
                             "SMEMLAB_BUILT_WITH_NVCC=\"${CUDAToolkit_NVCC_EXECUTABLE}\"")
 
+math(EXPR cuda_version "${CUDAToolkit_VERSION_MAJOR} * 1000 + ${CUDAToolkit_VERSION_MINOR} * 10")
+target_compile_definitions(smemlab_toolchain PRIVATE SMEMLAB_BUILT_WITH_CUDA=${cuda_version})
+
 smemlab_embed(smemlab_toolchain headers/cublas_v2.h headers/launch.cuh)
 
 add_executable(smemlab-nvrtc nvrtc/main.cpp)

@@ -68,15 +68,18 @@ Words nvrtc_options(const SourceTree& tree, const Toolkit& toolkit, const Interf
 /// Writes the workspace's `unit_files`, or gives the compiler's complaint. The optimised build
 /// takes about as long as the other two, which therefore share a process. If the one for the
 /// arrays' types fails, they are shown as bytes.
-std::optional<std::string> run_nvrtc(const Workspace& workspace, const Toolkit& toolkit,
-                                     const Words& options, bool with_array_types, const Job& job) {
+std::optional<std::string> run_nvrtc(const SourceTree& tree, const Workspace& workspace,
+                                     const Toolkit& toolkit, const Words& options,
+                                     bool with_array_types, const Job& job) {
   const UnitFiles made = unit_files(workspace.path(), 0);
   const auto add = [&](process::Command& command, const Words& build) {
     command.arguments.insert(command.arguments.end(), build.begin(), build.end());
     command.arguments.insert(command.arguments.end(), options.begin(), options.end());
   };
-  const process::Command start =
-      workspace.command({library_folder() / "smemlab-nvrtc", toolkit.nvrtc});
+  process::Command start = workspace.command({library_folder() / "smemlab-nvrtc", toolkit.nvrtc});
+  // The code may be a stranger's, so no trick of the preprocessor may reach another file.
+  start.readable = {workspace.root(), toolkit.headers, fs::canonical(toolkit.nvrtc).parent_path()};
+  for (const auto& [header, text] : tree.headers()) start.readable.push_back(fs::absolute(header));
   std::array steps{start, start};
   add(steps[0], {"unit.cu", made.debug_ptx, "-G"});
   if (with_array_types)
@@ -131,8 +134,10 @@ std::optional<std::string> compile(const SourceTree& tree, const Build& program,
   const Words options = nvrtc_options(tree, toolkit, expected);
   Words minimal = options;
   minimal.emplace_back("-minimal");
-  if (toolkit.version < 12040 || run_nvrtc(workspace, toolkit, minimal, with_array_types, job)) {
-    if (const auto complaint = run_nvrtc(workspace, toolkit, options, with_array_types, job)) {
+  if (toolkit.version < 12040 ||
+      run_nvrtc(tree, workspace, toolkit, minimal, with_array_types, job)) {
+    if (const auto complaint =
+            run_nvrtc(tree, workspace, toolkit, options, with_array_types, job)) {
       return obstacle_in(*complaint, tree.map());
     }
   }

@@ -30,6 +30,10 @@ class SourceTree {
   /// "compute_75"
   [[nodiscard]] const std::string& architecture() const { return architecture_; }
   [[nodiscard]] const SourceMap& map() const { return map_; }
+  /// The texts of the user's headers, by path.
+  [[nodiscard]] const std::map<std::filesystem::path, std::string>& headers() const {
+    return headers_;
+  }
 
   /// Covers the files' names, all contents and the flags, but not the folders that they lie in. It
   /// is new each time if a macro names a header, since that header is then unknown.

@@ -94,6 +94,12 @@ fs::path find_host_compiler(const fs::path& nvcc) {
   }
   // A toolkit that the user installed is known to work with the user's own compiler.
   fs::path found = find_program({nvcc.parent_path()}, "g++");
+  // Debian's toolkit keeps one that it accepts in a folder of its own.
+  if (nvcc.string().starts_with("/usr/bin/") ||
+      nvcc.string().starts_with("/usr/lib/nvidia-cuda-toolkit/")) {
+    if (fs::path own = find_in({"/usr/lib/nvidia-cuda-toolkit/bin"}, "g++"); !own.empty())
+      return own;
+  }
   if (found.empty()) found = find_in(search_path(), "g++");
   if (found.empty()) found = find_program(own_folders(), "g++");
   if (!found.empty()) return found;

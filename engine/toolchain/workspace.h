@@ -17,6 +17,8 @@ class Workspace {
   explicit Workspace(const SourceTree& tree);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  /// Holds `path`, and a compiler's temporary files.
+  [[nodiscard]] const std::filesystem::path& root() const { return root_.path(); }
 
   /// A compiler that runs in this folder, leaves nothing outside it, and speaks English.
   [[nodiscard]] process::Command command(std::vector<std::string> arguments) const;

@@ -2,10 +2,19 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <openssl/evp.h>
 
 #include <algorithm>
 
 namespace smemlab::web {
+
+std::string base64(std::string_view bytes) {
+  std::string text((bytes.size() + 2) / 3 * 4, '\0');
+  EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
+                  reinterpret_cast<const unsigned char*>(bytes.data()),
+                  static_cast<int>(bytes.size()));
+  return text;
+}
 
 std::string message(std::string_view text) {
   std::string markup;
@@ -41,11 +50,9 @@ std::string prose(const course::RichText& text) {
   std::string markup;
   for (const course::Paragraph& paragraph : text) {
     if (paragraph.image) {
-      const std::span bytes(reinterpret_cast<const std::uint8_t*>(paragraph.image->bytes.data()),
-                            paragraph.image->bytes.size());
       markup += fmt::format(
-          "<p><img alt=\"{}\" style=\"max-width:100%\" src=\"data:image/png,%{:02x}\"></p>\n",
-          escape_markup(course::plain_text({paragraph})), fmt::join(bytes, "%"));
+          "<p><img alt=\"{}\" style=\"max-width:100%\" src=\"data:image/png;base64,{}\"></p>\n",
+          escape_markup(course::plain_text({paragraph})), base64(paragraph.image->bytes));
       continue;
     }
     if (paragraph.kind == course::Paragraph::Kind::row) {

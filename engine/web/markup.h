@@ -9,6 +9,8 @@
 /// Every function in `web/` returns markup, in which whatever came from a user is text.
 namespace smemlab::web {
 
+std::string base64(std::string_view bytes);
+
 /// A message in which `code` stands in backticks.
 std::string message(std::string_view text);
 

@@ -4,43 +4,55 @@
 
 #include "support/files.h"
 #include "support/folders.h"
+#include "web/edition.h"
 #include "web/markup.h"
-#include "web/panels.h"
 
 namespace smemlab::web {
+namespace {
 
-std::string page(const std::string& title, const std::string& sections) {
-  const std::filesystem::path folder = share_folder() / "assets" / "handout";
+bool is_html(std::string_view start) {
+  const std::string text = lower_case(trim(normalise_text(start)));
+  return text.starts_with("<!doctype html") || text.starts_with("<html");
+}
+
+}  // namespace
+
+const FileKind page_file{"an HTML page", ".html", is_html};
+
+std::string whole_page(const Page& page) {
+  const std::filesystem::path folder = share_folder() / "web";
   return fmt::format(R"(<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
 <title>{0}</title>
 <style>{1}</style></head>
-<body><header><h1>{0}</h1><nav hidden><button id="back">Back</button>
-<select id="steps" aria-label="Step"></select><button id="next">Next</button></nav></header>
-{2}<script>{3}</script></body></html>
+<body{2}><header>{3}<h1>{0}</h1></header>
+<noscript><p>The pictures need JavaScript.</p></noscript>
+<main>
+{4}</main>
+<script id="album" type="application/octet-stream">{5}</script>
+<script>{6}</script></body></html>
 )",
-                     escape_markup(title), read_file(folder / "handout.css"), sections,
-                     read_file(folder / "handout.js"));
+                     escape_markup(page.title), read_file(folder / "style.css"), page.attributes,
+                     page.in_course ? R"(<a href="index.html">&lsaquo; Lessons</a>)" : "",
+                     page.body, page.album, read_file(folder / "main.js"));
 }
 
-std::string section(const std::string& title, const std::string& text, const std::string& sides) {
-  return fmt::format("<section><div class=\"text\"><h2>{}</h2>\n{}</div>\n{}</section>\n",
-                     escape_markup(title), text, sides);
+std::string section(const std::string& title, const std::string& text, const std::string& stages,
+                    const std::string& attributes) {
+  return fmt::format(
+      "<section{}><div class=\"text card\"><h2>{}</h2>\n{}</div>\n<div "
+      "class=\"show\">{}</div></section>\n",
+      attributes, escape_markup(title), text, stages);
 }
 
-std::string column(const std::string& title, const std::string& badge, const std::string& body) {
-  return fmt::format("<div class=\"side\"><h3>{} {}</h3>\n{}</div>\n", escape_markup(title), badge,
-                     body);
+std::string attribute(std::string_view name, std::string_view value) {
+  return fmt::format(R"( data-{}="{}")", name, escape_markup(value));
 }
 
-std::string picture(const std::string& title, replay::Player& player, std::size_t index,
-                    std::string_view view_name, const std::string& sources) {
-  const replay::Side& side = player.side(index);
-  return column(title, verdict(side.trace()),
-                whereabouts(side) + view_of_side(player, index, "memory") +
-                    (view_name == "memory" ? "" : view_of_side(player, index, view_name)) +
-                    sources + findings(side.trace()));
+std::string stages(const std::string& cards, const std::string& attributes) {
+  return fmt::format("<div class=\"stages\"{}>{}</div>", attributes, cards);
 }
 
 }  // namespace smemlab::web

@@ -1,24 +1,30 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
-#include "replay/player.h"
-
-/// The frame of a handout. A `title` is text; the other strings are markup.
+/// The frame of a page. A `title` is text; the other strings are markup.
 namespace smemlab::web {
 
+struct Page {
+  std::string title;
+  std::string body;
+  std::string album;       ///< `Album::packed`; empty for a page without pictures
+  std::string attributes;  ///< of the `body` element, for the script
+  bool in_course = false;
+};
+
 /// The whole file, with its style and its script.
-std::string page(const std::string& title, const std::string& sections);
+std::string whole_page(const Page& page);
 
 /// What the reader sees at a time.
-std::string section(const std::string& title, const std::string& text, const std::string& sides);
+std::string section(const std::string& title, const std::string& text, const std::string& stages,
+                    const std::string& attributes = {});
 
-/// One side of a section.
-std::string column(const std::string& title, const std::string& badge, const std::string& body);
+/// ` data-NAME="VALUE"`, where the value is text.
+std::string attribute(std::string_view name, std::string_view value);
 
-/// A column with one of the player's sides as it stands.
-std::string picture(const std::string& title, replay::Player& player, std::size_t index,
-                    std::string_view view_name, const std::string& sources);
+/// Cards side by side. The attribute "film" names their pictures, and "secret-film" those to show
+/// until the reader has answered.
+std::string stages(const std::string& cards, const std::string& attributes = {});
 
 }  // namespace smemlab::web

@@ -100,7 +100,7 @@ void Page::paint_text(std::span<const Syntax> syntax, std::size_t line) const {
           buffer_.line(line).substr(at - start, buffer_.next(at) - at);
       if (character != " " && character != "\t") {
         draw_text({x_of(column), middle}, {0, 0.5F}, character,
-                  colour_of(theme_.colours(), syntax[at]));
+                  syntax_colour(theme_.colours(), syntax[at]));
       }
       column = buffer_.column_after(at, column);
     }

@@ -1,27 +1,20 @@
 #pragma once
 
-#include <cstdint>
-#include <string_view>
-#include <vector>
+#include <array>
 
 #include "gui/theme/theme.h"
+#include "source/syntax.h"
 
 namespace smemlab::gui {
 
-enum class Syntax : std::uint8_t {
-  plain,
-  keyword,
-  type,
-  number,
-  string,
-  comment,
-  preprocessor,
-  builtin,  ///< what CUDA adds to C++
-};
+using source::classify;
+using source::Syntax;
 
-/// One entry for each byte of CUDA C++ text.
-std::vector<Syntax> classify(std::string_view text);
-
-ImU32 colour_of(const Palette& colours, Syntax kind);
+inline ImU32 syntax_colour(const Palette& colours, Syntax kind) {
+  const std::array by_kind = {colours.text,         colours.keyword, colours.type,
+                              colours.number,       colours.string,  colours.comment,
+                              colours.preprocessor, colours.builtin};
+  return by_kind[static_cast<std::size_t>(kind)];
+}
 
 }  // namespace smemlab::gui

@@ -31,7 +31,7 @@ void draw_code_row(const Frame& frame, const ExcerptRow& row, Box box) {
   for (std::size_t start = 0, end = 0; start < row.text.size(); start = end) {
     while (end < row.text.size() && syntax[end] == syntax[start]) ++end;
     const std::string_view piece = std::string_view(row.text).substr(start, end - start);
-    draw_text({x, y}, {0, 0.5F}, piece, colour_of(colours, syntax[start]));
+    draw_text({x, y}, {0, 0.5F}, piece, syntax_colour(colours, syntax[start]));
     x += text_width(piece);
   }
 }

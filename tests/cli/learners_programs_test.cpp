@@ -110,6 +110,12 @@ int main() { return 7; }
               HasSubstr("not `ones`"));
 }
 
+TEST_F(LearnersPrograms, AnAsynchronousCopyIsFollowedBackToItsInput) {
+  const test::Ran ran =
+      test::run_command({{test::program(), "why", "async-copy", "tile[0][3]", "--engine", "sim"}});
+  EXPECT_THAT(ran.output, testing::HasSubstr("in[3] = 103")) << ran.errors;
+}
+
 TEST_F(LearnersPrograms, AreToldWhatTheyLack) {
   write("fft.cu", "#include <nvml.h>\nint main() {}\n");
   EXPECT_THAT(check({"fft.cu"}).errors, HasSubstr("add the package cuda-nvml-dev"));

@@ -4,7 +4,7 @@
 #include "authoring/verify.h"
 #include "runs/recorded_runs.h"
 #include "tests/common/local_runs.h"
-#include "web/handout.h"
+#include "web/edition.h"
 
 namespace smemlab::course {
 namespace {
@@ -26,7 +26,7 @@ TEST(RunStage, NamesFilesRelativeToThePack) {
     ADD_FAILURE() << "it compiled";
   } catch (const model::CompileError& error) {
     EXPECT_THAT(error.errors(),
-                ElementsAre(FieldsAre("kernels/pairs/typo.cu", 1, HasSubstr("undefined"))));
+                ElementsAre(FieldsAre("kernels/pairs/typo.cu", 1, HasSubstr("undefined"), "")));
   }
 }
 
@@ -85,33 +85,33 @@ TEST(NewPack, VerifiesAndOverwritesNothing) {
   EXPECT_FALSE(std::filesystem::exists(files.front()));
 }
 
-TEST(Handout, ShowsEachStepAndKeepsTextAsText) {
+TEST(Page, ShowsEachStepAndKeepsTextAsText) {
   const Pack pack;
-  const std::string page = web::lesson_handout(test::local_runs, pack.lesson(), simulator);
+  const std::string page = web::lesson_page(test::local_runs, pack.lesson(), simulator);
   for (const char* part :
        {"<title>Pairs &#60;b&#62;&#38; café", "&#60;script&#62;alert(1)", "<h2>The repair</h2>",
-        "simulator (sequential", "simulator (reversed", "<title>cells[7] = 9", "does not compile",
-        "Show the other side", "barrier</abbr>.", "Hint 2", "compute-sanitizer"}) {
+        "simulator (sequential", "simulator (reversed", "does not compile", "data-hides-right",
+        "barrier</abbr>.", "Hint 2", "compute-sanitizer"}) {
     EXPECT_TRUE(page.find(part) != std::string::npos) << part;
   }
   for (const std::string& part :
        {std::string("<script>alert"), std::string(" src="), pack.root().string()}) {
     EXPECT_TRUE(page.find(part) == std::string::npos) << part;
   }
-  EXPECT_THAT([&] { return web::lesson_handout(runs::RecordedRuns(), pack.lesson(), {}); },
+  EXPECT_THAT([&] { return web::lesson_page(runs::RecordedRuns(), pack.lesson(), {}); },
               ThrowsMessage<Error>(HasSubstr("no recording")));
 }
 
-TEST(Handout, StepsThroughTheFindingsOfARun) {
+TEST(Page, StepsThroughTheFindingsOfARun) {
   const Pack pack;
   const std::array runs = {test::run_stage(pack.lesson(), {"buggy", {}, simulator})};
-  const std::string page = web::trace_handout("<a>.cu", runs);
+  const std::string page = web::trace_page("<a>.cu", runs);
   for (const char* part :
-       {"<h1>&#60;a&#62;.cu", "<h2>error: race</h2>", "fault", "The end of the run"}) {
+       {"<h1>&#60;a&#62;.cu", "<h2>error: race</h2>", "data-film", "The end of the run"}) {
     EXPECT_TRUE(page.find(part) != std::string::npos) << part;
   }
   const std::array nothing = {model::Trace{}};
-  EXPECT_THAT(web::trace_handout("idle", nothing), HasSubstr("No kernel was launched"));
+  EXPECT_THAT(web::trace_page("idle", nothing), HasSubstr("The end of the run"));
 }
 
 }  // namespace

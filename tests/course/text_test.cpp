@@ -34,7 +34,7 @@ TEST_F(LessonText, HasTablesFormulasAndImages) {
   EXPECT_EQ(plain_text(read("$5 and $6, `$a$`")), "$5 and $6, $a$");
   const RichText text = read("![An icon](icon.png)\n\n|a|\n|-|\n|b|");
   EXPECT_GT(text.at(0).image->width, 15);
-  EXPECT_THAT(web::prose(text), testing::AllOf(HasSubstr("data:image/png,%89%50"),
+  EXPECT_THAT(web::prose(text), testing::AllOf(HasSubstr("data:image/png;base64,iVBORw0K"),
                                                HasSubstr("</tr><tr><td>b</td></tr></table>")));
   EXPECT_THAT(mistakes.found(), IsEmpty());
   read("![](../icon.png)\n\n![](icon.svg)\n\n$\\frac12$");

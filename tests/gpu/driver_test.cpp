@@ -23,6 +23,8 @@ std::vector<std::uint32_t> register_counts(std::string_view cubin) {
   constexpr std::string_view tag{"\x04\x2F\x08\x00", 4};
   std::vector<std::uint32_t> counts;
   for (auto at = cubin.find(tag); at != std::string_view::npos; at = cubin.find(tag, at + 1)) {
+    if (cubin.at(at + 6) != 0 || cubin.at(at + 7) != 0)
+      continue;  // no index: the tag's bytes by chance
     std::memcpy(&counts.emplace_back(), &cubin.at(at + 8), sizeof counts.back());
   }
   return counts;

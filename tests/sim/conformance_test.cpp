@@ -52,10 +52,10 @@ void expect_agreement(const std::vector<Form>& forms, const Results& found,
   }
 }
 
-TEST(Conformance, SimulatorAgreesWithAnH200) {
+TEST(Conformance, SimulatorAgreesWithAnH100) {
   const auto forms = all_forms();
   RecordProperty("forms", static_cast<int>(forms.size()));
-  const Results expected = load(test::data("sim/conformance/h200.zst"));
+  const Results expected = load(test::data("sim/conformance/h100.zst"));
   for (const model::Schedule schedule :
        {model::Schedule::lockstep, model::Schedule::reversed, model::Schedule::random}) {
     expect_agreement(forms, run(*make_simulator({.schedule = schedule}), forms), expected);

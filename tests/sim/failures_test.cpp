@@ -130,7 +130,7 @@ TEST(Device, DescribesItselfAndItsSymbols) {
   Kernels kernels({model::Schedule::random, 7});
   EXPECT_EQ(kernels.device->provenance().label(), "simulator (random, seed 7)");
   EXPECT_EQ(kernels.device->attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin), 227 * 1024);
-  EXPECT_EQ(kernels.device->attribute(cudaDevAttrCooperativeLaunch), 0);
+  EXPECT_EQ(kernels.device->attribute(cudaDevAttrCooperativeLaunch), 1);
   EXPECT_EQ(kernels.device->attribute(100'000), std::nullopt);
   EXPECT_THAT(kernels.rig.download<int>(kernels.device->symbol("weights")->address, 3),
               ElementsAre(2, 3, 5));

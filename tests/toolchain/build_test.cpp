@@ -137,18 +137,15 @@ TEST(Build, PlacesErrorsAtTheUsersLines) {
   EXPECT_EQ(failure.errors()[0].message, "identifier \"nothing\" is undefined");
 }
 
-TEST(Build, NamesWhatIsMissingOrUnsupported) {
+TEST(Build, NamesWhatIsMissing) {
   const std::string unlinked =
       failure_of_text(
           "void elsewhere(int);\nvoid f(cudaGraph_t* g) {\n  cudaGraphCreate(g, 0);\n"
           "  cudaDestroyTextureObject(0);\n  elsewhere(1);\n}\n")
           .what();
   EXPECT_THAT(unlinked, HasSubstr("no `main` function"));
-  EXPECT_THAT(unlinked, HasSubstr("a (1).cu:3: smemlab does not support CUDA graphs"));
-  EXPECT_THAT(unlinked, HasSubstr("a (1).cu:4: smemlab does not support textures"));
+  EXPECT_THAT(unlinked, testing::Not(HasSubstr("graph"))) << "it is refused only when reached";
   EXPECT_THAT(unlinked, HasSubstr("a (1).cu:5: `elsewhere(int)` is used but not defined"));
-  EXPECT_THAT(failure_of_text("#include <cublas_v2.h>\nint main() { cublasCreate(0); }\n").what(),
-              HasSubstr("smemlab does not support cuBLAS"));
 }
 
 /// A host program that was built with one kernel, and is to run `kernel` instead.

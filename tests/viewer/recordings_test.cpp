@@ -86,14 +86,14 @@ TEST_F(NoToolkit, ATraceOpensAndOtherValuesSayWhatIsMissing) {
                                                       replay::Direction::back));
 }
 
-TEST_F(NoToolkit, EveryLessonBecomesAHandoutWithPictures) {
+TEST_F(NoToolkit, EveryLessonBecomesAPageWithPictures) {
   const std::string page = data.path() / "page.html";
   for (const course::Lesson& lesson : session.course.catalogue().lessons) {
     const test::Ran ran =
         test::run_command({{test::program(), "export", lesson.id, "--recording", "-o", page}});
     ASSERT_EQ(ran.status, 0) << ran.errors;
     const std::string markup = read_file(page);
-    EXPECT_TRUE(markup.find("<svg") != std::string::npos) << lesson.id;
+    EXPECT_TRUE(markup.find(" data-film=") != std::string::npos) << lesson.id;
     EXPECT_TRUE(markup.find(escape_markup(lesson.steps.back().title)) != std::string::npos)
         << lesson.id;
   }

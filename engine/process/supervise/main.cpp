@@ -17,6 +17,9 @@
 #include <cstdlib>
 #include <initializer_list>
 
+#include "process/confinement.h"
+#include "process/supervise/confine.h"
+
 namespace {
 
 constexpr int cannot_start = 127;
@@ -38,6 +41,14 @@ void close_private_descriptors() {
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
   sigprocmask(SIG_UNBLOCK, &blocked, nullptr);
+  using smemlab::process::confinement_variable;
+  if (char* paths = std::getenv(confinement_variable)) {
+    unsetenv(confinement_variable);
+    if (!smemlab::process::confine(paths)) {
+      std::perror("cannot confine the program");
+      _exit(cannot_start);
+    }
+  }
   execv(arguments[0], arguments + 1);
   std::perror(arguments[0]);
   _exit(cannot_start);

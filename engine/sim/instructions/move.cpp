@@ -102,8 +102,11 @@ Space space_of(const Machine& machine, Address address) {
   }
   if (address - local_window < window_size) return Space::local;
   const Allocation* allocation = machine.memory.nearest(address);
-  if (allocation == &machine.code.arguments()) return Space::parameter;
-  const bool constant = allocation != nullptr && allocation->kind == Allocation::Kind::constant;
+  if (allocation == nullptr || !allocation->holds(address, 1)) return Space::global;
+  // A replay has none of the program's buffers, and its arguments may lie where one did.
+  if (allocation == &machine.code.arguments())
+    return machine.logged != nullptr ? Space::global : Space::parameter;
+  const bool constant = allocation->kind == Allocation::Kind::constant;
   return constant ? Space::constant : Space::global;
 }
 

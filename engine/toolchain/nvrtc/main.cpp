@@ -6,7 +6,6 @@
 
 #include <dlfcn.h>
 #include <nvrtc.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -79,11 +78,6 @@ void compile(void* library, std::span<char*> words) {
 
 int main(int argc, char** argv) {
   if (argc < 4) fail(usage);
-#ifndef __SANITIZE_ADDRESS__
-  constexpr rlim_t most_memory = rlim_t{2} << 30;
-  const rlimit memory{most_memory, most_memory};
-  setrlimit(RLIMIT_DATA, &memory);
-#endif
   void* library = dlopen(argv[1], RTLD_LAZY);
   if (library == nullptr) fail(dlerror());
   char** const end = argv + argc;

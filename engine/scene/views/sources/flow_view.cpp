@@ -214,7 +214,8 @@ class FlowView final : public View {
                    if (place.space == model::Space::shared)
                      player.select(side, replay::ByteRange{place.offset, place.size});
                  },
-             .lights_up = look.access != no_access});
+             .lights_up = look.access != no_access,
+             .access = look.access});
       }
     }
   }

@@ -153,7 +153,8 @@ struct RoundsPicture {
                  player.ask_why(
                      side, look.access == no_access ? std::nullopt : std::optional(look.access));
                },
-           .lights_up = look.access != no_access});
+           .lights_up = look.access != no_access,
+           .access = look.access});
       const auto expected = look.spoiled && row + 1 == rows.size()
                                 ? replay::expected_value(shown, store, player.reference_for(side))
                                 : std::span<const std::uint8_t>();

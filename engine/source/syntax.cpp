@@ -1,12 +1,11 @@
-#include "gui/editor/syntax.h"
+#include "source/syntax.h"
 
 #include <algorithm>
-#include <array>
 #include <string>
 
 #include "source/lexer.h"
 
-namespace smemlab::gui {
+namespace smemlab::source {
 namespace {
 
 // Each word has a space on either side.
@@ -38,19 +37,18 @@ Syntax kind_of_word(std::string_view word) {
   return builtin ? Syntax::builtin : Syntax::plain;
 }
 
-Syntax kind_of(const source::Token& token) {
-  using Kind = source::Token::Kind;
+Syntax kind_of(const Token& token) {
   switch (token.kind) {
-    case Kind::word:
+    case Token::Kind::word:
       return kind_of_word(token.text);
-    case Kind::number:
+    case Token::Kind::number:
       return Syntax::number;
-    case Kind::literal:
-    case Kind::header:
+    case Token::Kind::literal:
+    case Token::Kind::header:
       return Syntax::string;
-    case Kind::comment:
+    case Token::Kind::comment:
       return Syntax::comment;
-    case Kind::directive:
+    case Token::Kind::directive:
       return Syntax::preprocessor;
     default:
       return Syntax::plain;
@@ -59,24 +57,17 @@ Syntax kind_of(const source::Token& token) {
 
 }  // namespace
 
-ImU32 colour_of(const Palette& colours, Syntax kind) {
-  const std::array by_kind = {colours.text,         colours.keyword, colours.type,
-                              colours.number,       colours.string,  colours.comment,
-                              colours.preprocessor, colours.builtin};
-  return by_kind[static_cast<std::size_t>(kind)];
-}
-
 std::vector<Syntax> classify(std::string_view text) {
   std::vector<Syntax> kinds(text.size(), Syntax::plain);
-  const source::Tokens tokens(text, source::Tokens::Comments::kept);
+  const Tokens tokens(text, Tokens::Comments::kept);
   bool after_hash = false;
-  for (const source::Token& token : tokens.all()) {
+  for (const Token& token : tokens.all()) {
     const bool names_directive = after_hash && token.in_directive;
     std::fill(kinds.begin() + token.begin, kinds.begin() + token.end,
               names_directive ? Syntax::preprocessor : kind_of(token));
-    after_hash = token.kind == source::Token::Kind::directive;
+    after_hash = token.kind == Token::Kind::directive;
   }
   return kinds;
 }
 
-}  // namespace smemlab::gui
+}  // namespace smemlab::source

@@ -1,0 +1,145 @@
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { request } from "node:http";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { folder, openBrowser, openPage, root, startServer } from "./common.mjs";
+
+const browser = await openBrowser();
+let server = await startServer(["--port", "0"]);
+after(() => Promise.all([browser.close(), server.stop()]));
+
+const lesson = "scan-races";
+const kernel = (name) => readFileSync(join(root, "kernels", lesson, `${name}.cu`), "utf8");
+
+function ask(link, path, body, headers = {}) {
+  return new Promise((resolve, reject) => {
+    const options = {
+      host: "127.0.0.1",
+      port: link.port,
+      path,
+      method: body ? "POST" : "GET",
+      headers: { "Content-Type": "application/json", ...headers },
+    };
+    request(options, async (response) =>
+      resolve({
+        status: response.statusCode,
+        headers: response.headers,
+        text: (await response.toArray()).join(""),
+      }),
+    )
+      .on("error", reject)
+      .end(body && JSON.stringify(body));
+  });
+}
+
+async function type(page, text) {
+  await page.locator("section:not(.away) .cm-content").press("Control+a");
+  await page.keyboard.insertText(text);
+}
+
+test("an answer is checked, downloaded, and outlives a reload and a restart", async () => {
+  const page = await openPage(browser, `${server.link}lesson-${lesson}.html#99`);
+  await page.getByRole("button", { name: "Check" }).click();
+  await page.getByText("Not yet.").waitFor();
+  assert.ok((await page.locator("section:not(.away) .cell").count()) > 0);
+  await type(page, kernel("solution"));
+  await server.stop();
+  await page.getByRole("button", { name: "Check" }).click();
+  await page.getByText("The server does not answer").waitFor();
+  server = await startServer(["--port", server.link.port]);
+  await page.reload();
+  await page.locator(".cm-content").press("Control+Enter");
+  await page.getByText("Passed.").waitFor();
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name: "Download my answer" }).click(),
+  ]);
+  assert.equal(readFileSync(await download.path(), "utf8"), kernel("solution"));
+});
+
+test("a step takes another schedule and an edited kernel", async () => {
+  const page = await openPage(browser, `${server.link}lesson-${lesson}.html#2`);
+  const step = page.locator("section:not(.away)");
+  await step.locator(".answer").first().click();
+  await step.getByLabel("Schedule").selectOption("reversed");
+  await step.getByText("Right by luck").waitFor();
+  await step.getByText("Edit:").first().click();
+  await type(page, "__global__ void scan() { <b>nothing</b> }");
+  await step.getByRole("button", { name: "Run", exact: true }).click();
+  await step.getByText("does not compile").waitFor();
+  await type(page, kernel("fixed"));
+  await step.getByRole("button", { name: "Run", exact: true }).click();
+  await step.getByText("All right").nth(1).waitFor();
+});
+
+test("strangers' names and pages, bad requests and solutions are refused", async () => {
+  const status = async (...rest) => (await ask(server.link, ...rest)).status;
+  assert.equal(await status("/", null, { Host: "other.test" }), 403);
+  assert.equal(
+    await status("/check", { lesson, answer: "" }, { Origin: "http://other.test" }),
+    403,
+  );
+  assert.equal(await status("/../kernels/scan-races/solution.cu"), 404);
+  for (const wrong of [
+    {},
+    { section: 99 },
+    { section: 1, set: ["none=1"] },
+    { section: 1, edits: { solution: "int x;" } },
+  ])
+    assert.equal(await status("/run", { lesson, ...wrong }), 400);
+  const page = (await ask(server.link, `/lesson-${lesson}.html`)).text;
+  assert.doesNotMatch(page, /The solution</);
+});
+
+test("submitted code learns nothing of another file", async () => {
+  const secret = join(folder, "secret.h");
+  writeFileSync(secret, "#error the_secret_word\n");
+  const reply = async (before) =>
+    (await ask(server.link, "/check", { lesson, answer: before + kernel("solution") })).text;
+  for (const attempt of [
+    `#include "${secret}"\n`,
+    `#embed "${secret}"\n`,
+    `#define F "${secret}"\n#include F\n`,
+    `#pragma GCC dependency "${secret}"\n#error stop\n`,
+  ]) {
+    assert.doesNotMatch(await reply(attempt), /the_secret_word|"passed":true/);
+  }
+  const probe = async (file) =>
+    (await reply(`#if __has_include("${file}")\n#error there\n#endif\n`)).replaceAll(file, "");
+  assert.equal(await probe(secret), await probe(join(folder, "absent.h")));
+  assert.equal(await probe(folder), await probe(`${folder}-absent`));
+});
+
+test("beyond this machine a token is needed, and a full queue answers 429", async () => {
+  const open = await startServer([
+    "--port",
+    "0",
+    "--host",
+    "0.0.0.0",
+    "--jobs",
+    "1",
+    "--queue",
+    "0",
+    "--timeout",
+    "2",
+  ]);
+  try {
+    assert.equal((await ask(open.link, "/")).status, 403);
+    assert.equal((await ask(open.link, "/?token=wrong")).status, 403);
+    const entered = await ask(open.link, `/${open.link.search}`);
+    assert.equal(entered.status, 200);
+    const headers = { Cookie: entered.headers["set-cookie"][0].split(";")[0] };
+    const answer = kernel("solution").replace(
+      "__syncthreads();",
+      "for (volatile int i = 0; i == 0;) {}",
+    );
+    const replies = await Promise.all(
+      [0, 1, 2].map(() => ask(open.link, "/check", { lesson, answer }, headers)),
+    );
+    assert.deepEqual(replies.map(({ status }) => status).sort(), [200, 429, 429]);
+    assert.match(replies.find(({ status }) => status === 200).text, /time limit/);
+  } finally {
+    await open.stop();
+  }
+});

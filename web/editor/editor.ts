@@ -1,0 +1,44 @@
+// Bundled apart from the page, and sent only by `smemlab serve`.
+import { cpp } from "@codemirror/lang-cpp";
+import { Prec } from "@codemirror/state";
+import { keymap } from "@codemirror/view";
+import { basicSetup, EditorView } from "codemirror";
+
+export interface Editor {
+  text(): string;
+  /** Can be undone. */
+  replace(text: string): void;
+}
+
+export interface EditorSetup {
+  parent: HTMLElement;
+  text: string;
+  label: string;
+  changed(text: string): void;
+  /** Ctrl+Enter */
+  submit(): void;
+}
+
+export function openEditor(setup: EditorSetup): Editor {
+  const run = (): boolean => {
+    setup.submit();
+    return true;
+  };
+  const view = new EditorView({
+    parent: setup.parent,
+    doc: setup.text,
+    extensions: [
+      Prec.highest(keymap.of([{ key: "Mod-Enter", run }])),
+      basicSetup,
+      cpp(),
+      EditorView.contentAttributes.of({ "aria-label": setup.label }),
+      EditorView.updateListener.of((update) => {
+        if (update.docChanged) setup.changed(update.state.doc.toString());
+      }),
+    ],
+  });
+  return {
+    text: () => view.state.doc.toString(),
+    replace: (insert) => view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } }),
+  };
+}

@@ -1,0 +1,41 @@
+type Child = Node | string;
+
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]> = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+export function button(label: string, onclick: () => void, className = ""): HTMLButtonElement {
+  return make("button", { type: "button", className, onclick }, label);
+}
+
+export function shape(tag: string, attributes: Record<string, string | number>): SVGElement {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  return element;
+}
+
+export function all(parent: ParentNode, selector: string): HTMLElement[] {
+  return [...parent.querySelectorAll<HTMLElement>(selector)];
+}
+
+/** For what the page's own markup is sure to have. */
+export function present<T>(value: T | null | undefined): T {
+  if (value === null || value === undefined) throw new Error("the page is damaged");
+  return value;
+}
+
+export function one(parent: ParentNode, selector: string): HTMLElement {
+  return present(parent.querySelector<HTMLElement>(selector));
+}
+
+export function download(name: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
