@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 namespace {
 
 /// Part of every key: change it when the same sources would give other files.
-constexpr const char* nvrtc_recipe = "nvrtc 13";
+constexpr const char* nvrtc_recipe = "nvrtc 14";
 constexpr std::chrono::seconds nvrtc_time_limit{60};
 constexpr const char* obstacle_file = "obstacle";
 

@@ -67,11 +67,9 @@ Figure make_figure(replay::Player& player, std::size_t side, std::string_view na
   constexpr float largest = 1100;
   const scene::ViewInfo& info = scene::view_named(name);
   const bool of_sources = name == "flow" || name == "rounds";
+  const bool is_wide = name == "banks" || (player.size() == 1 && !of_sources);
   Figure figure{
-      &info,
-      side,
-      info.make(),
-      {player.size() == 1 || name == "banks" ? 700.0F : 440.0F, of_sources ? 560.0F : 300.0F}};
+      &info, side, info.make(), {is_wide ? 700.0F : 440.0F, of_sources ? 560.0F : 300.0F}};
   const scene::Point more = figure.lay_out(player).overflow;
   if (more.x > 0) figure.size.x = std::min(std::ceil(figure.size.x + more.x + 1), largest);
   if (more.y > 0) figure.size.y = std::min(std::ceil(figure.size.y + more.y + 1), largest);

@@ -43,6 +43,11 @@ class LessonWriter {
     if (step.question) text += question_markup(*step.question);
     const std::string name = attribute("step", step.id);
     if (!scene.has_picture) return section(step.title, text, "", name);
+    if (!scene.controls.empty() && !edition_.served) {
+      text +=
+          "<p class=\"origin\">This page shows one setting. The smemlab window, or your class's "
+          "server, can run others.</p>";
+    }
     const bool secret = step.question || (scene.hide_right && !scene.right.empty());
     return section(step.title, text + code_of(scene), staging_.stages_of(scene, album_, secret),
                    name + settings_of(scene));

@@ -105,10 +105,14 @@ test("submitted code learns nothing of another file", async () => {
   ]) {
     assert.doesNotMatch(await reply(attempt), /the_secret_word|"passed":true/);
   }
-  const probe = async (file) =>
-    (await reply(`#if __has_include("${file}")\n#error there\n#endif\n`)).replaceAll(file, "");
-  assert.equal(await probe(secret), await probe(join(folder, "absent.h")));
-  assert.equal(await probe(folder), await probe(`${folder}-absent`));
+  const joined = "#define JOIN(a, b) a##b\n#if JOIN(__has_, include)";
+  for (const asking of ["#if __has_include", "#define HAS __has_include\n#if HAS", joined]) {
+    const probe = async (file) =>
+      (await reply(`${asking}("${file}")\n#error there\n#endif\n`)).replaceAll(file, "");
+    assert.equal(await probe(secret), await probe(join(folder, "absent.h")));
+    assert.equal(await probe(folder), await probe(`${folder}-absent`));
+  }
+  assert.match(await reply(`${joined}(<cuda_fp16.h>)\n#error there\n#endif\n`), /there/);
 });
 
 test("beyond this machine a token is needed, and a full queue answers 429", async () => {

@@ -114,6 +114,10 @@ TEST_F(LearnersPrograms, AnAsynchronousCopyIsFollowedBackToItsInput) {
   const test::Ran ran =
       test::run_command({{test::program(), "why", "async-copy", "tile[0][3]", "--engine", "sim"}});
   EXPECT_THAT(ran.output, testing::HasSubstr("in[3] = 103")) << ran.errors;
+  const test::Ran unwaited =
+      test::run_command({{test::program(), "why", test::data("cases/barrier-instead-of-wait.cu"),
+                          "out[0]", "-arch=sm_80", "--engine", "sim"}});
+  EXPECT_THAT(unwaited.output, testing::HasSubstr("read at line")) << unwaited.errors;
 }
 
 TEST_F(LearnersPrograms, AreToldWhatTheyLack) {

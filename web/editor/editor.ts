@@ -31,6 +31,7 @@ export function openEditor(setup: EditorSetup): Editor {
       Prec.highest(keymap.of([{ key: "Mod-Enter", run }])),
       basicSetup,
       cpp(),
+      EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": setup.label }),
       EditorView.updateListener.of((update) => {
         if (update.docChanged) setup.changed(update.state.doc.toString());

@@ -150,7 +150,7 @@ function furnishStep(
     panel.append(folder);
   }
   panel.append(workshop.status);
-  one(section, ".show").append(panel);
+  one(section, ".show").prepend(panel);
 }
 
 async function furnishExercise(

@@ -70,7 +70,8 @@ std::string origin_text(const Side& side, AccessId store) {
                        unwritten == 1 ? "is a cell" : "are cells", unwritten_text(side, cause));
   }
   if (cause != no_access) return harm_text(side, cause);
-  if (!flow.has_sources()) return thread_of(side, store) + " wrote it";
+  if (!flow.has_sources() || (sources.empty() && !side.block()->replay.whole))
+    return thread_of(side, store) + " wrote it";
   if (sources.empty()) return thread_of(side, store) + " wrote it, from nothing in memory";
   return fmt::format("{} made it from {}", thread_of(side, store), sources_text(flow, sources));
 }

@@ -190,6 +190,8 @@ void find_logged(Machine& machine, const Op* op, model::EventKind kind, unsigned
     } else if (machine.logged->is_next(thread, *op->source)) {
       bytes = machine.logged->take(thread, *op->source, width);
       targets.lacks_values |= bytes == nullptr;
+    } else if (op->source->semantics.operation() == model::Operation::async_copy) {
+      bytes = nullptr;  // Nothing waited for the copy, so it never landed.
     } else {
       const Allocation* own = machine.memory.nearest(address);
       if (own == nullptr || own->kind != Allocation::Kind::constant ||

@@ -71,6 +71,9 @@ class OutputView : public View {
       found = std::ranges::find_if(outputs_,
                                    [](const Output& each) { return !each.differences.empty(); });
     }
+    only_text_differs_ =
+        runs.size() > 1 && runs[0]->outcome.standard_output != runs[1]->outcome.standard_output &&
+        std::ranges::all_of(outputs_, [](const Output& each) { return each.differences.empty(); });
     choose(found == outputs_.end() ? outputs_.size() - 1 : found - outputs_.begin());
   }
 
@@ -85,7 +88,8 @@ class OutputView : public View {
   }
 
   [[nodiscard]] Form form() const {
-    return outputs_.empty() ? Form::text : wanted_form_.value_or(suited_form(outputs_[chosen_]));
+    if (outputs_.empty()) return Form::text;
+    return wanted_form_.value_or(only_text_differs_ ? Form::text : suited_form(outputs_[chosen_]));
   }
 
   [[nodiscard]] std::size_t width() const { return static_cast<std::size_t>(width_); }
@@ -198,6 +202,7 @@ class OutputView : public View {
   // The user's choices outlast a new run.
   std::string wanted_title_;
   std::optional<Form> wanted_form_;
+  bool only_text_differs_ = false;
 };
 
 }  // namespace
