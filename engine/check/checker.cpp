@@ -82,6 +82,8 @@ class StreamingChecker final : public Checker {
     if (releases_.gave_up()) leave_unchecked("some races among millions of locks and flags");
     if (host_.regions().met_unknown_memory)
       leave_unchecked("memory from `malloc` or `new` in device code");
+    if (!program_index_.program().kernels[facts_->launch.kernel].declared.known())
+      leave_unchecked("races and shared memory within the kernels of CUDA's own libraries");
     const std::scoped_lock lock(mutex_);
     settle(by_cause_);
     std::map<std::uint64_t, std::shared_ptr<KeptBlock>> witnesses;

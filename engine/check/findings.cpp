@@ -39,6 +39,18 @@ Finding word(const Cause& cause, const Occurrences& occurrences) {
   return finding;
 }
 
+/// CUB and Thrust race on purpose and read spare cells, and a user can't change them. Only the
+/// global memory that they are given can be the user's fault.
+bool is_librarys_own(const Cause& cause, const Occurrences& occurrences) {
+  const ProgramIndex& index = occurrences.facts->program_index;
+  if (index.program().kernels[occurrences.facts->launch.kernel].declared.known() ||
+      index.location(cause.line).known() || index.location(cause.other_line).known())
+    return false;
+  return cause.kind == model::FindingKind::race ||
+         model::severity(cause.kind) == model::Severity::advice ||
+         occurrences.part.space == model::Space::shared;
+}
+
 /// An earlier launch's fault may cause a later one's. Within a launch, memory that is not where the
 /// code thinks, and threads that are out of step, lead to races and unwritten reads.
 auto order_of(const Finding& finding) {
@@ -74,7 +86,9 @@ std::vector<Finding> word_findings(OccurrencesByCause by_cause, const ExcusedArr
   std::vector<Cause> innocent;
   for (const auto& [cause, occurrences] : by_cause) {
     const auto is_excused = definition_of(cause.kind).is_excused;
-    if (is_excused != nullptr && is_excused(cause, by_cause, excused)) innocent.push_back(cause);
+    if (is_librarys_own(cause, occurrences) ||
+        (is_excused != nullptr && is_excused(cause, by_cause, excused)))
+      innocent.push_back(cause);
   }
   for (const Cause& cause : innocent) by_cause.erase(cause);
   for (const CheckDefinition* definition : all_checks) {

@@ -6,6 +6,19 @@
 #include "runner/child.h"
 
 namespace smemlab::runner {
+namespace {
+
+/// As a program is that sorts with Thrust.
+bool is_huge(const Program& program) {
+  constexpr std::uint64_t most_ptx_bytes = std::uint64_t{3} << 20;
+  std::uint64_t bytes = 0;
+  for (const toolchain::UnitFiles& unit : program.device_code().units())
+    bytes += std::filesystem::file_size(unit.debug_ptx);
+  return bytes > most_ptx_bytes;
+}
+
+}  // namespace
+
 runs::Machine examine_machine(int device) {
   runs::Machine machine;
   int toolkit_version = 0;
@@ -42,12 +55,16 @@ model::Trace run(const Program& program, const model::Request& request, const Jo
     return run_child(program, request, make_setup(program, request, engine), job);
   };
   const model::Engine engine = resolve(request.settings);
+  const bool may_simulate = request.settings.engine == model::Engine::automatic &&
+                            engine == model::Engine::gpu && is_traced(request.mode);
   try {
+    if (may_simulate && is_huge(program))
+      throw StartFailure(
+          "assembling this much device code with probes takes minutes; `--engine gpu` waits for "
+          "it");
     return run_on(engine);
   } catch (const StartFailure& failure) {
-    if (request.settings.engine != model::Engine::automatic || engine != model::Engine::gpu ||
-        !is_traced(request.mode))
-      throw;
+    if (!may_simulate) throw;
     model::Trace simulated = run_on(model::Engine::sim);
     simulated.problems.push_back(
         {.message = fmt::format("the simulator ran in place of the GPU: {}", failure.what())});
