@@ -1,5 +1,5 @@
-// The window's benchmarks (docs/benchmarks.md). Prints lines of three fields, separated by tabs:
-// what was measured, smemlab's figure and the other one.
+// The window's benchmarks (docs/contributing/benchmarks.md). Prints lines of three fields,
+// separated by tabs: what was measured, smemlab's figure and the other one.
 #include <fmt/format.h>
 
 #include <exception>

@@ -11,7 +11,7 @@
 #include "check/history.h"
 #include "check/wording.h"
 
-/// What a file in `kinds/` implements (docs/architecture.md).
+/// What a file in `kinds/` implements (docs/contributing/architecture.md).
 namespace smemlab::check {
 
 /// The accesses that a check is shown: shared ones, but for the last. Asking only for what it needs

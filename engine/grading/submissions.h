@@ -18,7 +18,7 @@ struct Submission {
 };
 
 /// One for each file that is named, and for each `.cu` file in a folder or a zip
-/// (docs/teaching.md). A student who handed in only other files gets one with a `problem`. A zip is
+/// (docs/homework.md). A student who handed in only other files gets one with a `problem`. A zip is
 /// read in memory. Throws an `Error` for a folder or a zip that can't be read, holds no answer or
 /// is past a limit.
 std::vector<Submission> read_submissions(std::span<const std::filesystem::path> paths);

@@ -10,8 +10,8 @@
 #include "model/trace.h"
 #include "support/output_file.h"
 
-/// The `.smemtrace` format (docs/formats.md). A running program reports in the same format, a
-/// chunk at a time, so that what it wrote before a crash can still be read.
+/// The `.smemtrace` format (docs/contributing/formats.md). A running program reports in the same
+/// format, a chunk at a time, so that what it wrote before a crash can still be read.
 namespace smemlab::model {
 
 extern const FileKind trace_file;

@@ -8,7 +8,8 @@
 #include "replay/player.h"
 #include "scene/legend.h"
 
-/// What a view implements (docs/architecture.md), and what views of two sides have in common.
+/// What a view implements (docs/contributing/architecture.md), and what views of two sides have in
+/// common.
 namespace smemlab::scene {
 
 /// One picture of the player's traces. It keeps only its own zoom, choices and caches.

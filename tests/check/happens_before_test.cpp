@@ -1,5 +1,5 @@
 // Random launches with barriers, fences, scopes and flags, judged by the checker and by vector
-// clocks that follow docs/findings.md, "Order", word for word.
+// clocks that follow docs/rules.md, "Order", word for word.
 #include <gtest/gtest.h>
 
 #include <random>

@@ -112,6 +112,15 @@ TEST_F(RealWindow, ARevealMovesNoCell) {
   EXPECT_EQ(locate("flow/left/out[9]").y, before.y);
 }
 
+TEST_F(RealWindow, ALoneKernelRunsFromItsForm) {
+  const TemporaryFolder folder;
+  write_file(folder.path() / "lone.cu", "__global__ void fill(int* out, int n) { out[threadIdx.x] = n; }\n");
+  open(folder.path() / "lone.cu");
+  click("Launch");
+  wait_until("the run", [&] { return column(0).trace != nullptr; });
+  EXPECT_EQ(column(0).trace->coverage.launches, 1);
+}
+
 TEST_F(RealWindow, ANewProgramRunsAndItsMenuEditsIt) {
   open("tour");
   click("\u2039 Lessons");

@@ -4,7 +4,7 @@
 
 namespace smemlab::check {
 
-/// What an access may overlap with when nothing orders the two (docs/findings.md, "Order").
+/// What an access may overlap with when nothing orders the two (docs/rules.md, "Order").
 enum class Strength : std::uint8_t {
   plain,
   poll,  ///< a volatile load

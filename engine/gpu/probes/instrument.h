@@ -18,7 +18,7 @@ struct ProbedCode {
   ProbeNeeds needs;
 };
 
-/// Writes probes into every function (docs/architecture.md).
+/// Writes probes into every function (docs/contributing/architecture.md).
 ProbedCode instrument(const ptx::Image& image, const model::Detail& detail);
 
 }  // namespace smemlab::gpu

@@ -4,7 +4,8 @@
 
 #include "gpu/probes/probe_writer.h"
 
-/// Code that keeps a pointer's array in its top bits, unseen by the program (docs/architecture.md).
+/// Code that keeps a pointer's array in its top bits, unseen by the program
+/// (docs/contributing/architecture.md).
 namespace smemlab::gpu {
 
 /// Tags the pointer in a register as coming from `array`, which may be `log::unknown_origin`.
