@@ -24,6 +24,7 @@ requirements:
     - cuda-profiler-api
     - libcurand-dev
     - gxx 14.*
+    - mesa-llvmpipe
 
 about:
   summary: A workbook that shows what a CUDA kernel does to shared memory

@@ -17,7 +17,10 @@ std::string pill(std::string_view tone, std::string_view text) {
 std::string outcome_of(const model::Trace& trace) {
   const bool has_error = trace.has(model::Severity::error);
   // Only a lesson's host compares the output with a reference.
-  if (trace.lesson.empty()) return pill(has_error || !trace.passed() ? "bad" : "", trace.ending());
+  if (trace.lesson.empty()) {
+    return has_error ? pill("bad", "Has an error")
+                     : pill(trace.passed() ? "" : "bad", trace.ending());
+  }
   if (const auto wrong = course::wrong_count(trace.outcome); wrong > 0U)
     return pill("bad", with_commas(*wrong) + " wrong");
   if (!trace.passed()) return pill("bad", "Failed");
@@ -52,7 +55,7 @@ std::string run_card(const std::string& title, const replay::Side& side, std::si
   if (side.block() != nullptr && trace.coverage.blocks > 1)
     origin += ", " + scene::block_text(trace, side.moment());
   if (trace.lesson.empty() && !trace.last_line().empty())
-    origin += fmt::format("; printed \"{}\"", trace.last_line());
+    origin += fmt::format("; {} after printing \"{}\"", trace.ending(), trace.last_line());
   std::string body = fmt::format("<p class=\"origin\">{}</p>", escape_markup(origin));
   for (std::size_t i = 0; i < figures; ++i) body += "<figure></figure>";
   return card(title, outcome_of(trace), body + sources + findings_of(trace));

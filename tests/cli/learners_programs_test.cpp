@@ -120,6 +120,22 @@ TEST_F(LearnersPrograms, AnAsynchronousCopyIsFollowedBackToItsInput) {
   EXPECT_THAT(unwaited.output, testing::HasSubstr("read at line")) << unwaited.errors;
 }
 
+TEST_F(LearnersPrograms, AreNotBlamedForALibrarysOwnRaces) {
+  const test::Ran ran =
+      test::run_command({{test::program(), "check", test::data("runtime/programs/sort.cu")}});
+  EXPECT_EQ(ran.status, 0) << ran.output;
+  EXPECT_THAT(ran.output, testing::AllOf(testing::StartsWith("1\n"),
+                                         testing::HasSubstr("CUDA's own libraries")));
+}
+
+TEST_F(LearnersPrograms, AreToldWhyAGpuIsNotUsed) {
+  const test::Ran ran =
+      test::run_command({{"/usr/bin/env", "STAND_IN_CAPABILITY=61",
+                          "LD_LIBRARY_PATH=" + (install_prefix() / "test-driver").string(),
+                          test::program(), "check", test::data("cases/index-minus-one.cu")}});
+  EXPECT_THAT(ran.errors, testing::HasSubstr("the GPU is not used: stand-in is sm_61"));
+}
+
 TEST_F(LearnersPrograms, AreToldWhatTheyLack) {
   write("fft.cu", "#include <nvml.h>\nint main() {}\n");
   EXPECT_THAT(check({"fft.cu"}).errors, HasSubstr("add the package cuda-nvml-dev"));
