@@ -74,9 +74,9 @@ std::string prose(const course::RichText& text) {
   return markup;
 }
 
-std::string folded(std::string_view summary, std::string_view markup, bool open) {
-  return fmt::format("<details{}><summary>{}</summary>\n{}</details>\n", open ? " open" : "",
-                     escape_markup(summary), markup);
+std::string folded(std::string_view summary, std::string_view markup) {
+  return fmt::format("<details><summary>{}</summary>\n{}</details>\n", escape_markup(summary),
+                     markup);
 }
 
 }  // namespace smemlab::web

@@ -18,6 +18,6 @@ std::string spans(const course::Paragraph& paragraph);
 std::string prose(const course::RichText& text);
 
 /// A block that the reader can open and close.
-std::string folded(std::string_view summary, std::string_view markup, bool open = false);
+std::string folded(std::string_view summary, std::string_view markup);
 
 }  // namespace smemlab::web
