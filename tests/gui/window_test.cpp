@@ -114,7 +114,8 @@ TEST_F(RealWindow, ARevealMovesNoCell) {
 
 TEST_F(RealWindow, ALoneKernelRunsFromItsForm) {
   const TemporaryFolder folder;
-  write_file(folder.path() / "lone.cu", "__global__ void fill(int* out, int n) { out[threadIdx.x] = n; }\n");
+  write_file(folder.path() / "lone.cu",
+             "__global__ void fill(int* out, int n) { out[threadIdx.x] = n; }\n");
   open(folder.path() / "lone.cu");
   click("Launch");
   wait_until("the run", [&] { return column(0).trace != nullptr; });
