@@ -31,6 +31,7 @@ export async function openPage(browser, address, options = {}) {
     throw error;
   });
   await page.goto(address);
+  await page.waitForSelector(".marks, .course");
   return page;
 }
 

@@ -59,6 +59,7 @@ test("a question hides the outcome until it is answered, and progress is kept", 
   assert.match(await shown(page).locator(".origin").first().innerText(), /simulator \(sequential/);
   await page.getByRole("link", { name: "Lessons" }).click();
   await page.getByText("At step 2").click();
+  await page.waitForSelector(".marks");
   assert.equal(await shown(page).locator(".answer[aria-pressed=true]").count(), 1);
 });
 
