@@ -97,7 +97,9 @@ TEST_F(LoseNoWork, ARunThatWasCutShortReplacesNothing) {
                 .status,
             0);
   expect_refusal("smemlab export scan-races -o a.html --timeout 0.001", "a.html", "time limit");
-  expect_refusal("smemlab check program.cu --trace a.smemtrace --timeout 0.001", "a.smemtrace", "");
+  ASSERT_EQ(shell("echo 'int main() { for (volatile int i = 0; i == 0;) {} }' > endless.cu").status,
+            0);
+  expect_refusal("smemlab check endless.cu --trace a.smemtrace --timeout 0.001", "a.smemtrace", "");
   expect_refusal("smemlab grade pairs answers/* --pack . --csv a.csv --timeout 0.001", "a.csv",
                  "time limit");
 }

@@ -41,7 +41,7 @@ TEST_F(Marks, AClassGetsATableAndAPageEach) {
               testing::AllOf(HasSubstr("\"Élève\",4,4\r\n"), HasSubstr("\"'=<b>\",1,4\r\n")));
   EXPECT_THAT(read_file(at("pages/Élève.html")), HasSubstr("4 of 4 points"));
   EXPECT_THAT(read_file(at("pages/student--b-.html")),
-              testing::AllOf(HasSubstr("<svg"), Not(HasSubstr("=<b>"))));
+              testing::AllOf(HasSubstr(" data-film="), Not(HasSubstr("=<b>"))));
   EXPECT_TRUE(model::load(at("pages/student--b-.smemtrace")).at(0).has(model::FindingKind::race));
 }
 

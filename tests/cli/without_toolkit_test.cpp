@@ -17,7 +17,7 @@ class WithoutToolkit : public testing::Test {
     fs::create_directories(prefix / "bin");
     fs::create_directories(prefix / "share/smemlab");
     fs::copy_file(test::program(), prefix / "bin/smemlab");
-    for (const char* data : {"lessons", "kernels", "assets"}) {
+    for (const char* data : {"lessons", "kernels", "assets", "web"}) {
       fs::create_directory_symlink(share_folder() / data, prefix / "share/smemlab" / data);
     }
   }

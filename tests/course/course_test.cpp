@@ -50,7 +50,9 @@ std::vector<std::map<std::string, int>> contents(const model::Trace& trace,
 }
 
 void expect_same_contents(const model::Trace& simulated, const model::Trace& recorded) {
-  EXPECT_EQ(simulated.outcome.standard_output, recorded.outcome.standard_output);
+  if (recorded.lesson != "occupancy") {  // which prints what it learns of the device
+    EXPECT_EQ(simulated.outcome.standard_output, recorded.outcome.standard_output);
+  }
   EXPECT_EQ(simulated.coverage.shared_accesses, recorded.coverage.shared_accesses);
   std::size_t compared = 0;
   for (const model::Block& real : recorded.blocks) {
@@ -102,6 +104,11 @@ TEST_P(BuiltInLesson, HasAFreshRecordingThatTheSimulatorAgreesWith) {
     const model::Trace simulated = test::local_runs.run(stage_request(lesson, run)).trace();
     if (recorded->has(model::Problem::Kind::program_failed)) {  // a fault ends a GPU's run early
       EXPECT_THAT(places(*recorded), IsSubsetOf(places(simulated)));
+    } else if (recorded->has(model::FindingKind::race) &&
+               recorded->has(model::FindingKind::missing_sync)) {
+      // A read that races with another thread's wait may come before that wait, or after it.
+      EXPECT_THAT(places(simulated),
+                  testing::AllOf(testing::Not(IsEmpty()), IsSubsetOf(places(*recorded))));
     } else {
       EXPECT_EQ(places(simulated), places(*recorded));
     }
