@@ -10,6 +10,7 @@ find_package(ZLIB REQUIRED)
 find_package(zstd CONFIG REQUIRED)
 pkg_check_modules(cmark REQUIRED IMPORTED_TARGET libcmark-gfm)
 pkg_check_modules(libgit2 REQUIRED IMPORTED_TARGET libgit2)
+pkg_check_modules(libseccomp REQUIRED IMPORTED_TARGET libseccomp)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
@@ -29,7 +30,6 @@ if(SMEMLAB_ENGINES)
   # Only the header: its package also turns on TLS, and compression that would keep a class waiting.
   find_path(SMEMLAB_HTTPLIB httplib.h REQUIRED)
   find_package(libdwarf CONFIG REQUIRED)
-  pkg_check_modules(libseccomp REQUIRED IMPORTED_TARGET libseccomp)
 
   # CUDA's headers without its libraries: the driver and NVRTC are loaded at run time.
   add_library(cuda_headers INTERFACE)
