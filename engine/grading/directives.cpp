@@ -56,19 +56,18 @@ std::optional<std::string> first_foreign(std::string_view source) {
 // any of them would see it.
 std::optional<std::string> foreign_directive(std::string_view source) {
   const std::string plain = normalise_text(source);
-  // smemlab itself reads what `__has_include` names, to know when to compile again.
-  for (const source::Include& include : source::find_includes(source::Tokens(plain))) {
-    const std::string operand =
-        include.quoted ? '"' + include.name + '"' : '<' + include.name + '>';
-    if (!is_toolkit_header(operand) && !first_foreign(plain))
-      return "__has_include(" + operand + ")";
-  }
   for (std::string text : {plain, replace_all(replace_all(plain, "?\?/", "\\"), "?\?=", "#")}) {
     if (auto directive = first_foreign(text)) return directive;
     for (const char* blank : {"\\ ", "\\\t", "\\\v", "\\\f", "\\\r"}) {
       text = replace_all(text, blank, "_ ");
     }
     if (auto directive = first_foreign(text)) return directive;
+  }
+  // smemlab itself reads what `__has_include` names, to know when to compile again.
+  for (const source::Include& include : source::find_includes(source::Tokens(plain))) {
+    const std::string operand =
+        include.quoted ? '"' + include.name + '"' : '<' + include.name + '>';
+    if (!is_toolkit_header(operand)) return "__has_include(" + operand + ")";
   }
   return std::nullopt;
 }

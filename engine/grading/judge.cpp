@@ -140,10 +140,9 @@ class Judge {
 
   /// Whether the answer is as right when each thread has arrays of its own in place of shared ones.
   /// This shows a dependence that the sources don't: one through a branch alone.
-  [[nodiscard]] bool right_without_sharing(std::size_t test, const std::string& answer,
-                                           const Job& job) const {
+  [[nodiscard]] bool right_without_sharing(const std::string& answer, const Job& job) const {
     try {
-      const runs::Result result = run(trial(test, 0, source::without_shared(answer)), false, job);
+      const runs::Result result = run(trial(0, 0, source::without_shared(answer)), false, job);
       return !result.past_limit() && result.trace().passed() &&
              result.trace().coverage.shared_accesses == 0;
     } catch (const model::CompileError&) {  // as for an array outside any function
@@ -161,7 +160,7 @@ class Judge {
       if (!sharing.happens)
         return "no data passes between threads through shared memory. The task is to use it.";
       const bool is_token = model_ && model_->sharing.of_inputs && !sharing.of_inputs;
-      if (is_token || (!sharing.reaches_output && right_without_sharing(0, answer, job))) {
+      if (is_token || (!sharing.reaches_output && right_without_sharing(answer, job))) {
         return "it does not depend on what passes through shared memory. The task is to use it.";
       }
     }
