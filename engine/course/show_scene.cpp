@@ -26,4 +26,15 @@ bool show_scene(replay::Player& player, const SceneSpec& scene) {
   return found;
 }
 
+const SceneSpec* summary_scene(const Lesson& lesson) {
+  for (const Step& step : lesson.steps) {
+    if (step.scene.summary) return &step.scene;
+  }
+  return nullptr;
+}
+
+bool is_lucky(const Stage& stage, const model::Trace& trace) {
+  return stage.right_output == false && trace.passed();
+}
+
 }  // namespace smemlab::course

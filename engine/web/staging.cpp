@@ -1,7 +1,5 @@
 #include "web/staging.h"
 
-#include <algorithm>
-
 #include "course/show_scene.h"
 #include "web/cards.h"
 #include "web/code.h"
@@ -24,13 +22,11 @@ course::SceneSpec scene_of_section(const course::Lesson& lesson, std::size_t ind
   if (index < lesson.steps.size()) return lesson.steps[index].scene;
   const std::size_t after = index - lesson.steps.size();
   if (after > 1) throw Error("the lesson has no such step");
-  const auto chosen = std::ranges::find_if(
-      lesson.steps, [](const course::Step& step) { return step.scene.summary; });
   course::SceneSpec scene = lesson.opening;
   scene.moment.clear();
-  if (chosen != lesson.steps.end()) {
-    if (after == 0) scene = chosen->scene;
-    scene.view = chosen->scene.view;
+  if (const course::SceneSpec* summary = summary_scene(lesson)) {
+    if (after == 0) scene = *summary;
+    scene.view = summary->view;
   }
   scene.left = after == 0 ? lesson.opening.left : course::exercise_of(lesson).faulty.id;
   scene.right = after == 0 ? lesson.opening.right : "";
@@ -100,7 +96,7 @@ std::string Staging::stages_of(const course::SceneSpec& scene, Album& album, boo
   bool reached = stage_with(settings_);
   // A GPU may hide the symptom, and a page can't offer to run again.
   if (traces[0] && traces[0]->provenance.engine == "gpu" && scene.view != "timing" &&
-      (!reached || (lesson_.stage(scene.left).right_output == false && traces[0]->passed()))) {
+      (!reached || is_lucky(lesson_.stage(scene.left), *traces[0]))) {
     model::Settings simulated = settings_;
     simulated.engine = model::Engine::sim;
     reached = stage_with(simulated);

@@ -16,10 +16,6 @@ RunOptions options_for(const course::SceneSpec& scene, RunOptions options) {
   return options;
 }
 
-bool is_lucky(const course::Stage& stage, const model::Trace& trace) {
-  return stage.right_output == false && trace.passed();
-}
-
 }  // namespace
 
 LessonVisit::LessonVisit(std::shared_ptr<const course::Lesson> lesson, VisitContext context,
@@ -49,9 +45,7 @@ const course::Step* LessonVisit::step() const {
 course::SceneSpec LessonVisit::scene_of(std::size_t page) const {
   course::SceneSpec scene = page < summary_page() ? lesson_->steps[page].scene : lesson_->opening;
   if (page >= summary_page()) {
-    const auto chosen =
-        std::ranges::find_if(lesson_->steps, [](const auto& step) { return step.scene.summary; });
-    if (chosen != lesson_->steps.end()) scene.view = chosen->scene.view;
+    if (const course::SceneSpec* summary = summary_scene(*lesson_)) scene.view = summary->view;
   }
   if (page > summary_page()) {
     scene.left = lesson_->exercise->faulty.id;
@@ -109,10 +103,8 @@ void LessonVisit::show(course::SceneSpec scene, const course::Values& forced) {
 
 bool LessonVisit::direct(replay::Player& player) const {
   if (step() != nullptr) return course::show_scene(player, scene_);
-  const auto chosen =
-      std::ranges::find_if(lesson_->steps, [](const auto& step) { return step.scene.summary; });
-  if (at_exercise() || chosen == lesson_->steps.end() ||
-      !course::show_scene(player, chosen->scene)) {
+  const course::SceneSpec* summary = summary_scene(*lesson_);
+  if (at_exercise() || summary == nullptr || !course::show_scene(player, *summary)) {
     player.seek_opening();
   }
   return true;
