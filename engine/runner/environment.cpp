@@ -45,13 +45,13 @@ void confine(const fs::path& folder, process::Command& command, runtime::Setup& 
     fs::copy_file(file, copy);
     return copy;
   };
-  command.arguments[0] = copied(command.arguments[0]);
   for (toolchain::UnitFiles& unit : setup.units) {
     for (fs::path* file : {&unit.debug_ptx, &unit.optimised_ptx, &unit.array_types_ptx})
       *file = copied(*file);
   }
   command.environment["TMPDIR"] = folder;
-  command.readable = {folder, setup.toolkit.ptxas};
+  // A fresh copy of the program could not be started while another thread's child held it open.
+  command.readable = {folder, command.arguments[0], setup.toolkit.ptxas};
 }
 
 }  // namespace smemlab::runner

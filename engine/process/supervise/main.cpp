@@ -7,6 +7,7 @@
 // It uses the C library alone, since loading the C++ one takes longer than all else here.
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -44,12 +45,16 @@ void close_private_descriptors() {
   using smemlab::process::confinement_variable;
   if (char* paths = std::getenv(confinement_variable)) {
     unsetenv(confinement_variable);
-    if (!smemlab::process::confine(paths)) {
+    // Its path may lead through smemlab's own descriptors, which confinement puts out of reach.
+    const int program = open(arguments[0], O_RDONLY | O_CLOEXEC);
+    if (program >= 0 && !smemlab::process::confine(paths)) {
       std::perror("cannot confine the program");
       _exit(cannot_start);
     }
+    if (program >= 0) fexecve(program, arguments + 1, environ);
+  } else {
+    execv(arguments[0], arguments + 1);
   }
-  execv(arguments[0], arguments + 1);
   std::perror(arguments[0]);
   _exit(cannot_start);
 }
