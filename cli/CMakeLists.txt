@@ -1,5 +1,5 @@
 file(GLOB window_parts window/*.cpp)
-smemlab_library(cli EXCEPT ${window_parts} USES authoring web PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+smemlab_library(cli EXCEPT ${window_parts} USES authoring pages PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_property(SOURCE arguments.cpp PROPERTY COMPILE_DEFINITIONS SMEMLAB_VERSION="${PROJECT_VERSION}")
 
 add_executable(smemlab main.cpp window/handing_over.cpp)

@@ -7,13 +7,13 @@
 #include "course/catalogue.h"
 #include "course/show_scene.h"
 #include "model/stream.h"
+#include "pages/edition.h"
 #include "scene/painters/svg.h"
 #include "scene/views.h"
 #include "support/output_file.h"
 #include "support/parallel.h"
 #include "support/platform.h"
 #include "support/text.h"
-#include "web/edition.h"
 
 namespace smemlab::cli {
 namespace {

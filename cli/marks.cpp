@@ -7,9 +7,9 @@
 
 #include "cli/terminal.h"
 #include "model/stream.h"
+#include "pages/edition.h"
 #include "source/lexer.h"
 #include "support/text.h"
-#include "web/edition.h"
 
 namespace smemlab::cli {
 namespace {

@@ -2,10 +2,10 @@ find_program(SMEMLAB_ESBUILD esbuild REQUIRED)
 set(bundle "${SMEMLAB_ESBUILD}" --bundle --minify --target=es2022 --log-level=warning
     "--outdir=${SMEMLAB_SHARE}/web")
 
-file(GLOB page_sources CONFIGURE_DEPENDS page/*)
+file(GLOB page_sources CONFIGURE_DEPENDS browser/*)
 add_custom_command(
   OUTPUT "${SMEMLAB_SHARE}/web/main.js" "${SMEMLAB_SHARE}/web/style.css"
-  COMMAND ${bundle} page/main.ts page/style.css
+  COMMAND ${bundle} browser/main.ts browser/style.css
   DEPENDS ${page_sources}
   WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
   VERBATIM)
@@ -28,4 +28,9 @@ if(SMEMLAB_EDITOR)
     VERBATIM)
   add_custom_target(web_editor DEPENDS "${SMEMLAB_SHARE}/web/editor.js")
   add_dependencies(web_page web_editor)
+endif()
+
+add_subdirectory(pages)
+if(SMEMLAB_ENGINES)
+  add_subdirectory(server)
 endif()

@@ -202,7 +202,7 @@ void BlockChecks::follow_copies(const model::Activity& activity, const model::Ev
 bool BlockChecks::is_early(const WarpAccess& access, BlockLog& log) {
   LaneMask early = 0;
   const Part* first = nullptr;
-  access.footprint.for_each_spot([&](const Spot& spot) {
+  access.footprint.for_each_spot([&](const model::Spot& spot) {
     const Part* copy = copies_.writing(spot.offset, access.event.width);
     if (copy == nullptr) return;
     // Where not even the copy's start came before, the fault is a race.

@@ -119,7 +119,7 @@ void Footprints::build(Memo& memo, const model::Event& event, const MemoryAddres
     group(footprint, event.width, facts.launch.shared_bytes);
   }
   footprint.cost =
-      bank_cost(std::span(footprint.spots).first(footprint.count), event.kind, event.width);
+      model::bank_cost(std::span(footprint.spots).first(footprint.count), event.kind, event.width);
 }
 
 /// Merges spots of one address, with no branch that depends on the addresses.
@@ -128,9 +128,9 @@ void Footprints::group(Footprint& footprint, unsigned width, std::uint32_t share
   if (lanes_at_.size() < (shared_bytes >> scale)) lanes_at_.resize(shared_bytes >> scale);
   LaneMask* lanes_at = lanes_at_.data();
   const auto single_lanes = std::span(footprint.spots).first(footprint.count);
-  for (const Spot& spot : single_lanes) lanes_at[spot.offset >> scale] |= spot.lanes;
+  for (const model::Spot& spot : single_lanes) lanes_at[spot.offset >> scale] |= spot.lanes;
   unsigned count = 0;
-  for (Spot spot : single_lanes) {
+  for (model::Spot spot : single_lanes) {
     spot.lanes = std::exchange(lanes_at[spot.offset >> scale], 0);
     footprint.spots[count] = spot;
     count += spot.lanes != 0 ? 1 : 0;

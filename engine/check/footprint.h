@@ -3,8 +3,8 @@
 #include <array>
 #include <vector>
 
-#include "check/banks.h"
 #include "check/occurrences.h"
+#include "model/banks.h"
 #include "model/lanes.h"
 
 namespace smemlab::check {
@@ -15,17 +15,17 @@ struct Footprint {
   LaneMask outside = 0;
   LaneMask misaligned = 0;
   model::Id array = model::no_id;  ///< of every spot; `no_id` if they differ
-  BankCost cost;
+  model::BankCost cost;
   std::uint32_t shift = 0;  ///< to add to each spot's offset, modulo 2^32
   unsigned count = 0;
-  std::array<Spot, model::warp_size> spots;
+  std::array<model::Spot, model::warp_size> spots;
 
   /// Calls `visit(Spot)` for each, by its lowest lane.
   template <typename Visit>
   void for_each_spot(Visit&& visit) const {
     const std::uint32_t moved = shift;
-    for (const Spot& spot : std::span(spots).first(count)) {
-      visit(Spot{spot.offset + moved, spot.lanes, spot.array});
+    for (const model::Spot& spot : std::span(spots).first(count)) {
+      visit(model::Spot{spot.offset + moved, spot.lanes, spot.array});
     }
   }
 };

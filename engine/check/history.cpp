@@ -73,7 +73,7 @@ void History::add_words(const WarpAccess& access, Strength strength) {
   const std::uint32_t epoch = epoch_;
   Cell* const cells = cells_.data();
   for (unsigned byte = 0; byte < width; byte += 4) {
-    access.footprint.for_each_spot([&](const Spot& spot) {
+    access.footprint.for_each_spot([&](const model::Spot& spot) {
       const std::uint32_t word = (spot.offset + byte) / 4;
       const std::uint32_t key = line_and_role | (first_bytes << (spot.offset % 4));
       Cell& cell = cells[word];

@@ -1,4 +1,4 @@
-#include "check/banks.h"
+#include "model/banks.h"
 
 #include <gmock/gmock.h>
 
@@ -56,7 +56,7 @@ TEST(Banks, CountAsNsightComputeDidOnAnH200) {
     }
 
     const auto served =
-        check::wavefronts(block.activity, block.activity.events[0], block.launch.shared_bytes);
+        model::wavefronts(block.activity, block.activity.events[0], block.launch.shared_bytes);
     EXPECT_EQ(served.lanes.size(), measured.wavefronts);
     EXPECT_EQ(served.conflicts, measured.conflicts);
     model::LaneMask lanes = 0;

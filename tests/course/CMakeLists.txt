@@ -1,1 +1,1 @@
-smemlab_tests(course smemlab_authoring smemlab_web smemlab_runner)
+smemlab_tests(course smemlab_authoring smemlab_pages smemlab_runner)

@@ -2,9 +2,9 @@
 
 #include "authoring/new_pack.h"
 #include "authoring/verify.h"
+#include "pages/edition.h"
 #include "runs/recorded_runs.h"
 #include "tests/common/local_runs.h"
-#include "web/edition.h"
 
 namespace smemlab::course {
 namespace {

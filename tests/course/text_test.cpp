@@ -6,10 +6,10 @@
 #include "authoring/verify.h"
 #include "course/format/markdown.h"
 #include "course/store.h"
+#include "pages/markup.h"
 #include "tests/common/local_runs.h"
 #include "tests/common/paths.h"
 #include "tests/course/pack.h"
-#include "web/markup.h"
 
 namespace smemlab::course {
 namespace {

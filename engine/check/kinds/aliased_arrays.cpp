@@ -43,7 +43,7 @@ void AliasedArrays::access(const WarpAccess& access, BlockLog& log) {
   constexpr auto kind = model::FindingKind::aliased_arrays;
   const ProgramIndex& program_index = access.facts.program_index;
   LaneMask lanes = 0;
-  access.footprint.for_each_spot([&](const Spot& spot) {
+  access.footprint.for_each_spot([&](const model::Spot& spot) {
     if (spot.array == model::no_id || names_[spot.array] == model::no_id) return;
     const unsigned lane = lowest_lane(spot.lanes);
     std::uint32_t own = 0;

@@ -19,16 +19,17 @@ LaneMask sound_lanes(const WarpAccess& access) {
 }
 
 bool rivals(std::int64_t one, std::int64_t other) {
-  return bank_of(one) == bank_of(other) && one / bank_width != other / bank_width;
+  return model::bank_of(one) == model::bank_of(other) &&
+         one / model::bank_width != other / model::bank_width;
 }
 
 /// Atomics on one cell take turns too, but no layout helps with that, and compilers often combine
 /// them.
 bool has_rivals(const Footprint& footprint) {
-  std::array<std::uint32_t, bank_count> last{};
-  for (const Spot& spot : std::span(footprint.spots).first(footprint.count)) {
-    const std::uint32_t word = (spot.offset / bank_width) + 1;
-    const std::uint32_t before = std::exchange(last[bank_of(spot.offset)], word);
+  std::array<std::uint32_t, model::bank_count> last{};
+  for (const model::Spot& spot : std::span(footprint.spots).first(footprint.count)) {
+    const std::uint32_t word = (spot.offset / model::bank_width) + 1;
+    const std::uint32_t before = std::exchange(last[model::bank_of(spot.offset)], word);
     if (before != 0 && before != word) return true;
   }
   return false;
@@ -36,8 +37,8 @@ bool has_rivals(const Footprint& footprint) {
 
 /// Names the closest two lanes that want one bank and are not served together.
 void name_rivals(const WarpAccess& access, Occurrences& occurrences) {
-  const Wavefronts served =
-      wavefronts(access.activity, access.event, access.facts.launch.shared_bytes);
+  const model::Wavefronts served =
+      model::wavefronts(access.activity, access.event, access.facts.launch.shared_bytes);
   const LaneMask sound = sound_lanes(access);
   for (unsigned distance = 1; distance < model::warp_size; ++distance) {
     for (const LaneMask together : served.lanes) {
@@ -105,7 +106,7 @@ std::string remedy(const Wording& words, std::int64_t stride) {
 void report_bank_conflict(const WarpAccess& access, BlockLog& log) {
   const Footprint& footprint = access.footprint;
   if (access.event.kind == model::EventKind::atomic && !has_rivals(footprint)) return;
-  const BankCost cost = footprint.cost;
+  const model::BankCost cost = footprint.cost;
   constexpr auto kind = model::FindingKind::bank_conflict;
   const Cause cause{kind, access.line, access.line,
                     access.facts.program_index.declaration(footprint.spots[0].array)};
@@ -125,7 +126,7 @@ void describe_bank_conflict(const Wording& words, model::Finding& finding) {
   finding.message = fmt::format(
       "{}{} and {} {} {}, both in bank {}, so their warp takes {} wavefronts instead of {}",
       words.where(), words.action(one), words.thread(other), verb(other.kind), words.element(other),
-      bank_of(one.address.offset()), conflict.wavefronts, conflict.needed);
+      model::bank_of(one.address.offset()), conflict.wavefronts, conflict.needed);
   finding.remedy = remedy(words, conflict.stride);
 }
 

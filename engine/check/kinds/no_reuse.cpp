@@ -27,7 +27,7 @@ void Reuse::access(const WarpAccess& access, BlockLog& log) {
   const bool reads = access.event.reads();
   const bool writes = access.event.writes();
   model::Id counted_array = model::no_id;
-  access.footprint.for_each_spot([&](const Spot& spot) {
+  access.footprint.for_each_spot([&](const model::Spot& spot) {
     if (excused.has(spot.array)) return;
     const unsigned lane = lowest_lane(spot.lanes);
     if (spot.array != counted_array) {

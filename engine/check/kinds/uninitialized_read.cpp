@@ -73,7 +73,7 @@ class UninitializedReads final : public Check {
 
   bool is_written_whole(model::Id array, const LaunchFacts& facts);
   void add_faulty_stores(const WarpAccess& access);
-  void suspect(const WarpAccess& access, const Spot& spot, std::uint16_t bytes,
+  void suspect(const WarpAccess& access, const model::Spot& spot, std::uint16_t bytes,
                const BlockLog& log);
   void report(Suspect& read, BlockLog& log) const;
 
@@ -117,11 +117,11 @@ void UninitializedReads::access(const WarpAccess& access, BlockLog& log) {
   Chunk* const chunks = chunks_.data();
   if (kind == EventKind::store) {
     if (access.footprint.array != model::no_id) arrays_[access.footprint.array].stored_to = true;
-    access.footprint.for_each_spot([&](const Spot& spot) {
+    access.footprint.for_each_spot([&](const model::Spot& spot) {
       chunks[spot.offset / chunk_size].written |= first_bytes << (spot.offset % chunk_size);
     });
   } else {
-    access.footprint.for_each_spot([&](const Spot& spot) {
+    access.footprint.for_each_spot([&](const model::Spot& spot) {
       Chunk& chunk = chunks[spot.offset / chunk_size];
       std::uint16_t missing = (first_bytes << (spot.offset % chunk_size)) & ~chunk.written;
       if (missing == 0) return;
@@ -149,8 +149,8 @@ void UninitializedReads::add_faulty_stores(const WarpAccess& access) {
   });
 }
 
-void UninitializedReads::suspect(const WarpAccess& access, const Spot& spot, std::uint16_t bytes,
-                                 const BlockLog& log) {
+void UninitializedReads::suspect(const WarpAccess& access, const model::Spot& spot,
+                                 std::uint16_t bytes, const BlockLog& log) {
   std::uint32_t& newest = chunks_[spot.offset / chunk_size].newest_suspect;
   std::uint32_t at = newest;
   for (; at != 0; at = suspects_[at - 1].next) {

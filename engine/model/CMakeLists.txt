@@ -1,1 +1,0 @@
-smemlab_library(model USES support PRIVATE nlohmann_json::nlohmann_json zstd::libzstd_shared)

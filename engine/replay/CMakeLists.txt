@@ -1,1 +1,0 @@
-smemlab_library(replay HOT USES check)

@@ -1,2 +1,0 @@
-smemlab_library(server USES web grading PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto)
-target_include_directories(smemlab_server SYSTEM PRIVATE "${SMEMLAB_HTTPLIB}")

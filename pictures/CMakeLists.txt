@@ -1,0 +1,2 @@
+add_subdirectory(replay)
+add_subdirectory(scene)

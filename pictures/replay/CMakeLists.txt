@@ -1,0 +1,1 @@
+smemlab_library(replay HOT USES model source)

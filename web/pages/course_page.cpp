@@ -1,0 +1,30 @@
+#include <fmt/format.h>
+
+#include "pages/edition.h"
+#include "pages/markup.h"
+#include "pages/page.h"
+
+namespace smemlab::web {
+
+// The prefix keeps a lesson called "index" from replacing the list.
+std::string file_name(const course::Lesson& lesson) { return "lesson-" + lesson.id + ".html"; }
+
+std::string course_page(const course::Catalogue& catalogue) {
+  std::string body;
+  const std::string* part = nullptr;
+  for (const course::Lesson& lesson : catalogue.lessons) {
+    if (part == nullptr || *part != lesson.part) {
+      body += fmt::format("{}<h2>{}</h2><ul>\n", part == nullptr ? "" : "</ul>",
+                          escape_markup(lesson.part.empty() ? "More lessons" : lesson.part));
+    }
+    part = &lesson.part;
+    body += fmt::format("<li><a class=\"card\" href=\"{}\"{}><b>{}</b><span>{}</span></a></li>\n",
+                        escape_markup(file_name(lesson)), attribute("lesson", lesson.id),
+                        escape_markup(lesson.title), message(lesson.summary));
+  }
+  return whole_page(
+      {.title = "smemlab: see what a CUDA kernel does to shared memory",
+       .body = fmt::format("<nav class=\"course\" aria-label=\"Lessons\">{}</ul></nav>", body)});
+}
+
+}  // namespace smemlab::web
