@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(smemlab VERSION 1.0.0 LANGUAGES C CXX)
+project(smemlab VERSION 3.0.0 LANGUAGES C CXX)
 
 option(SMEMLAB_GUI "Build the window and picture export; turn off for a GPU server" ON)
 option(SMEMLAB_ENGINES "Build the simulator and the GPU engine; turn off for a viewer without CUDA" ON)

@@ -72,6 +72,8 @@ void declare_commands(CLI::App& app, Options& options) {
   CommandBuilder root(app, options);
   root.targets("LESSON|FILE", "Open this in the window: a lesson, a program or a trace", 0,
                any_number)
+      .option("--playlist", options.playlist, "FILE",
+              "Present a lecture: lessons and steps, in order. `lecture` is built in")
       .shown();
   root.add("list", "List the lessons", list).packs().json();
   root.add("compare", "Run a lesson's buggy and fixed kernels side by side", compare)

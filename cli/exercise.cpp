@@ -43,23 +43,15 @@ int exercise(const Options& options) {
   }
   const OutputFile output(
       options.output,
-      {"a kernel's source", ".cu", is_named_as_source(options.output) ? is_text : is_kernel},
+      {"a kernel's source", ".cu", is_named_as_source(options.output) ? is_text : is_kernel,
+       Replace::never},
       inputs);
   const course::Edits edits = options.original ? course::Edits{} : course::EditStore().load(lesson);
   const auto answer = edits.find(task.faulty.kernel);
   const bool answered = answer != edits.end();
   const std::string text = answered ? answer->second : lesson.source(task.faulty.kernel);
 
-  // The file may be the only copy of work done in another editor.
-  std::error_code ignored;
-  if (std::filesystem::is_regular_file(options.output, ignored)) {
-    if (const std::string old = read_file(options.output); !old.empty() && old != text) {
-      const std::filesystem::path copy = unused_name(options.output, "old");
-      write_file(copy, old);
-      fmt::print(stderr, "What the file held is now in {}.\n", printable(copy.string()));
-    }
-  }
-  output.write(text);
+  write_output(output, text);
   fmt::print(stderr, "{}\n\nWrote {} to {}.\n", printable(plain_text(task.task)),
              answered ? "your answer" : "the exercise", printable(options.output.string()));
   return status_success;

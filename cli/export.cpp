@@ -1,13 +1,15 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cli/commands.h"
 #include "cli/engines.h"
 #include "cli/terminal.h"
 #include "cli/window.h"
 #include "course/catalogue.h"
-#include "course/show_scene.h"
 #include "model/stream.h"
 #include "pages/edition.h"
+#include "presentation/heading.h"
+#include "presentation/staging.h"
 #include "scene/painters/svg.h"
 #include "scene/views.h"
 #include "support/output_file.h"
@@ -80,32 +82,38 @@ void export_course(const Options& options) {
                                      {.in_course = true, .solutions = options.solutions}, quiet);
               });
   pages.push_back(web::course_page(catalogue));
-  for (std::size_t i = 0; i < pages.size(); ++i) files[i].write(pages[i]);
+  for (std::size_t i = 0; i < pages.size(); ++i) write_output(files[i], pages[i]);
   fmt::print(stderr, "Open {} in a browser.\n", printable(files.back().path().string()));
 }
 
-/// Puts the player at the step, or else at the lesson's opening. Gives the view that it asks for.
+/// Puts the player at the step, or else at the lesson's rule. Gives the view that it asks for.
 std::string show_lesson(const Options& options, replay::Player& player, const Job& job) {
   const course::Catalogue catalogue = course::load_catalogue(options.packs);
   const course::Lesson& lesson = catalogue.at(options.targets.front());
-  course::SceneSpec spec = options.step ? lesson.step(*options.step).scene : lesson.opening;
-  for (const auto& [name, value] : parse_assignments(lesson, options.assignments))
-    spec.values[name] = value;
-  if (options.schedule_given) spec.schedule = options.settings.schedule;
-  if (options.seed_given) spec.seed = options.settings.seed;
-  std::vector<std::shared_ptr<const model::Trace>> traces;
-  for (const std::string& id : {spec.left, spec.right}) {
-    if (id.empty() || !lesson.stage(id).compile_error.empty()) continue;
-    const model::Request request =
-        stage_request(lesson, {id, spec.values, scene_settings(spec, options.settings)});
-    traces.push_back(
-        std::make_shared<model::Trace>(lesson_runs(options).run(request, job).trace()));
+  if (options.step) std::ignore = lesson.step(*options.step);
+  presentation::Overrides overrides{parse_assignments(lesson, options.assignments)};
+  if (options.schedule_given) overrides.schedule = options.settings.schedule;
+  if (options.seed_given) overrides.seed = options.settings.seed;
+  presentation::Slide slide =
+      slide_of(lesson, options.step ? *options.step - 1 : presentation::rule_slide(lesson),
+               overrides, options.reveal);
+  if (!options.view.empty()) slide.scene.view = options.view;
+  presentation::Staging staging(lesson_runs(options), options.settings, job);
+  show(player, slide, staging.runs_of(slide));
+  if (player.size() == 0)
+    throw Error("this step shows only a compiler's error: export it as a .png");
+  return slide.scene.view;
+}
+
+/// Says which run, launch and block each side is of.
+std::string caption_of(const replay::Player& player, std::string_view view) {
+  std::vector<std::string> parts;
+  for (std::size_t side = 0; side < player.shown(); ++side) {
+    const std::string name = scene::side_name(player, side);
+    parts.push_back((name.empty() ? "" : name + ": ") +
+                    presentation::origin_of(player.side(side), view));
   }
-  if (traces.empty()) throw Error("this step shows only a compiler's error: export it as a .png");
-  player.show(traces);
-  if (options.step) show_scene(player, spec);
-  player.second_side_hidden = spec.hide_right && !options.reveal;
-  return spec.view;
+  return fmt::format("{}", fmt::join(parts, "; "));
 }
 
 std::string view_svg(const Options& options, const Job& job) {
@@ -115,8 +123,7 @@ std::string view_svg(const Options& options, const Job& job) {
   std::string view = scene::view_named(options.view.empty() ? "memory" : options.view).name;
   replay::Player player;
   if (options.names_lesson()) {
-    const std::string own = show_lesson(options, player, job);
-    if (options.view.empty()) view = own;
+    view = show_lesson(options, player, job);
   } else {
     std::vector<std::shared_ptr<const model::Trace>> traces;
     for (model::Trace& trace : traces_of(options, job)) {
@@ -125,7 +132,8 @@ std::string view_svg(const Options& options, const Job& job) {
     player.show(traces);
   }
   return scene::svg_file(*scene::view_named(view).make(), player, theme,
-                         {static_cast<float>(width), static_cast<float>(height)});
+                         {static_cast<float>(width), static_cast<float>(height)},
+                         caption_of(player, view));
 }
 
 }  // namespace
@@ -147,7 +155,8 @@ int export_file(const Options& options) {
   for (const auto& [kind, make] : formats) {
     if (options.output.extension() != kind.extension) continue;
     const OutputFile output(options.output, kind, options.inputs());
-    output.write(make(options, TerminalJob().job()));
+    const std::string bytes = make(options, TerminalJob().job());
+    write_output(output, bytes);
     return status_success;
   }
   throw Error("the name after -o must end in .png, .svg or .html: " + options.output.string());

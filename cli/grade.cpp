@@ -75,8 +75,8 @@ int grade(const Options& options) {
   const auto unjudged =
       std::ranges::count_if(grades, [](const Grade& each) { return !each.verdict; });
   if (!options.json) print_table(grades);
-  if (table && unjudged == 0) table->write(marks_csv(grades));
-  if (results && unjudged == 0) results->write(gradescope_json(*grades[0].verdict));
+  if (table && unjudged == 0) write_output(*table, marks_csv(grades));
+  if (results && unjudged == 0) write_output(*results, gradescope_json(*grades[0].verdict));
   if (feedback && unjudged == 0) feedback->write(live_runs(), lesson, grades, TerminalJob().job());
   if (options.json) print_results(grades);
   if (unjudged == 0) return std::ranges::all_of(grades, passed) ? status_success : status_failed;

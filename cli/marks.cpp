@@ -124,16 +124,19 @@ void FeedbackFolder::write(const runs::Runs& runs, const course::Lesson& lesson,
       opening.push_back(
           fmt::format("{}: {} of {}", test.name, test.passed ? test.points : 0, test.points));
     std::vector<model::Trace> traces;
+    std::optional<presentation::Slide> slide;
     if (verdict.failed_run) {
       traces.push_back(
           runs.run(grading::answer_request(lesson, *verdict.failed_run), {.stop = job.stop})
               .so_far());
-      trace_file.write(model::file_bytes(traces));
+      write_output(trace_file, model::file_bytes(traces));
+      slide = presentation::judged_slide(lesson, *verdict.failed_run);
       opening.push_back(fmt::format("To step through this run: `smemlab {}`",
                                     trace_file.path().filename().string()));
     }
-    page.write(web::trace_page(
-        fmt::format("{}: {}", lesson.title, grades[index].submission.student), traces, opening));
+    write_output(
+        page, web::trace_page(fmt::format("{}: {}", lesson.title, grades[index].submission.student),
+                              traces, {opening, slide}));
   }
 }
 

@@ -37,6 +37,7 @@ struct Options {
   bool no_search = false;
   bool original = false;
   bool time = false;
+  std::filesystem::path playlist;
   std::filesystem::path output;
   std::filesystem::path trace;
   std::filesystem::path csv;

@@ -59,6 +59,13 @@ void print_error(std::string_view cause) {
   std::fputs(line.c_str(), stderr);
 }
 
+void write_output(const OutputFile& file, std::string_view bytes) {
+  if (const auto copy = file.write(bytes)) {
+    fmt::print(stderr, "What {} held may be your own work, so it is now in {}.\n",
+               printable(file.path().string()), printable(copy->string()));
+  }
+}
+
 TerminalJob::TerminalJob()
     : job_{stop_.get_token(),
            [this](const Progress& progress) {

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "support/job.h"
+#include "support/output_file.h"
 
 namespace smemlab::cli {
 
@@ -24,6 +25,9 @@ std::string printable(std::string_view text);
 
 /// "smemlab: cause", on standard error.
 void print_error(std::string_view cause);
+
+/// Writes the file, and says on standard error if what it held was kept.
+void write_output(const OutputFile& file, std::string_view bytes);
 
 /// A job that Ctrl+C cancels, with a progress bar on standard error if that is a terminal and the
 /// job takes a while. The destructor removes the bar. One may exist at a time.

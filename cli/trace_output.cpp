@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/terminal.h"
 #include "model/stream.h"
 #include "support/error.h"
 
@@ -23,7 +24,7 @@ std::vector<model::Trace> TraceOutput::save(std::vector<runs::Result> results) c
   if (!file_) return traces;
   try {
     if (!done && file_->occupied()) throw Error(file_->path().string() + " was left as it was");
-    file_->write(model::file_bytes(traces));
+    write_output(*file_, model::file_bytes(traces));
   } catch (const Error& error) {
     traces.back().problems.push_back({model::Problem::Kind::not_done, error.what()});
   }

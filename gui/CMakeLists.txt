@@ -6,7 +6,7 @@ target_include_directories(scene_painter PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(scene_painter PRIVATE smemlab_scene imgui::imgui)
 smemlab_level(scene_painter hot)
 
-smemlab_library(gui EXCEPT "${CMAKE_CURRENT_SOURCE_DIR}/views/painter.cpp" USES grading
+smemlab_library(gui EXCEPT "${CMAKE_CURRENT_SOURCE_DIR}/views/painter.cpp" USES presentation
                 PRIVATE ${CMAKE_DL_LIBS} glad::glad glfw PkgConfig::egl PNG::PNG nlohmann_json::nlohmann_json)
 target_link_libraries(smemlab_gui PUBLIC imgui::imgui)
 target_sources(smemlab_gui PRIVATE $<TARGET_OBJECTS:scene_painter>)

@@ -23,7 +23,7 @@ class Application {
 
   [[nodiscard]] Session& session() { return session_; }
   [[nodiscard]] const Preferences& preferences() const { return preferences_; }
-  [[nodiscard]] const Views& views() const { return main_->screen.views(); }
+  Views& views() { return main_->screen.views(); }
   [[nodiscard]] const Landmarks& landmarks() const { return main_->landmarks; }
   [[nodiscard]] bool shows_notes() const { return notes_ != nullptr; }
   [[nodiscard]] bool idle() const { return !main_->window.stale(); }

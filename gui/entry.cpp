@@ -36,7 +36,7 @@ void insist_on_runs(const Session& session, const Opening& opening) {
     if (!column.trace || column.trace->provenance.recorded) continue;
 
     // A step about one schedule is the simulator's, whatever engine was asked for.
-    if (opening.recording && !(session.visit && session.visit->scene().needs_simulator)) {
+    if (opening.recording && !(session.visit && session.visit->slide().scene.needs_simulator)) {
       throw Error("there is no recording of " + column.plan.name + " with these settings");
     }
   }
@@ -63,7 +63,7 @@ Image draw_picture(const Opening& opening, const Picture& picture, const Job& jo
   if (picture.step) {
     go_to_step(session, *picture.step, picture.reveal);
   } else if (session.visit) {
-    session.visit->go_to(session.visit->summary_page());
+    session.visit->go_to(presentation::rule_slide(session.visit->lesson()));
   }
   session.settle(job);
   insist_on_runs(session, opening);

@@ -66,7 +66,8 @@ void read_readback(std::string_view payload, Readback& readback) {
 }  // namespace
 
 const FileKind trace_file{"a smemlab trace", ".smemtrace",
-                          [](std::string_view start) { return start.starts_with(magic); }};
+                          [](std::string_view start) { return start.starts_with(magic); },
+                          Replace::always};
 
 Writer::Writer(std::function<void(std::string_view)> sink) : sink_(std::move(sink)) {
   std::string header(magic);

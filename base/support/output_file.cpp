@@ -8,6 +8,7 @@
 
 #include "support/error.h"
 #include "support/files.h"
+#include "support/folders.h"
 #include "support/platform.h"
 #include "support/text.h"
 
@@ -25,6 +26,28 @@ std::string start_of(const fs::path& path) {
   if (!file) throw Error(fmt::format("cannot read {}, so it is not replaced", path.string()));
   start.resize(file.read(start.data(), std::ssize(start)).gcount());
   return start;
+}
+
+/// An empty file that says that smemlab has written these bytes, wherever they are now.
+fs::path receipt_for(std::string_view bytes) {
+  return data_folder() / "written" / fingerprint(std::array{std::string(bytes)});
+}
+
+bool was_written(std::string_view bytes) {
+  try {
+    std::error_code ignored;
+    return fs::exists(receipt_for(bytes), ignored);
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+void note_written(std::string_view bytes) {
+  try {
+    write_file(receipt_for(bytes), "");
+  } catch (const Error&) {
+    return;  // Without its receipt, a file is kept once more than it need be.
+  }
 }
 
 /// A file is replaced by a new one from the same folder, which is made if it is missing.
@@ -85,9 +108,29 @@ void OutputFile::check() const {
                           path_.string(), kind_.name));
 }
 
-void OutputFile::write(std::string_view bytes) const {
+std::optional<fs::path> OutputFile::keep_contents(std::string_view successor) const {
+  if (kind_.replace == Replace::always || !occupied()) return std::nullopt;
+  const std::string held = read_file(path_);
+  if (held == successor || (kind_.replace == Replace::if_unchanged && was_written(held)))
+    return std::nullopt;
+  fs::path copy = unused_name(path_, "old");
+  std::error_code cause;
+  // Unlike a new file, a copy is as private as the original.
+  if (!fs::copy_file(path_, copy, cause)) {
+    std::error_code ignored;
+    fs::remove(copy, ignored);
+    throw Error(fmt::format("cannot keep what {} holds, so it is not replaced: {}", path_.string(),
+                            cause.message()));
+  }
+  return copy;
+}
+
+std::optional<fs::path> OutputFile::write(std::string_view bytes) const {
   check();
+  std::optional<fs::path> copy = keep_contents(bytes);
   write_file(path_, bytes);
+  if (kind_.replace == Replace::if_unchanged) note_written(bytes);
+  return copy;
 }
 
 }  // namespace smemlab

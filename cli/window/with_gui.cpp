@@ -17,6 +17,7 @@ namespace {
 
 gui::Opening opening_of(const Options& options) {
   gui::Target target{.names = options.targets,
+                     .playlist = options.playlist,
                      .sources = options.program_request().sources,
                      .arguments = options.program_arguments,
                      .input_file = platform::redirected_input(),
@@ -24,7 +25,7 @@ gui::Opening opening_of(const Options& options) {
                      .assignments = options.assignments};
   if (options.schedule_given) target.schedule = options.settings.schedule;
   if (options.seed_given) target.seed = options.settings.seed;
-  if (target.names.empty() && !options.packs.empty())
+  if (target.names.empty() && target.playlist.empty() && !options.packs.empty())
     target.names = {options.packs.back().string()};
   return {live_runs(), target, options.settings, options.packs, options.recording};
 }

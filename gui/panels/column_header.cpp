@@ -8,7 +8,6 @@
 #include "gui/panels/controls.h"
 #include "gui/panels/file_tools.h"
 #include "gui/platform/landmarks.h"
-#include "gui/state/run_status.h"
 #include "model/values.h"
 
 namespace smemlab::gui {
@@ -17,20 +16,6 @@ namespace {
 std::string in_capitals(std::string text) {
   std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::toupper(c); });
   return text;
-}
-
-ImU32 colour_of(const Palette& colours, Tone tone) {
-  switch (tone) {
-    case Tone::good:
-      return colours.good;
-    case Tone::doubtful:
-      return colours.warning;
-    case Tone::bad:
-      return colours.error;
-    case Tone::neutral:
-      break;
-  }
-  return colours.muted;
 }
 
 void draw_alternatives(Frame& frame, std::size_t column) {
@@ -89,7 +74,7 @@ void draw_title(Frame& frame, std::size_t column, float width, bool has_controls
 
 void draw_first_row(Frame& frame, std::size_t column, SourcePanel* source) {
   const Session& session = frame.session;
-  const RunStatus verdict = status_of(session.comparison.columns()[column]);
+  const presentation::Outcome verdict = session.comparison.columns()[column].outcome();
   Toolbar tools;
   if (!verdict.text.empty()) {
     tools.add(pill_width(frame.theme, verdict.text), [&] {
@@ -119,6 +104,15 @@ std::string launch_of(const Comparison& comparison, std::size_t column) {
   if (!side) return {};
   const replay::Side& shown = comparison.playback.player.side(*side);
   return shown.launch() != nullptr ? launch_line(shown.trace().program, *shown.launch()) : "";
+}
+
+/// With how the plain build ended: "Live on H100 · plain build: PASS".
+std::string origin_of(const model::Trace& trace) {
+  std::string text = presentation::engine_of(trace);
+  if (trace.plain_outcome)
+    text += fmt::format(" \u00b7 plain build: {}",
+                        trace.plain_outcome->exit_code == 0 ? "PASS" : "FAIL");
+  return text;
 }
 
 void draw_origin(const Frame& frame, const model::Trace& trace, float width) {

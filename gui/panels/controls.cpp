@@ -80,6 +80,11 @@ bool choice(const std::string& text, bool selected) {
   return pressed;
 }
 
+ImU32 colour_of(const Palette& colours, presentation::Tone tone) {
+  const std::array by_tone{colours.muted, colours.good, colours.warning, colours.error};
+  return by_tone.at(static_cast<std::size_t>(tone));
+}
+
 void pill(const Theme& theme, std::string_view text, ImU32 colour) {
   ImGui::Dummy({pill_width(theme, text), ImGui::GetFrameHeight()});
   const ImVec2 min = ImGui::GetItemRectMin();

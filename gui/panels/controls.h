@@ -6,6 +6,7 @@
 
 #include "gui/state/focus.h"
 #include "gui/theme/widgets.h"
+#include "presentation/heading.h"
 #include "support/job.h"
 
 /// Controls that several panels share. Each button is a landmark, named by its text.
@@ -29,6 +30,8 @@ void emphasis_button(Focus& focus, Emphasis row, const char* tip);
 
 /// A row of a menu or a list, and a landmark.
 bool choice(const std::string& text, bool selected);
+
+ImU32 colour_of(const Palette& colours, presentation::Tone tone);
 
 /// A word on a rounded patch of its colour, as high as a button.
 void pill(const Theme& theme, std::string_view text, ImU32 colour);

@@ -54,7 +54,7 @@ void draw_tabs(Frame& frame) {
   draw_tab(frame, findings_tab, "Findings",
            "What the checks found. Click one to go to its moment.");
   for (const ViewInfo& view : view_list()) {
-    if (!is_picture(view.name)) draw_tab(frame, view.name, view.title, view.summary);
+    if (view.traits.picture_tab == 0) draw_tab(frame, view.name, view.title, view.summary);
   }
   if (session.visit) {
     draw_tab(frame, commands_tab, "Commands",
@@ -65,7 +65,9 @@ void draw_tabs(Frame& frame) {
   if (session.comparison.columns()[0].plan.request) {
     const FontScope font(frame.theme.fonts().text, small_size);
     if (session.focus.tab == findings_tab) draw_search_button(frame);
-    if (session.focus.tab == "timing") draw_timing_buttons(frame);
+    const bool is_view = session.focus.tab == session.focus.view;
+    if (is_view && scene::view_named(session.focus.view).traits.shows_times)
+      draw_timing_buttons(frame);
   }
   align_right(ImGui::GetFrameHeight());
   emphasis_button(session.focus, Emphasis::details, "More or less room for these tabs");

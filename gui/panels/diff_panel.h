@@ -1,32 +1,36 @@
 #pragma once
 
+#include <map>
+#include <tuple>
+
 #include "gui/panels/frame.h"
-#include "source/diff/excerpt.h"
+#include "presentation/code.h"
 
 namespace smemlab::gui {
 
-/// The code that a lesson's step is about: its left kernel, with what the right one changes.
+/// Paints the code of a lesson's slide. Sizes are those of the current font.
 class DiffPanel {
  public:
-  /// The least that shows every line that matters, in the current font. Zero if there is none.
+  /// The least that shows every line that matters. Zero if there is none.
   [[nodiscard]] float least_height(const Frame& frame, float width);
-  /// In the current font. Takes no more than `height`, and scrolls if the lines that matter need
-  /// more.
+
+  /// The least at which none of those lines is broken.
+  [[nodiscard]] float unbroken_width(const Frame& frame);
+
+  /// Takes no more than `height`, and scrolls if the lines that matter need more.
   void draw(Frame& frame, float width, float height, bool from_bottom);
 
  private:
-  struct Key {
-    std::array<std::string, 2> texts;
-    std::vector<std::string> lines;
-    std::size_t columns = 0;
-    std::size_t rows = 0;
-    auto operator<=>(const Key&) const = default;
-  };
-
+  /// Holds until the next call.
   const std::vector<source::ExcerptRow>& rows_for(const Frame& frame, float width,
                                                   std::size_t rows);
+  void follow(const Frame& frame);
 
-  std::map<Key, std::vector<source::ExcerptRow>> excerpts_;
+  presentation::Code code_;
+  std::size_t columns_wanted_ = 0;
+  std::size_t digits_ = 1;  ///< of the highest line number
+  /// By the columns and the rows that they were made for.
+  std::map<std::pair<std::size_t, std::size_t>, std::vector<source::ExcerptRow>> excerpts_;
 };
 
 }  // namespace smemlab::gui

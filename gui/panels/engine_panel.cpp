@@ -24,6 +24,14 @@ constexpr std::array<const char*, model::schedule_names.size()> schedule_tips{
     "Warps take turns at each memory access.", "Warp after warp, each until it must wait.",
     "Warp after warp, from the last one.", "A seeded order, in which a warp's lanes drift apart."};
 
+/// Of a run that is not the simulator's live one.
+std::string_view recorded_order(const Frame& frame) {
+  const std::vector<Column>& columns = frame.session.comparison.columns();
+  if (columns.empty() || !columns[0].trace || columns[0].trace->provenance.engine == "gpu")
+    return "the GPU's own order";
+  return columns[0].trace->provenance.schedule;
+}
+
 void change(Frame& frame, const RunOptions& options) {
   frame.later([options](Session& session) {
     session.comparison.engines.options = options;
@@ -59,7 +67,7 @@ void draw_schedule(Frame& frame, float width) {
   const bool seeded = simulated && settings.schedule == model::Schedule::random;
   const float seed_width = seeded ? frame.px(52) : 0;
   ImGui::BeginDisabled(!simulated);
-  if (begin_combo("##schedule", simulated ? name(settings.schedule) : "the GPU's own order",
+  if (begin_combo("##schedule", simulated ? name(settings.schedule) : recorded_order(frame),
                   width - seed_width)) {
     for (std::size_t i = 0; i < model::schedule_names.size(); ++i) {
       const auto schedule = static_cast<model::Schedule>(i);

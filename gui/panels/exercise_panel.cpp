@@ -3,6 +3,7 @@
 #include "gui/panels/controls.h"
 #include "gui/panels/panels.h"
 #include "gui/panels/prose.h"
+#include "gui/platform/landmarks.h"
 
 namespace smemlab::gui {
 namespace {
@@ -17,14 +18,16 @@ void draw_verdict(Frame& frame) {
     if (frame.session.visit->progress().exercise_passed) {
       icon_label(Icon::tick, frame.colours().good);
       ImGui::SameLine();
-      wrapped_label("You have passed this exercise.");
+      wrapped_label("You passed this exercise earlier. The code on show has not been checked.");
     }
     return;
   }
-  const ImU32 colour = verdict->passed ? frame.colours().good : frame.colours().error;
-  callout(frame.theme, "verdict", colour, [&] {
-    prose(frame.theme, from_message(verdict->reason, verdict->passed ? "Passed." : "Not yet."));
-    if (verdict->failed_run && button(frame.theme, "Show that run")) {
+  const presentation::Outcome outcome = presentation::outcome_of(*verdict);
+  callout(frame.theme, "verdict", colour_of(frame.colours(), outcome.tone), [&] {
+    prose(frame.theme, from_message(outcome.explanation, outcome.text));
+    mark("verdict", ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), outcome.text);
+    if (frame.session.attempt->speaks_of_another_run(frame.session.comparison.engines) &&
+        button(frame.theme, "Show that run")) {
       act(frame, &ExerciseAttempt::show_failed_run);
     }
   });

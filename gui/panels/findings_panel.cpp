@@ -2,11 +2,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "gui/panels/controls.h"
 #include "gui/panels/panels.h"
 #include "gui/panels/prose.h"
 #include "gui/platform/landmarks.h"
+#include "presentation/report.h"
 #include "support/text.h"
 
 namespace smemlab::gui {
@@ -82,19 +84,8 @@ bool has_room_for_remedies(const Frame& frame, const model::Trace& trace) {
   return frame.session.focus.emphasis == Emphasis::details || ImGui::GetWindowHeight() >= needed;
 }
 
-/// Until its solution is on show, an exercise is not told how to repair it.
 bool withholds_remedies(const Frame& frame) {
-  const std::optional<LessonVisit>& visit = frame.session.visit;
-  return visit && visit->at_exercise() && !visit->progress().solution_shown;
-}
-
-/// Advice on a lesson's own code that the lesson is not about.
-bool is_off_topic(const Frame& frame, const Column& column, model::FindingKind kind) {
-  if (!frame.session.visit || column.plan.edited() || severity(kind) != model::Severity::advice)
-    return false;
-  const course::Lesson& lesson = frame.session.visit->lesson();
-  return std::ranges::count(lesson.teaches, kind) == 0 &&
-         std::ranges::count(lesson.stage(column.plan.name).findings, kind) == 0;
+  return frame.session.visit && frame.session.visit->secrets().remedies;
 }
 
 void draw_finding(Frame& frame, std::size_t column, const model::Trace& trace,
@@ -161,9 +152,11 @@ void draw_findings(Frame& frame, std::size_t column) {
   const model::Trace& trace = *shown.trace;
   draw_problems(frame, column, trace, false);
   std::vector<model::FindingKind> seen;
-  for (const model::Finding& finding :
-       std::span(trace.findings).first(std::min(trace.findings.size(), most_rows))) {
-    if (is_off_topic(frame, shown, finding.kind)) continue;
+  const std::optional<LessonVisit>& visit = frame.session.visit;
+  const std::vector<const model::Finding*> findings = presentation::findings_shown(
+      trace, visit && !shown.plan.edited() ? &visit->lesson() : nullptr);
+  for (const model::Finding* each : findings | std::views::take(most_rows)) {
+    const model::Finding& finding = *each;
     draw_finding(frame, column, trace, finding);
     if (std::ranges::count(seen, finding.kind) > 0 || !has_room_for_remedies(frame, trace))
       continue;
@@ -172,19 +165,14 @@ void draw_findings(Frame& frame, std::size_t column) {
     draw_lesson_button(frame, finding);
     ImGui::PopID();
   }
-  if (trace.findings.size() > most_rows) {
+  if (findings.size() > most_rows) {
     prose(frame.theme, from_message(fmt::format("The command `smemlab check` lists the other {}.",
-                                                trace.findings.size() - most_rows)));
+                                                findings.size() - most_rows)));
   }
-  if (trace.findings.empty() && trace.coverage.blocks_checked > 0) {
-    const std::vector<std::string> unchecked = trace.unchecked();
-    const std::string rest =
-        unchecked.empty() ? "" : fmt::format(" Not checked: {}.", fmt::join(unchecked, "; "));
-    draw_row(
-        frame, Icon::tick, trace.lesson.empty() ? frame.colours().muted : frame.colours().good,
-        from_message(fmt::format("in {}.{}", counted(trace.coverage.blocks_checked, "block"), rest),
-                     "Nothing found"),
-        false);
+  if (const std::string extent = presentation::extent_of_silence(trace); !extent.empty()) {
+    const bool is_good = shown.outcome().tone == presentation::Tone::good;
+    draw_row(frame, Icon::tick, is_good ? frame.colours().good : frame.colours().muted,
+             from_message(extent, "Nothing found"), false);
   }
   draw_problems(frame, column, trace, true);
   draw_coverage(frame, trace);

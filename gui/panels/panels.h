@@ -12,9 +12,9 @@ void draw_course_bar(Frame& frame);
 void draw_menu_button(Frame& frame);
 
 // The sidebar of a lesson.
-void draw_page_marks(Frame& frame, float room);
-void draw_page(Frame& frame);
-void draw_page_buttons(Frame& frame);
+void draw_slide_marks(Frame& frame, float room);
+void draw_slide_text(Frame& frame);
+void draw_slide_buttons(Frame& frame);
 void draw_exercise(Frame& frame);
 void draw_offer(Frame& frame);
 
@@ -36,7 +36,7 @@ void draw_schedule(Frame& frame, float width);
 
 /// A column's part of a view, or why there is none.
 void draw_picture(Frame& frame, std::size_t column, std::string_view view);
-/// A tab for each of `picture_views`.
+/// A tab for each of `scene::picture_views`.
 void draw_picture_tabs(Frame& frame);
 /// A lesson's stage: its name, how it ended, and where the run is from.
 void draw_stage_header(Frame& frame, std::size_t column);

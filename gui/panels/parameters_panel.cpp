@@ -46,7 +46,7 @@ void draw_slider(Frame& frame, const course::Parameter& parameter, std::int64_t 
 
 void draw_parameters(Frame& frame, std::optional<std::span<const std::string>> only) {
   const LessonVisit& visit = *frame.session.visit;
-  const course::SceneSpec& scene = visit.scene();
+  const course::SceneSpec& scene = visit.slide().scene;
   const Machine& machine = frame.session.comparison.engines.machine;
   const float room = ImGui::GetContentRegionAvail().x;
   float label_width = 0;

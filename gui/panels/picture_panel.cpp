@@ -23,10 +23,10 @@ void draw_failure(Frame& frame, const Failure& failure) {
 }  // namespace
 
 void draw_picture_tabs(Frame& frame) {
-  for (const std::string_view name : picture_views) {
-    const ViewInfo& view = scene::view_named(name);
-    if (name != picture_views[0]) ImGui::SameLine();
-    if (tab(frame.theme, view.title, frame.session.focus.picture == name, view.summary))
+  for (const ViewInfo* view : scene::picture_views()) {
+    const std::string_view name = view->name;
+    if (view->traits.picture_tab != 1) ImGui::SameLine();
+    if (tab(frame.theme, view->title, frame.session.focus.picture == name, view->summary))
       frame.session.focus.picture = name;
     mark(fmt::format("tab {}", name));
   }
@@ -44,7 +44,7 @@ void draw_picture(Frame& frame, std::size_t column, std::string_view view) {
   const auto before = player.side(*side).selected;
   frame.views.draw_side(view, frame.theme, player, *side);
   if (const auto& now = player.side(*side).selected;
-      now && now != before && view == "memory" &&
+      now && now != before && scene::view_named(view).traits.selects_cells &&
       frame.session.focus.screen == ScreenKind::explore) {
     frame.later([](Session& session) { session.focus.show_view("cell"); });
   }

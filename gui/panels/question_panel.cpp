@@ -21,10 +21,6 @@ float answer_height(const Frame& frame, const course::Answer& answer, float widt
          (2 * frame.px(answer_padding));
 }
 
-const course::Question* question_of(const LessonVisit& visit) {
-  return visit.step() != nullptr && visit.step()->question ? &*visit.step()->question : nullptr;
-}
-
 /// A box with the answer's letter and words. True if it was pressed.
 bool draw_answer(const Frame& frame, const course::Answer& answer, std::size_t index, bool chosen) {
   const Palette& colours = frame.colours();
@@ -62,7 +58,7 @@ bool draw_answer(const Frame& frame, const course::Answer& answer, std::size_t i
 
 float question_height(const Frame& frame, float width) {
   const LessonVisit& visit = *frame.session.visit;
-  const course::Question* question = question_of(visit);
+  const course::Question* question = visit.slide().question();
   if (question == nullptr) return 0;
   const float spacing = ImGui::GetStyle().ItemSpacing.y;
   float height =
@@ -78,8 +74,8 @@ float question_height(const Frame& frame, float width) {
 
 void draw_question(Frame& frame) {
   const LessonVisit& visit = *frame.session.visit;
-  if (question_of(visit) == nullptr) return;
-  const course::Question& question = *question_of(visit);
+  if (visit.slide().question() == nullptr) return;
+  const course::Question& question = *visit.slide().question();
   ImGui::Spacing();
   {
     const FontScope font(frame.theme.fonts().bold);
@@ -103,6 +99,7 @@ void draw_question(Frame& frame) {
   // Below all the answers, so that none of them moves.
   const course::Answer& answer = question.answers[*visit.answer()];
   prose(frame.theme, answer.explanation, answer.correct ? 0 : frame.colours().muted);
+  mark("explanation");
   const float overhang = ImGui::GetCursorPosY() - ImGui::GetScrollY() - ImGui::GetWindowHeight();
   if (frames_to_follow > 0 && overhang > 0) ImGui::SetScrollY(ImGui::GetScrollY() + overhang);
   frames_to_follow = std::max(frames_to_follow - 1, 0);

@@ -20,7 +20,7 @@ struct Shortcut {
 };
 
 /// A pointer left over the picture would keep a tooltip on every slide. It is back once it moves.
-void turn_page(Frame& frame, void (Session::*turn)()) {
+void turn_slide(Frame& frame, void (Session::*turn)()) {
   if (frame.session.presenting()) ImGui::GetIO().AddMousePosEvent(-FLT_MAX, -FLT_MAX);
   frame.later(turn);
 }
@@ -53,11 +53,11 @@ void larger(Frame& frame) { frame.preferences.zoom_by(1); }
 constexpr auto shortcuts = std::to_array<Shortcut>({
     {{"Page Down", "Reveal, or go to the next step"},
      ImGuiKey_PageDown,
-     [](Frame& frame) { turn_page(frame, &Session::go_on); },
+     [](Frame& frame) { turn_slide(frame, &Session::go_on); },
      false},
     {{"Page Up", "Go to the step before"},
      ImGuiKey_PageUp,
-     [](Frame& frame) { turn_page(frame, &Session::go_back); },
+     [](Frame& frame) { turn_slide(frame, &Session::go_back); },
      false},
     {{"Ctrl+E", "Explore, or go back to the lesson"}, ImGuiMod_Ctrl | ImGuiKey_E, toggle_exploring},
     {{"Z", "Enlarge a step's code, or show its pictures"},

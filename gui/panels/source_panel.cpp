@@ -98,13 +98,13 @@ void SourcePanel::choose_file(Frame& frame, std::size_t column) {
 void SourcePanel::follow_scene(const Frame& frame, const Column& column) {
   const LessonVisit& visit = *frame.session.visit;
   const std::string scene =
-      fmt::format("{} {} {}", visit.lesson().id, visit.page(), column.plan.name);
+      fmt::format("{} {} {}", visit.lesson().id, visit.index(), column.plan.name);
   const bool new_scene = std::exchange(scene_seen_, scene) != scene;
   const bool new_trace = std::exchange(trace_seen_, column.trace.get()) != column.trace.get();
   if (!new_scene && !(new_trace && frame.session.comparison.playback.at_scene())) return;
   if (new_scene) shown_ = column.plan.documents[0];
   for (const SharedDocument& document : column.plan.documents) {
-    const std::vector<std::uint32_t> lines = visit.scene().lines_in(document->text());
+    const std::vector<std::uint32_t> lines = visit.slide().scene.lines_in(document->text());
     if (lines.empty()) continue;
     shown_ = document;
     open(shown_).editor.reveal(lines[0]);
@@ -136,7 +136,7 @@ void SourcePanel::draw(Frame& frame, std::size_t column, float font_size) {
   mark_errors(marks, comparison.columns()[column], *shown_);
   mark_difference(marks, comparison, column, shown_);
   if (frame.session.visit)
-    marks.highlighted = frame.session.visit->scene().lines_in(shown_->text());
+    marks.highlighted = frame.session.visit->slide().scene.lines_in(shown_->text());
 
   Open& entry = open(shown_);
   const bool editable = shown_->editable() && comparison.engines.machine.compiles();

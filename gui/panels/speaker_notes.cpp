@@ -31,10 +31,12 @@ void draw_step(const Frame& frame, const course::Step& step) {
 
 std::string what_comes_next(const Session& session) {
   const LessonVisit& visit = *session.visit;
-  if (session.presenting() && visit.has_secret()) return "the reveal";
-  if (visit.page() + 1 < visit.pages()) return visit.page_title(visit.page() + 1);
-  const course::Lesson* next = session.course.after(visit.lesson().id);
-  return next != nullptr ? "the lesson \u201c" + next->title + "\u201d" : "the end";
+  if (session.presenting() && visit.secrets().pending()) return "the reveal";
+  const std::optional<presentation::Place> next = session.beside(replay::Direction::forward);
+  const course::Lesson* lesson = next ? session.course.catalogue().find(next->lesson) : nullptr;
+  if (lesson == nullptr) return "the end";
+  return lesson->id == visit.lesson().id ? presentation::slide_title(*lesson, next->slide)
+                                         : "the lesson \u201c" + lesson->title + "\u201d";
 }
 
 }  // namespace
@@ -42,11 +44,11 @@ std::string what_comes_next(const Session& session) {
 void draw_speaker_notes(Frame& frame) {
   if (!frame.session.visit) return placeholder(frame.theme, "Only lessons have speaker notes.");
   const LessonVisit& visit = *frame.session.visit;
-  draw_page_marks(frame, ImGui::GetContentRegionAvail().x);
-  heading(frame.theme, visit.page_title(visit.page()));
-  ImGui::PushID(static_cast<int>(visit.page()));
+  draw_slide_marks(frame, ImGui::GetContentRegionAvail().x);
+  heading(frame.theme, visit.slide().title);
+  ImGui::PushID(static_cast<int>(visit.index()));
   scrolling("notes", ImGui::GetTextLineHeightWithSpacing(), [&] {
-    if (visit.step() != nullptr) return draw_step(frame, *visit.step());
+    if (visit.slide().step != nullptr) return draw_step(frame, *visit.slide().step);
     prose(frame.theme,
           visit.at_exercise() ? visit.lesson().exercise->explanation : visit.lesson().rule);
   });

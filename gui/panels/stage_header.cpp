@@ -1,78 +1,76 @@
-#include "course/stage_run.h"
+#include <fmt/format.h>
+
+#include <cmath>
+
 #include "gui/panels/controls.h"
 #include "gui/panels/panels.h"
 #include "gui/platform/landmarks.h"
-#include "gui/state/run_status.h"
-#include "scene/wording.h"
-#include "support/text.h"
+#include "gui/theme/widgets.h"
+#include "gui/views/box.h"
 
 namespace smemlab::gui {
 namespace {
 
-/// For a learner: "12 wrong" says more than "FAIL".
-std::string outcome_text(const Column& column, const RunStatus& status) {
-  if (column.failure || !column.trace) return status.text;
-  if (const auto wrong = course::wrong_count(column.trace->outcome); wrong > 0U)
-    return with_commas(*wrong) + " wrong";
-  return status.tone == Tone::good       ? "All right"
-         : status.tone == Tone::doubtful ? "Right by luck"
-                                         : "Failed";
-}
-
 std::string whereabouts(const Frame& frame, std::size_t column) {
   const Comparison& comparison = frame.session.comparison;
+  const Column& shown = comparison.columns()[column];
   const auto side = comparison.playback.side_of(column);
-  if (!side || comparison.columns()[column].working())
-    return comparison.columns()[column].failure ? "" : "Running\u2026";
-  const replay::Side& shown = comparison.playback.player.side(*side);
-  const model::Provenance& source = shown.trace().provenance;
-  std::string text =
-      source.engine == "gpu"
-          ? fmt::format("{} on {}", source.recorded ? "Recorded" : "Live",
-                        replace_all(source.device, "NVIDIA ", ""))
-          : fmt::format("Simulator{}, {}", source.recorded ? " (recorded)" : "", source.schedule);
-  if (shown.block() != nullptr && shown.trace().coverage.blocks > 1)
-    text += ", " + scene::block_text(shown.trace(), shown.moment());
-  return text;
+  if (shown.working() && !shown.stands_in()) return "Running\u2026";
+  if (!side) return "";
+  if (shown.old()) return "Old picture, of the last good run";
+  return presentation::origin_of(comparison.playback.player.side(*side), frame.session.focus.view);
+}
+
+/// Takes its room off the right of the line.
+void draw_outcome(const Frame& frame, const presentation::Outcome& outcome, std::size_t column,
+                  Box& line) {
+  const FontScope font(frame.theme.fonts().bold, text_size + 1);
+  const ImU32 colour = colour_of(frame.colours(), outcome.tone);
+  const Box box = line.take_right(text_width(outcome.text) + frame.px(20));
+  ImGui::GetWindowDrawList()->AddRectFilled(box.min, box.max, colour, box.height() / 2);
+  draw_text(box.centre(), {0.5F, 0.5F}, outcome.text, ink_on(colour));
+  mark(fmt::format("outcome {}", column), box.min, box.max, outcome.text);
+  if (ImGui::IsWindowHovered() && ImGui::IsMouseHoveringRect(box.min, box.max))
+    show_tooltip(outcome.explanation);
+  line.take_right(frame.px(6));
+}
+
+void draw_stage_title(const Frame& frame, const std::string& title, std::size_t column, Box line) {
+  float size = heading_size + 1;
+  const auto fits = [&] {
+    const FontScope font(frame.theme.fonts().bold, size);
+    return text_width(title) <= line.width();
+  };
+  while (size > text_size && !fits()) --size;
+  const FontScope font(frame.theme.fonts().bold, size);
+  const std::string shown = elide(title, line.width());
+  draw_text({line.min.x, line.centre().y}, {0, 0.5F}, shown, frame.colours().text);
+  mark(fmt::format("title {}", column), line.min, line.max, shown);
 }
 
 }  // namespace
 
 void draw_stage_header(Frame& frame, std::size_t column) {
   const Column& shown = frame.session.comparison.columns()[column];
-  const Palette& colours = frame.colours();
-  const RunStatus status = status_of(shown);
-  // How the run ends may be what the step asks.
-  const course::Step* step = frame.session.visit->step();
-  const bool is_secret =
-      step != nullptr && step->question && !frame.session.visit->answer() && !shown.failure;
-  const std::string outcome = is_secret ? "" : outcome_text(shown, status);
+  const LessonVisit& visit = *frame.session.visit;
   const float width = ImGui::GetContentRegionAvail().x;
   const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const float height = std::round(frame.px(27));
-  float pill = 0;
-  if (!outcome.empty()) {
-    const FontScope font(frame.theme.fonts().bold, text_size + 1);
-    const ImU32 colour = status.tone == Tone::good       ? colours.good
-                         : status.tone == Tone::bad      ? colours.error
-                         : status.tone == Tone::doubtful ? colours.warning
-                                                         : colours.muted;
-    pill = text_width(outcome) + frame.px(24);
-    const Box box{{corner.x + width - pill, corner.y}, {corner.x + width, corner.y + height}};
-    ImGui::GetWindowDrawList()->AddRectFilled(box.min, box.max, colour, height / 2);
-    draw_text(box.centre(), {0.5F, 0.5F}, outcome, ink_on(colour));
-    mark(fmt::format("{} {}", outcome, column), box.min, box.max);
-  }
-  {
-    const FontScope font(frame.theme.fonts().bold, heading_size + 1);
-    draw_text({corner.x, corner.y + (height / 2)}, {0, 0.5F},
-              elide(shown.plan.title, width - pill - frame.px(8)), colours.text);
-  }
-  ImGui::SetCursorScreenPos({corner.x, corner.y + height});
+  Box line{corner, {corner.x + width, corner.y + std::round(frame.px(27))}};
+
+  const presentation::Outcome outcome = shown.outcome();
+  if (!outcome.text.empty() && (!visit.secrets().outcome || shown.failure))
+    draw_outcome(frame, outcome, column, line);
+  draw_stage_title(frame, stage_title(visit.slide(), shown.plan.name, shown.plan.edited()), column,
+                   line);
+
+  ImGui::SetCursorScreenPos({corner.x, line.max.y});
   const FontScope font(frame.theme.fonts().text, text_size);
-  const bool is_old = shown.old() && shown.failure;
-  elided_label(is_old ? "Old picture, of the last good run" : whereabouts(frame, column), width,
-               is_old ? colours.warning : colours.muted);
+  const std::string origin = whereabouts(frame, column);
+  elided_label(origin, width,
+               shown.old() && shown.failure ? frame.colours().warning : frame.colours().muted);
+  mark(fmt::format("origin {}", column), ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
+       elide(origin, width));
+  tooltip(visit.fallback_reason());
 }
 
 }  // namespace smemlab::gui

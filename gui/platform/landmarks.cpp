@@ -15,14 +15,14 @@ std::optional<Landmarks::Area> Landmarks::find(std::string_view name) const {
   return found->second;
 }
 
-void mark(std::string_view name, ImVec2 min, ImVec2 max) {
+void mark(std::string_view name, ImVec2 min, ImVec2 max, std::string_view text) {
   auto* landmarks = static_cast<Landmarks*>(ImGui::GetCurrentContext()->TestEngine);
   const ImGuiWindow* pane = ImGui::GetCurrentWindowRead();
   if (landmarks == nullptr || pane->SkipItems || pane->Hidden) return;
   ImRect visible = pane->ClipRect;
   visible.Expand(1);
   landmarks->areas_[std::string(name)] = {min, max, !visible.Contains(ImRect(min, max)),
-                                          visible.GetCenter()};
+                                          visible.GetCenter(), std::string(text)};
 }
 
 void mark(std::string_view name) { mark(name, ImGui::GetItemRectMin(), ImGui::GetItemRectMax()); }

@@ -17,6 +17,7 @@ class Landmarks {
     ImVec2 max;
     bool clipped = false;  ///< part of it lies outside its pane
     ImVec2 pane_centre;
+    std::string text;  ///< that is drawn there, where a test needs it
   };
 
   /// Forgets the last frame, and collects what is marked in the current ImGui context from now on.
@@ -24,14 +25,16 @@ class Landmarks {
 
   [[nodiscard]] std::optional<Area> find(std::string_view name) const;
 
+  [[nodiscard]] const std::map<std::string, Area, std::less<>>& all() const { return areas_; }
+
  private:
-  friend void mark(std::string_view name, ImVec2 min, ImVec2 max);
+  friend void mark(std::string_view name, ImVec2 min, ImVec2 max, std::string_view text);
 
   std::map<std::string, Area, std::less<>> areas_;
 };
 
 /// Names an area of the current pane. Does nothing unless a `Landmarks` is collecting.
-void mark(std::string_view name, ImVec2 min, ImVec2 max);
+void mark(std::string_view name, ImVec2 min, ImVec2 max, std::string_view text = {});
 
 /// Names the last item.
 void mark(std::string_view name);

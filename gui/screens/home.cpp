@@ -24,10 +24,6 @@ void draw_progress_mark(const Frame& frame, ImVec2 centre, std::size_t number, b
   draw_text(centre, {0.5F, 0.5F}, std::to_string(number), colours.text);
 }
 
-bool is_done(const course::Lesson& lesson, const course::LessonProgress& progress) {
-  return lesson.exercise ? progress.exercise_passed : progress.finished;
-}
-
 void draw_stop(Frame& frame, const course::Lesson& lesson, const course::LessonProgress& progress,
                std::size_t number, bool is_first, bool is_last) {
   const Palette& colours = frame.colours();
@@ -46,13 +42,10 @@ void draw_stop(Frame& frame, const course::Lesson& lesson, const course::LessonP
       {centre.x, centre.y - (is_first ? 0 : reach)}, {centre.x, centre.y + (is_last ? 0 : reach)},
       progress.finished ? colours.good : colours.border, frame.px(3));
   const FontScope small(frame.theme.fonts().text, text_size);
-  draw_progress_mark(frame, centre, number, progress.finished, is_done(lesson, progress));
-  const std::string state =
-      is_done(lesson, progress) ? "done"
-      : progress.finished       ? "exercise to do"
-      : progress.step > 0 ? fmt::format("step {} of {}", progress.step + 1, lesson.steps.size())
-                          : "";
-  draw_text({corner.x + size.x - frame.px(8), corner.y + frame.px(4)}, {1, 0}, state, colours.good);
+  const presentation::Standing standing = presentation::standing_in(lesson, progress);
+  draw_progress_mark(frame, centre, number, progress.finished, standing.done);
+  draw_text({corner.x + size.x - frame.px(8), corner.y + frame.px(4)}, {1, 0}, standing.text,
+            colours.good);
   const float left = corner.x + frame.px(50);
   const float room = size.x - frame.px(58);
   draw_text({left, corner.y + frame.px(24)}, {}, elide(lesson.summary, room), colours.muted);
@@ -69,13 +62,13 @@ void draw_starts(Frame& frame, std::size_t done) {
   ImGui::Dummy({0, frame.px(24)});
   ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, frame.px(11));
   if (session.visit || !session.comparison.columns().empty()) {
-    const bool is_fresh = session.visit && session.visit->page() == 0 && done == 0;
+    const bool is_fresh = session.visit && session.visit->index() == 0 && done == 0;
     if (button(frame.theme, is_fresh ? "Start" : "Continue", {.width = width, .primary = true})) {
       session.focus.screen = session.visit ? ScreenKind::lesson : ScreenKind::explore;
     }
-    wrapped_label(session.visit ? fmt::format("{}: {}", session.title(),
-                                              session.visit->page_title(session.visit->page()))
-                                : session.title(),
+    wrapped_label(session.visit
+                      ? fmt::format("{}: {}", session.title(), session.visit->slide().title)
+                      : session.title(),
                   frame.colours().muted);
     ImGui::Dummy({0, frame.px(24)});
   }
@@ -109,8 +102,11 @@ void draw_home(Frame& frame, Box area) {
   const std::vector<course::Lesson>& lessons = frame.session.course.catalogue().lessons;
   std::vector<course::LessonProgress> progress;
   std::size_t done = 0;
-  for (const course::Lesson& lesson : lessons)
-    done += is_done(lesson, progress.emplace_back(frame.session.progress_in(lesson.id))) ? 1 : 0;
+  for (const course::Lesson& lesson : lessons) {
+    progress.push_back(frame.session.progress_in(lesson.id));
+    if (presentation::standing_in(lesson, progress.back()).done) ++done;
+  }
+
   area = area.inset(gap);
   pane(frame.theme, "starts", cut_left(area, std::round(area.width() * 0.3F), gap),
        [&] { draw_starts(frame, done); }, {24, 24});

@@ -3,12 +3,13 @@
 #include "gui/panels/controls.h"
 #include "gui/panels/panels.h"
 #include "gui/panels/prose.h"
+#include "presentation/figures.h"
 
 namespace smemlab::gui {
 namespace {
 
 constexpr float largest_lesson_type = 19;
-constexpr float page_title_size = 25;
+constexpr float slide_title_size = 25;
 constexpr float control_type = 17;
 constexpr float enlarged_code_size = 26;
 
@@ -43,7 +44,7 @@ void draw_top_bar(Frame& frame) {
     elided_label(session.title(), left + (width * 0.42F) - ImGui::GetCursorPosX());
   }
   ImGui::SameLine(left + (width * 0.44F));
-  draw_page_marks(frame, width * 0.2F);
+  draw_slide_marks(frame, width * 0.2F);
 
   const std::string present = session.presenting() ? "Stop presenting" : "Present";
   const std::string explore = "Explore \u203a";
@@ -75,11 +76,12 @@ void draw_step_controls(Frame& frame, std::span<const std::string> controls) {
 float words_height(const Frame& frame, float width) {
   const LessonVisit& visit = *frame.session.visit;
   const float spacing = ImGui::GetStyle().ItemSpacing.y;
-  if (visit.step() == nullptr)
+  if (visit.slide().step == nullptr)
     return prose_height(frame.theme, visit.lesson().rule, width - frame.px(24)) + frame.px(30) +
            spacing;
-  return prose_height(frame.theme, visit.step()->text, width) + question_height(frame, width) +
-         spacing + (visit.step()->more.empty() ? 0 : ImGui::GetFrameHeightWithSpacing());
+  return prose_height(frame.theme, visit.slide().step->text, width) +
+         question_height(frame, width) + spacing +
+         (visit.slide().step->more.empty() ? 0 : ImGui::GetFrameHeightWithSpacing());
 }
 
 bool covers_right_side(const Frame& frame) {
@@ -88,25 +90,25 @@ bool covers_right_side(const Frame& frame) {
 
 /// A step that hides its right side has room for its code there.
 bool has_code_beside(const Frame& frame) {
-  const course::Step* step = frame.session.visit->step();
+  const course::Step* step = frame.session.visit->slide().step;
   return step != nullptr && step->scene.hide_right && !step->scene.right.empty();
 }
 
 void draw_text_card(Frame& frame, DiffPanel& diff) {
   const LessonVisit& visit = *frame.session.visit;
   const std::span<const std::string> controls =
-      visit.at_exercise() ? std::span<const std::string>() : visit.scene().controls;
+      visit.at_exercise() ? std::span<const std::string>() : visit.slide().scene.controls;
   const FontScope control_font(frame.theme.fonts().text, control_type);
   const float width = ImGui::GetContentRegionAvail().x;
   const float spacing = ImGui::GetStyle().ItemSpacing.y;
   const float buttons = ImGui::GetFrameHeight() + frame.px(12);
-  heading(frame.theme, visit.page_title(visit.page()), page_title_size);
+  heading(frame.theme, visit.slide().title, slide_title_size);
   const float footer = (static_cast<float>(controls.size()) * ImGui::GetFrameHeightWithSpacing()) +
                        buttons + frame.px(10);
   const float room = ImGui::GetContentRegionAvail().y - footer;
 
   float code = 0;
-  const bool has_code = visit.scene().has_picture || !visit.scene().lines.empty();
+  const bool has_code = visit.slide().scene.has_picture || !visit.slide().scene.lines.empty();
   if (!visit.at_exercise() && !has_code_beside(frame) && has_code) {
     const FontScope font(frame.theme.fonts().code, code_size);
     code = diff.least_height(frame, width);
@@ -121,13 +123,13 @@ void draw_text_card(Frame& frame, DiffPanel& diff) {
       break;
   }
   // Both scroll, if they must. A question comes before the code.
-  const bool asks = visit.step() != nullptr && visit.step()->question;
+  const bool asks = visit.slide().question() != nullptr;
   if (visit.offer()) words += frame.px(130);
   words = std::min(words, std::max(room - code, room * (asks ? 1 : 0.5F)));
-  ImGui::PushID(static_cast<int>(visit.page()));
+  ImGui::PushID(static_cast<int>(visit.index()));
   {
     const FontScope font(frame.theme.fonts().text, visit.at_exercise() ? control_type : size);
-    scrolling("words", ImGui::GetContentRegionAvail().y - words, [&] { draw_page(frame); });
+    scrolling("words", ImGui::GetContentRegionAvail().y - words, [&] { draw_slide_text(frame); });
   }
   const float bottom = ImGui::GetCursorPosY() + room - words;
   const bool is_beside = has_code_beside(frame) && covers_right_side(frame);
@@ -141,22 +143,35 @@ void draw_text_card(Frame& frame, DiffPanel& diff) {
   draw_step_controls(frame, controls);
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() + ImGui::GetContentRegionAvail().y - buttons);
   ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, ImGui::GetStyle().FramePadding.y + frame.px(5));
-  draw_page_buttons(frame);
+  draw_slide_buttons(frame);
   ImGui::PopStyleVar();
+}
+
+/// Beside a single picture, the card grows until no line of its code that matters is broken.
+float text_card_width(const Frame& frame, DiffPanel& diff, float whole) {
+  const float least = whole * 0.345F;
+  if (frame.session.comparison.columns().size() > 1) return std::round(least);
+  const FontScope font(frame.theme.fonts().code, code_size);
+  return std::round(std::clamp(diff.unbroken_width(frame) + frame.px(30), least, whole * 0.43F));
 }
 
 void place_stage(Frame& frame, std::size_t column, Box area) {
   pane(frame.theme, column == 0 ? "stage 0" : "stage 1", area,
        [&] {
          draw_stage_header(frame, column);
-         const std::string& view = frame.session.focus.view;
-         if (view == "cell") {  // a cell's history means little without the cell
-           ImGui::BeginChild("with memory",
-                             {0, std::round(ImGui::GetContentRegionAvail().y * 0.45F)});
-           draw_picture(frame, column, "memory");
+         const Column& shown = frame.session.comparison.columns()[column];
+         const Box pictures{ImGui::GetCursorScreenPos(), area.inset(1).max};
+         const float height = ImGui::GetContentRegionAvail().y;
+         const std::vector figures = presentation::figures_of(frame.session.focus.view);
+         for (const presentation::Figure& figure : figures) {
+           const bool is_last = &figure == &figures.back() || !shown.trace;
+           ImGui::BeginChild(figure.view->name,
+                             {0, is_last ? 0 : std::round(height * figure.share)});
+           draw_picture(frame, column, figure.view->name);
            ImGui::EndChild();
+           if (is_last) break;
          }
-         draw_picture(frame, column, view);
+         if (shown.old()) veil(frame.theme, "old", pictures);
        },
        {14, 10});
 }
@@ -166,8 +181,7 @@ void place_code(Frame& frame, DiffPanel& diff, Box area, float size) {
        [&] {
          const bool is_cover = !frame.session.focus.code_enlarged;
          if (is_cover) heading(frame.theme, "The code", heading_size + 1);
-         const bool asks =
-             frame.session.visit->step() != nullptr && frame.session.visit->step()->question;
+         const bool asks = frame.session.visit->slide().question() != nullptr;
          const bool offers_reveal = is_cover && covers_right_side(frame) && !asks;
          const float footer = offers_reveal ? ImGui::GetFrameHeightWithSpacing() : 0;
          const ImVec2 room = ImGui::GetContentRegionAvail();
@@ -201,28 +215,30 @@ void draw_lesson_screen(Frame& frame, Box area, SourcePanels& sources, DiffPanel
   area = area.inset(gap);
   bare_pane("top bar", cut_top(area, std::round(frame.px(28)), std::round(frame.px(6))),
             [&] { draw_top_bar(frame); });
-  if (!session.visit->scene().has_picture) {
+  if (!session.visit->slide().scene.has_picture) {
     place_notices(frame, area);
     cut_left(area, std::round(area.width() * 0.18F), 0);
     return pane(frame.theme, "words", cut_left(area, std::round(area.width() * 0.78F), 0),
                 [&] { draw_text_card(frame, diff); }, {28, 18});
   }
-  pane(frame.theme, "words", cut_left(area, std::round(area.width() * 0.345F), gap),
+  pane(frame.theme, "words", cut_left(area, text_card_width(frame, diff, area.width()), gap),
        [&] { draw_text_card(frame, diff); }, {14, 12});
   place_notices(frame, area);
   if (session.focus.code_enlarged && !session.visit->at_exercise())
     return place_code(frame, diff, area, enlarged_code_size);
 
-  pane(frame.theme, "timeline", cut_bottom(area, frame.px(scene::PhaseLine::height + 10), gap),
-       [&] { frame.views.draw_phases(frame.theme, session.comparison.playback.player); });
+  const scene::ViewTraits& traits = scene::view_named(session.focus.view).traits;
+  if (!traits.of_whole_run) {
+    pane(frame.theme, "timeline", cut_bottom(area, frame.px(scene::PhaseLine::height + 10), gap),
+         [&] { frame.views.draw_phases(frame.theme, session.comparison.playback.player); });
+  }
   const std::size_t columns = session.comparison.columns().size();
   if (session.visit->at_exercise()) {
     place_editor(frame, cut_left(area, std::round(area.width() * 0.56F), gap), sources[0], 0);
     return columns > 1 ? place_editor(frame, area, sources[1], 1) : place_stage(frame, 0, area);
   }
   if (columns == 1) return place_stage(frame, 0, area);
-  // The 32 lanes of a warp need the whole width.
-  const bool stacked = session.focus.view == "banks";
+  const bool stacked = traits.is_wide;
   const float half = std::floor(((stacked ? area.height() : area.width()) - gap) / 2);
   const auto cut = stacked ? cut_top : cut_left;
   place_stage(frame, 0, cut(area, half, gap));

@@ -5,7 +5,7 @@
 
 namespace smemlab::gui {
 
-/// One page of a lesson: its text, one diff, two pictures and one timeline. A presenter sees the
+/// One slide of a lesson: its text, one diff, two pictures and one timeline. A presenter sees the
 /// same.
 void draw_lesson_screen(Frame& frame, Box area, SourcePanels& sources, DiffPanel& diff);
 

@@ -23,7 +23,7 @@ class Screen {
   /// One frame. True if it changed the session, so that other windows are out of date.
   bool draw();
 
-  [[nodiscard]] const Views& views() const { return views_; }
+  Views& views() { return views_; }
 
  private:
   void draw_main(Frame& frame, Box area);

@@ -64,14 +64,14 @@ void draw_sidebar(Frame& frame) {
                        (visit ? 2 * spacing : 0) + (2 * spacing) + 2;
   draw_course_bar(frame);
   if (visit) {
-    draw_page_marks(frame, ImGui::GetContentRegionAvail().x);
-    heading(frame.theme, visit->page_title(visit->page()));
+    draw_slide_marks(frame, ImGui::GetContentRegionAvail().x);
+    heading(frame.theme, visit->slide().title);
   }
-  const std::string page = fmt::format("{} {}", session.title(), visit ? visit->page() : 0);
-  ImGui::PushID(page.c_str());  // Each page has its own scroll position.
-  scrolling("page", footer, [&] { visit ? draw_page(frame) : draw_program(frame); });
+  const std::string slide = fmt::format("{} {}", session.title(), visit ? visit->index() : 0);
+  ImGui::PushID(slide.c_str());  // Each slide has its own scroll position.
+  scrolling("page", footer, [&] { visit ? draw_slide_text(frame) : draw_program(frame); });
   ImGui::PopID();
-  if (visit) draw_page_buttons(frame);
+  if (visit) draw_slide_buttons(frame);
   if (rows == 0) return;
   ImGui::Spacing();
   ImGui::Separator();

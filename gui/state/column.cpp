@@ -5,6 +5,18 @@
 
 namespace smemlab::gui {
 
+presentation::Outcome Column::outcome() const {
+  using presentation::Tone;
+  if (!failure) return trace && !old() ? presentation::outcome_of(*trace) : presentation::Outcome();
+  presentation::Outcome outcome = failure->cancelled ? presentation::Outcome{"Cancelled"}
+                                  : failure->diagnostics.empty()
+                                      ? presentation::Outcome{"Could not run", Tone::bad}
+                                      : presentation::compile_failure();
+  outcome.explanation =
+      trace ? "The picture is old: it shows the last good run." : failure->message;
+  return outcome;
+}
+
 std::vector<std::string> Column::headers_to_add() const {
   std::set<std::string> names;
   if (trace) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "gui/state/run_cache.h"
+#include "presentation/heading.h"
 
 namespace smemlab::gui {
 
@@ -23,6 +24,9 @@ struct Column {
 
   /// The trace is of other code or other parameters.
   [[nodiscard]] bool old() const { return trace && !stands_in() && (!run || run->trace != trace); }
+
+  /// How the run ended. It has no text while the picture is not yet that of the plan.
+  [[nodiscard]] presentation::Outcome outcome() const;
 
   /// The files on disk that the trace or the compiler mentions, and that the plan lacks.
   [[nodiscard]] std::vector<std::string> headers_to_add() const;

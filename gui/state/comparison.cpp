@@ -38,8 +38,7 @@ void Comparison::clear() {
   engines.options.optimised = false;
   engines.options.wanted.reset();
   playback.direct({});
-  playback.hide_right(false);
-  playback.player.tells_cause = true;
+  playback.keep({});
   show({});
 }
 
@@ -234,6 +233,7 @@ std::shared_ptr<Run> Comparison::start_run(const Plan& plan) {
 
 void Comparison::adopt_runs() {
   adoption_due_ = false;
+  has_adopted_ = true;
   stand_in_at_.reset();
   for (Column& column : columns_) {
     column.failure = column.run->failure;
@@ -254,11 +254,14 @@ void Comparison::show_stand_ins() {
   feed_player();
 }
 
+std::vector<SharedTrace> Comparison::traces() const {
+  std::vector<SharedTrace> all(columns_.size());
+  std::ranges::transform(columns_, all.begin(), &Column::trace);
+  return all;
+}
+
 void Comparison::feed_player() {
-  std::vector<SharedTrace> traces;
-  traces.reserve(columns_.size());
-  for (const Column& column : columns_) traces.push_back(column.trace);
-  notices_.attempt([&] { playback.feed(std::move(traces)); });
+  notices_.attempt([&] { playback.feed(traces()); });
 }
 
 std::vector<SharedDocument> Comparison::documents() const {

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "gui/state/column.h"
@@ -60,11 +61,17 @@ class Comparison {
   /// Call often, with a time that never goes back. True if there is something new to show.
   bool update(double now);
 
+  /// Whether runs have ended, and their columns taken them in, since the last call.
+  bool take_adoption() { return std::exchange(has_adopted_, false); }
+
   /// When `update` next has something to do by the clock.
   [[nodiscard]] std::optional<double> deadline() const;
 
   [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
   [[nodiscard]] std::size_t columns_shown() const;
+
+  /// One, or null, for each column.
+  [[nodiscard]] std::vector<SharedTrace> traces() const;
 
   /// Of all columns, each once.
   [[nodiscard]] std::vector<SharedDocument> documents() const;
@@ -93,6 +100,7 @@ class Comparison {
   std::optional<double> start_at_;
   std::optional<double> stand_in_at_;
   bool adoption_due_ = false;
+  bool has_adopted_ = false;
 };
 
 }  // namespace smemlab::gui

@@ -16,12 +16,6 @@ std::shared_ptr<const course::Lesson> Course::lesson(const std::string& id) cons
   return {catalogue_, &catalogue_->at(id)};
 }
 
-const course::Lesson* Course::after(const std::string& id) const {
-  const auto& lessons = catalogue_->lessons;
-  const auto found = std::ranges::find(lessons, id, &course::Lesson::id);
-  return lessons.end() - found > 1 ? &found[1] : nullptr;
-}
-
 std::string Course::add_pack(const std::filesystem::path& folder) {
   const course::Catalogue pack = course::load_pack(folder);
   if (pack.lessons.empty() && pack.mistakes.empty())

@@ -20,9 +20,6 @@ class Course {
   /// Stays valid through reloads. Throws an `Error` if there is no such lesson.
   [[nodiscard]] std::shared_ptr<const course::Lesson> lesson(const std::string& id) const;
 
-  /// The lesson after this one, or null.
-  [[nodiscard]] const course::Lesson* after(const std::string& id) const;
-
   /// Gives the id of the pack's first lesson.
   std::string add_pack(const std::filesystem::path& folder);
 

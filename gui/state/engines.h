@@ -4,14 +4,14 @@
 #include <string>
 
 #include "gui/state/plan.h"
+#include "presentation/run_choice.h"
 #include "runs/runs.h"
 
 namespace smemlab::gui {
 
 using runs::Machine;
 
-/// Where traces come from.
-enum class TraceSource : std::uint8_t { gpu, simulator, recording };
+using presentation::TraceSource;
 
 /// The choice of engine, and what there is to choose from.
 struct Engines {

@@ -25,14 +25,16 @@ const grading::Verdict* ExerciseAttempt::verdict() const {
 
 void ExerciseAttempt::show_failed_run() {
   if (verdict() == nullptr || !verdict()->failed_run) return;
-  const course::StageRun& failed = *verdict()->failed_run;
-  course::SceneSpec scene = visit_.scene();
-  scene.left = failed.stage;
-  scene.values = failed.values;
-  scene.schedule = failed.settings.schedule;
-  scene.seed = failed.settings.seed;
-  scene.needs_simulator = true;
-  visit_.show(std::move(scene), failed.overrides);
+  visit_.show(presentation::judged_slide(visit_.lesson(), *verdict()->failed_run));
+}
+
+bool ExerciseAttempt::speaks_of_another_run(const Engines& engines) const {
+  if (verdict() == nullptr || !verdict()->failed_run) return false;
+  const model::Settings& judged = verdict()->failed_run->settings;
+  const model::Settings& shown = engines.options.settings;
+  return !visit_.slide().judged_run || engines.source != TraceSource::simulator ||
+         engines.options.optimised || shown.schedule != judged.schedule ||
+         shown.seed != judged.seed;
 }
 
 void ExerciseAttempt::show_hint() {
@@ -48,7 +50,7 @@ bool ExerciseAttempt::solution_available() const {
 void ExerciseAttempt::show_solution() {
   if (!solution_available()) return;
   visit_.record([](course::LessonProgress& progress) { progress.solution_shown = true; });
-  visit_.go_to(visit_.page());
+  visit_.go_to(visit_.index());
 }
 
 void ExerciseAttempt::reset() {
@@ -59,14 +61,18 @@ void ExerciseAttempt::reset() {
     progress.hints_shown = 0;
     progress.solution_shown = progress.exercise_passed = false;
   });
-  visit_.go_to(visit_.page());
+  visit_.go_to(visit_.index());
 }
 
 void ExerciseAttempt::update() {
-  if (!check_.ready()) return;
-  verdict_ = check_.take();
-  if (!verdict_->passed) return;
-  visit_.record([](course::LessonProgress& progress) { progress.exercise_passed = true; });
+  const bool has_news = check_.ready();
+  if (has_news) verdict_ = check_.take();
+  if (has_news && verdict_->passed)
+    visit_.record([](course::LessonProgress& progress) { progress.exercise_passed = true; });
+  const Slide& slide = visit_.slide();
+  if (!visit_.at_exercise() || slide.revealed) return;
+  if (has_news && slide.judged_run) visit_.go_to(visit_.index());
+  if (!slide.judged_run) show_failed_run();
 }
 
 }  // namespace smemlab::gui

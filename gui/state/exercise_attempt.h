@@ -22,8 +22,12 @@ class ExerciseAttempt {
   /// Of the answer as it stands, or null.
   [[nodiscard]] const grading::Verdict* verdict() const;
 
-  /// Draws the test and the schedule under which the answer failed.
+  /// Draws the test and the schedule under which the answer failed. `update` does so by itself,
+  /// until the user chooses another engine or schedule.
   void show_failed_run();
+
+  /// Whether the verdict speaks of a run that is not the one on show.
+  [[nodiscard]] bool speaks_of_another_run(const Engines& engines) const;
 
   void show_hint();
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "scene/views.h"
 
 namespace smemlab::gui {
 
@@ -14,15 +14,7 @@ enum class Emphasis : std::uint8_t { memory, source, details };
 
 enum class ScreenKind : std::uint8_t { home, lesson, explore };
 
-/// The views that stand beside the source under Explore.
-inline constexpr std::array<std::string_view, 4> picture_views{"flow", "rounds", "memory",
-                                                               "traffic"};
-
-inline bool is_picture(std::string_view view) {
-  return std::ranges::count(picture_views, view) != 0;
-}
-
-/// The tabs below the timeline are the other views by their names, and these.
+/// The tabs below the timeline are these, and by their names the views that have no `picture_tab`.
 inline constexpr std::string_view findings_tab = "findings";
 inline constexpr std::string_view commands_tab = "commands";
 
@@ -37,19 +29,29 @@ struct Focus {
 
   std::optional<Line> line;  ///< until that column's source has scrolled to it
   ScreenKind screen = ScreenKind::explore;
-  std::string view{picture_views[0]};  ///< the last one asked for, which a lesson's screen shows
-  std::string picture{picture_views[0]};
+  std::string view =
+      scene::picture_views()[0]->name;  ///< the last one asked for, which a lesson's screen shows
+  std::string picture = view;
   std::string tab{findings_tab};
   bool code_enlarged = false;  ///< it has the room of a lesson's pictures
   Emphasis emphasis = Emphasis::memory;
 
   /// A picture is always there, so asking for one leaves the findings below it.
   void show_view(std::string_view name) {
-    const bool has_tab = !is_picture(name) && name != findings_tab;
-    if (name != findings_tab) view = name;
-    if (is_picture(name)) picture = name;
+    const bool is_view = name != findings_tab && name != commands_tab;
+    const bool is_picture = is_view && scene::view_named(name).traits.picture_tab != 0;
+    const bool has_tab = !is_picture && name != findings_tab;
+    if (is_view) view = name;
+    if (is_picture) picture = name;
     tab = has_tab ? name : findings_tab;
     emphasis = has_tab ? Emphasis::details : Emphasis::memory;
+  }
+
+  /// For a new slide.
+  void start_with(std::string_view name) {
+    picture = Focus().picture;
+    code_enlarged = false;
+    show_view(name);
   }
 };
 

@@ -1,18 +1,21 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "course/store.h"
 #include "gui/state/comparison.h"
 #include "gui/state/focus.h"
 #include "gui/state/target.h"
-#include "runs/recorded_runs.h"
+#include "presentation/code.h"
+#include "presentation/run_choice.h"
 
 namespace smemlab::gui {
+
+using presentation::Slide;
 
 /// The parts of the session that an open lesson reads and changes.
 struct VisitContext {
@@ -23,14 +26,14 @@ struct VisitContext {
   const course::EditStore& drafts;
 };
 
-/// Another source, on which the symptom shows that live hardware has just hidden.
+/// Another source, on which the symptom shows that the user's choice of the GPU has hidden.
 struct Offer {
   std::string reason;
   bool simulator = false;
   bool recording = false;
 };
 
-/// One open lesson. Its pages are its steps, then a summary, then its exercise if it has one.
+/// One open lesson: keeps the window's runs and player at the slide that the user has come to.
 class LessonVisit {
  public:
   /// Shows nothing until `go_to`.
@@ -39,19 +42,20 @@ class LessonVisit {
 
   [[nodiscard]] const course::Lesson& lesson() const { return *lesson_; }
   [[nodiscard]] const course::LessonProgress& progress() const { return progress_; }
-  [[nodiscard]] const course::SceneSpec& scene() const { return scene_; }
 
-  [[nodiscard]] std::size_t page() const { return page_; }
-  [[nodiscard]] std::size_t summary_page() const { return lesson_->steps.size(); }
-  [[nodiscard]] std::size_t pages() const { return summary_page() + (lesson_->exercise ? 2 : 1); }
-  [[nodiscard]] std::string page_title(std::size_t page) const;
-  [[nodiscard]] bool at_exercise() const { return page_ > summary_page(); }
+  /// With the user's changes to its parameters and stages.
+  [[nodiscard]] const Slide& slide() const { return slide_; }
+  [[nodiscard]] std::size_t index() const { return index_; }
+  [[nodiscard]] bool at_exercise() const { return slide_.kind == Slide::Kind::exercise; }
+  [[nodiscard]] presentation::Secrets secrets() const { return secrets_of(slide_); }
 
-  /// Null on the summary and the exercise.
-  [[nodiscard]] const course::Step* step() const;
+  /// Of the files as the user has them.
+  [[nodiscard]] presentation::Code code() const;
 
-  /// Sets the page's scene.
-  void go_to(std::size_t page);
+  void go_to(std::size_t index);
+
+  /// Shows another slide in this one's place.
+  void show(Slide slide);
 
   void set_value(const std::string& parameter, std::int64_t value, double pause = 0);
   void choose_stage(std::size_t column, const std::string& stage);
@@ -59,24 +63,24 @@ class LessonVisit {
   /// The answer chosen to this step's question.
   [[nodiscard]] std::optional<std::size_t> answer() const { return answer_; }
   void choose_answer(std::size_t answer);
-
-  /// Whether the step still keeps its answer or its right side secret.
-  [[nodiscard]] bool has_secret() const;
   void reveal();
 
-  /// A presenter's questions start unanswered, and leave no progress behind.
+  /// A presenter starts with no progress, and leaves none behind.
   void set_presenting(bool presenting);
 
-  [[nodiscard]] std::optional<Offer> offer() const;
+  /// Call when runs have ended. Turns to the simulator if the GPU hid what a new slide is about.
+  void take_in_runs();
+
+  /// Why the simulator has taken the GPU's place; empty if it has not.
+  [[nodiscard]] const std::string& fallback_reason() const { return fallback_reason_; }
+
+  [[nodiscard]] const std::optional<Offer>& offer() const { return offer_; }
   void accept_offer(TraceSource source);
 
   /// Forgets the progress, but not the edits.
   void start_again();
 
   [[nodiscard]] const Overrides& overrides() const { return overrides_; }
-
-  /// Shows another scene on this page. `forced` wins even over what its stages pin.
-  void show(course::SceneSpec scene, const course::Values& forced = {});
 
   /// One of the lesson's files, as the user has it.
   SharedDocument document(const std::filesystem::path& file);
@@ -89,14 +93,9 @@ class LessonVisit {
   }
 
  private:
-  [[nodiscard]] course::SceneSpec scene_of(std::size_t page) const;
-  [[nodiscard]] TraceSource source_for(const course::SceneSpec& scene) const;
-  [[nodiscard]] SharedTrace find_recorded(const model::Request& request) const;
-  [[nodiscard]] model::Settings recording_for(const course::SceneSpec& scene) const;
-  std::vector<Plan> plans_for(const course::SceneSpec& scene, const course::Values& forced = {});
-  bool direct(replay::Player& player) const;
-  void anticipate_next_page();
-  void show_right_side();
+  [[nodiscard]] presentation::RunChoice choice_for(const Slide& slide) const;
+  std::vector<Plan> plans_for(const Slide& slide);
+  void anticipate_next_slide();
 
   std::shared_ptr<const course::Lesson> lesson_;
   VisitContext context_;
@@ -104,10 +103,13 @@ class LessonVisit {
   std::map<std::filesystem::path, SharedDocument> documents_;
   course::LessonProgress progress_;
   Overrides overrides_;
-  course::SceneSpec scene_;
-  std::size_t page_ = 0;
+  Slide slide_;
+  std::size_t index_ = 0;
   std::optional<std::size_t> answer_;
   bool presenting_ = false;
+  bool awaits_first_runs_ = false;
+  std::string fallback_reason_;
+  std::optional<Offer> offer_;
 };
 
 }  // namespace smemlab::gui

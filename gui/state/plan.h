@@ -7,10 +7,11 @@
 
 #include "course/stage_run.h"
 #include "gui/state/document.h"
+#include "presentation/run_choice.h"
 
 namespace smemlab::gui {
 
-using SharedTrace = std::shared_ptr<const model::Trace>;
+using presentation::SharedTrace;
 using SharedDocument = std::shared_ptr<Document>;
 
 /// How programs are run, whatever they are.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "presentation/direction.h"
+
 namespace smemlab::gui {
 
 void Playback::direct(Director director) {
@@ -36,9 +38,9 @@ void Playback::feed(std::vector<SharedTrace> traces) {
   }
 }
 
-void Playback::hide_right(bool hidden) {
-  if (std::exchange(right_hidden_, hidden) == hidden) return;
-  player.second_side_hidden = hidden;
+void Playback::keep(const presentation::Secrets& secrets) {
+  keep_secrets(player, secrets);
+  if (std::exchange(right_hidden_, secrets.right_side) == secrets.right_side) return;
   if (traces_.size() > 1 && !traces_[0] && !fresh_start_) feed(traces_);
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "gui/state/plan.h"
+#include "presentation/slide.h"
 #include "replay/player.h"
 
 namespace smemlab::gui {
@@ -25,7 +26,7 @@ class Playback {
   /// One trace, or null, for each column.
   void feed(std::vector<SharedTrace> traces);
 
-  void hide_right(bool hidden);
+  void keep(const presentation::Secrets& secrets);
   [[nodiscard]] bool right_hidden() const { return right_hidden_ && traces_.size() > 1; }
 
   /// A column's side in the player, if it has one.

@@ -34,6 +34,7 @@ Session::Session(Setup setup)
 Session::~Session() { comparison.keep_edits(); }
 
 void Session::open(const Target& target, const std::string& last_lesson) {
+  if (!target.playlist.empty()) return open_playlist(target);
   const course::Catalogue& catalogue = course.catalogue();
   std::string name = target.names.empty() ? last_lesson : target.names[0];
   if (target.names.empty() && catalogue.find(name) == nullptr) {
@@ -54,6 +55,16 @@ void Session::open(const Target& target, const std::string& last_lesson) {
   if (target.names.size() > 1) throw Error("a lesson opens by itself, not with other names");
   open_lesson(name, overrides_for(*course.lesson(name), target));
   if (target.names.empty()) focus.screen = ScreenKind::home;
+}
+
+void Session::open_playlist(const Target& target) {
+  if (!target.names.empty()) throw Error("a playlist opens by itself, not with a lesson or a file");
+  if (!target.assignments.empty()) throw Error("--set is for one lesson, not for a playlist");
+  const course::Playlist playlist = course::load_playlist(target.playlist, course.catalogue());
+  const presentation::Place& first = playlist.entries.front();
+  route_ = presentation::Route(playlist);
+  presenting_ = true;
+  open_lesson(first.lesson, overrides_for(*course.lesson(first.lesson), target), first.slide);
 }
 
 void Session::look_up_lesson(const std::string& id) {
@@ -84,7 +95,8 @@ void Session::close() {
   seeks_first_error_ = false;
 }
 
-void Session::open_lesson(const std::string& id, Overrides overrides) {
+void Session::open_lesson(const std::string& id, Overrides overrides,
+                          std::optional<std::size_t> slide) {
   auto lesson = course.lesson(id);
   close();
   visit.emplace(std::move(lesson), VisitContext{comparison, notices, focus, progress_, drafts_},
@@ -92,7 +104,7 @@ void Session::open_lesson(const std::string& id, Overrides overrides) {
   if (visit->lesson().exercise) attempt.emplace(*visit, workers_);
   focus.screen = ScreenKind::lesson;
   visit->set_presenting(presenting_);
-  visit->go_to(presenting_ ? 0 : visit->progress().step);
+  visit->go_to(slide.value_or(visit->progress().step));
   tell_mistakes();
 }
 
@@ -162,18 +174,27 @@ void Session::set_presenting(bool presenting) {
   visit->set_presenting(presenting);
   if (!presenting) return;
   focus.screen = ScreenKind::lesson;
-  visit->go_to(visit->page());
+  visit->go_to(visit->index());
 }
 
 void Session::go_on() {
   if (!visit || focus.screen == ScreenKind::home) return;
-  if (presenting_ && visit->has_secret()) return visit->reveal();
-  if (visit->page() + 1 < visit->pages()) return visit->go_to(visit->page() + 1);
-  if (const course::Lesson* next = course.after(visit->lesson().id)) open_lesson(next->id);
+  if (presenting_ && visit->secrets().pending()) return visit->reveal();
+  turn(replay::Direction::forward);
 }
 
-void Session::go_back() {
-  if (visit && visit->page() > 0) visit->go_to(visit->page() - 1);
+std::optional<presentation::Place> Session::beside(replay::Direction direction) const {
+  return route_.beside(course.catalogue(), {visit->lesson().id, visit->index()}, direction);
+}
+
+void Session::turn(replay::Direction direction) {
+  if (!visit) return;
+  const auto place = route_.go(course.catalogue(), {visit->lesson().id, visit->index()}, direction);
+  if (!place) return;
+  if (place->lesson == visit->lesson().id) return visit->go_to(place->slide);
+  if (!route_.has_playlist()) return open_lesson(place->lesson);
+  open_lesson(place->lesson, {{}, visit->overrides().schedule, visit->overrides().seed},
+              place->slide);
 }
 
 void Session::save() {
@@ -196,6 +217,10 @@ bool Session::update(double now) {
   if (comparison.update(now)) {
     changed = true;
     add_headers();
+  }
+  if (comparison.take_adoption() && visit) {
+    notices.attempt([&] { visit->take_in_runs(); });
+    changed = true;
   }
   experiments.update();
   open_wanted_block();
@@ -282,11 +307,9 @@ bool Session::watch_files() {
 /// A lesson that no longer loads stays open as it was, under its mistakes.
 void Session::reload_lesson() {
   if (visit && course.catalogue().find(visit->lesson().id) != nullptr) {
-    const std::size_t page = visit->page();
     const ScreenKind screen = focus.screen;
-    open_lesson(visit->lesson().id, visit->overrides());
+    open_lesson(visit->lesson().id, visit->overrides(), visit->index());
     focus.screen = screen;
-    visit->go_to(page);
   }
   tell_mistakes();
 }

@@ -10,6 +10,7 @@
 #include "gui/state/exercise_attempt.h"
 #include "gui/state/experiments.h"
 #include "gui/state/target.h"
+#include "presentation/route.h"
 
 namespace smemlab::gui {
 
@@ -37,8 +38,9 @@ class Session {
   /// exists, or else to the first one.
   void open(const Target& target, const std::string& last_lesson = {});
 
-  /// At the page where the user left it.
-  void open_lesson(const std::string& id, Overrides overrides = {});
+  /// At a slide, or else at the one where the user left it.
+  void open_lesson(const std::string& id, Overrides overrides = {},
+                   std::optional<std::size_t> slide = {});
 
   /// The same, but leaves a way back to the program or the trace that is open.
   void look_up_lesson(const std::string& id);
@@ -64,7 +66,13 @@ class Session {
 
   // A clicker's two buttons. A presenter's first press reveals what the step keeps secret.
   void go_on();
-  void go_back();
+  void go_back() { turn(replay::Direction::back); }
+
+  /// Goes to the next slide, or the one before, whatever this one keeps secret.
+  void turn(replay::Direction direction);
+  /// Where that would lead.
+  [[nodiscard]] std::optional<presentation::Place> beside(replay::Direction direction) const;
+  [[nodiscard]] const presentation::Route& route() const { return route_; }
 
   /// Overwrites the user's own files with their edits.
   void save();
@@ -102,6 +110,7 @@ class Session {
 
  private:
   void close();
+  void open_playlist(const Target& target);
   void open_program(const Target& target);
   void open_trace(const std::filesystem::path& file);
   void show_file_runs(std::vector<SharedTrace> runs);
@@ -113,6 +122,7 @@ class Session {
 
   Target target_;
   std::optional<Target> way_back_;
+  presentation::Route route_;
   bool seeks_first_error_ = false;
   std::filesystem::path loading_file_;
   Task<std::vector<SharedTrace>> loading_;

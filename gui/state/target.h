@@ -7,6 +7,7 @@
 
 #include "course/lesson.h"
 #include "model/request.h"
+#include "presentation/slide.h"
 
 namespace smemlab::gui {
 
@@ -14,6 +15,9 @@ namespace smemlab::gui {
 struct Target {
   /// A lesson's id, a trace, a pack's folder, or a program's files. If empty, the last lesson.
   std::vector<std::string> names;
+
+  /// A lecture, to present from its first slide in place of the names.
+  std::filesystem::path playlist;
 
   // For a program.
   model::Sources sources;  ///< whose files are `names`
@@ -29,12 +33,7 @@ struct Target {
   std::optional<std::uint64_t> seed;
 };
 
-/// Choices from the command line, which go before those of every scene.
-struct Overrides {
-  course::Values values;
-  std::optional<model::Schedule> schedule;
-  std::optional<std::uint64_t> seed;
-};
+using presentation::Overrides;
 
 // Both throw an `Error` if the target has options of the other kind, or bad ones.
 Overrides overrides_for(const course::Lesson& lesson, const Target& target);

@@ -4,6 +4,7 @@
 #include "gui/timeline/timeline.h"
 #include "gui/views/mouse.h"
 #include "gui/views/painter.h"
+#include "presentation/figures.h"
 #include "scene/views/memory/memory_view.h"
 
 namespace smemlab::gui {
@@ -20,12 +21,14 @@ void in_child(const char* id, float height, Draw&& draw) {
 
 /// Fills the space left in the current window, and gives that space's corner.
 ImVec2 show_view(scene::View& view, const Theme& theme, replay::Player& player,
-                 std::optional<std::size_t> only_side = std::nullopt) {
+                 std::optional<std::size_t> only_side = std::nullopt,
+                 const std::function<void(const scene::Scene&)>& watch = {}) {
   const ImVec2 origin = ImGui::GetCursorScreenPos();
   const ImVec2 room = ImGui::GetContentRegionAvail();
   const scene::Scene scene =
       lay_out(view, player, theme, window_medium, {room.x, room.y}, only_side);
   paint(*ImGui::GetWindowDrawList(), scene.shapes, origin);
+  if (watch) watch(scene);
   handle_mouse(theme, scene);
   return origin;
 }
@@ -36,9 +39,8 @@ Views::Views() {
   for (const ViewInfo& info : view_list()) views_.push_back(info.make());
 }
 
-Theme Views::theme_for(std::string_view name, const Theme& theme) const {
-  const bool has_small_text = name != "flow" && name != "rounds" && name != "traffic";
-  return theme.enlarged(plain_ && has_small_text ? text_size / small_size : 1);
+Theme Views::theme_for(const ViewInfo& view, const Theme& theme) const {
+  return theme.enlarged(plain_ ? presentation::enlargement_of(view) : 1);
 }
 
 void Views::draw_side(std::string_view name, const Theme& theme, replay::Player& player,
@@ -46,7 +48,10 @@ void Views::draw_side(std::string_view name, const Theme& theme, replay::Player&
   const ViewInfo& info = scene::view_named(name);
   in_child(info.title, 0, [&] {
     const std::size_t index = &info - view_list().data();
-    const ImVec2 origin = show_view(*views_[index], theme_for(name, theme), player, side);
+    const ImVec2 origin = show_view(*views_[index], theme_for(info, theme), player, side,
+                                    [&](const scene::Scene& scene) {
+                                      if (watcher) watcher(info, side, scene);
+                                    });
     if (index == 0) memory_origins_[side] = origin;
   });
 }
@@ -77,14 +82,14 @@ void Views::draw(std::string_view name, const Theme& theme, replay::Player& play
   const ViewInfo& info = scene::view_named(name);
   in_child(info.title, 0, [&] {
     const std::size_t index = &info - view_list().data();
-    const ImVec2 origin = show_view(*views_[index], theme_for(name, theme), player);
+    const ImVec2 origin = show_view(*views_[index], theme_for(info, theme), player);
     if (index == 0) memory_origins_.fill(origin);
   });
 }
 
 void Views::set_plain(bool plain) {
   plain_ = plain;
-  static_cast<scene::MemoryView&>(*views_.front()).options.plain = plain;
+  for (const auto& view : views_) view->set_plain(plain);
 }
 
 std::optional<ImVec2> Views::cell_centre(std::size_t side, std::int64_t offset) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -41,8 +42,11 @@ class Views {
   /// Where the cell that holds a byte was last drawn, so that a test can click it.
   [[nodiscard]] std::optional<ImVec2> cell_centre(std::size_t side, std::int64_t offset) const;
 
+  /// Is shown each picture that `draw_side` paints, so that a test can read it.
+  std::function<void(const ViewInfo&, std::size_t side, const scene::Scene&)> watcher;
+
  private:
-  [[nodiscard]] Theme theme_for(std::string_view name, const Theme& theme) const;
+  [[nodiscard]] Theme theme_for(const ViewInfo& view, const Theme& theme) const;
   std::vector<std::unique_ptr<scene::View>> views_;  ///< in the order of `view_list`
   scene::Tracks tracks_;
   scene::PhaseLine phases_;

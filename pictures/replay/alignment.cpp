@@ -139,11 +139,12 @@ Position Alignment::match_position(const Run& ours, const Run& theirs, Position 
   return matched;
 }
 
-std::optional<model::Moment> Alignment::match(std::size_t from, const model::Moment& moment) {
+std::optional<model::Moment> Alignment::match(std::size_t from, const model::Moment& moment,
+                                              const model::Block* within) {
   Run& ours = runs_[from];
   Run& theirs = runs_[1 - from];
   const model::Block* own = ours.trace->block(moment.launch, moment.block);
-  const model::Block* other = nearest_block(*theirs.trace, moment);
+  const model::Block* other = within != nullptr ? within : nearest_block(*theirs.trace, moment);
   if (own == nullptr || other == nullptr) return std::nullopt;
   if (own != ours.block || other != theirs.block) {
     ours.open(*own);

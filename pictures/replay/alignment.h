@@ -22,8 +22,10 @@ class Alignment {
   Alignment(std::shared_ptr<const model::Trace> first, std::shared_ptr<const model::Trace> second);
 
   /// The other run's match for a moment in run `from` (0 or 1): in the same block if it was kept,
-  /// else in the nearest one. Nothing if either run lacks a block.
-  std::optional<model::Moment> match(std::size_t from, const model::Moment& moment);
+  /// else in the nearest one, unless a block of the other run is named. Nothing if either run lacks
+  /// a block.
+  std::optional<model::Moment> match(std::size_t from, const model::Moment& moment,
+                                     const model::Block* within = nullptr);
 
   /// Whether two lines, of the first run and of the second, match.
   [[nodiscard]] bool same_line(model::Location first, model::Location second) const;

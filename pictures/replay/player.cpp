@@ -49,6 +49,7 @@ void Player::show(const std::vector<std::shared_ptr<const model::Trace>>& traces
   sides_.clear();
   alignment_.reset();
   cell_phrases_.clear();
+  blocks_named_ = false;
   for (const auto& trace : traces) {
     if (trace != nullptr && size() < max_sides) sides_.emplace_back(trace);
   }
@@ -81,6 +82,7 @@ void Player::replace(std::size_t side, std::shared_ptr<const model::Trace> trace
 
 void Player::link(bool linked) {
   linked_ = linked;
+  blocks_named_ = false;
   bring_along();
   highlight();
 }
@@ -95,7 +97,8 @@ const Alignment* Player::alignment() {
 void Player::bring_along() {
   if (!linked_ || alignment() == nullptr) return;
   const Side& lead = sides_[leader_];
-  if (const auto moment = alignment_->match(leader_, lead.moment())) {
+  const model::Block* own = blocks_named_ ? sides_[1 - leader_].block() : nullptr;
+  if (const auto moment = alignment_->match(leader_, lead.moment(), own)) {
     sides_[1 - leader_].seek(*moment, lead.point().lane);
   }
 }
@@ -112,7 +115,9 @@ void Player::highlight() {
 }
 
 bool Player::move(std::size_t side, const model::Moment& moment, unsigned lane) {
+  const model::Block* before = sides_[side].block();
   if (!sides_[side].seek(moment, lane)) return false;
+  blocks_named_ = blocks_named_ && sides_[side].block() == before;
   leader_ = side;
   chosen_thread.reset();
   bring_along();
@@ -152,6 +157,7 @@ bool Player::seek(const Viewpoint& scene) {
   colouring = scene.colouring.value_or(suited_colouring(sides_));
   follow = {};
   linked_ = true;
+  blocks_named_ = false;
   const auto go = [&](std::size_t side, const std::string& phrase) {
     if (phrase.empty() || side >= size()) return false;
     const auto moment = find_moment(sides_[side].trace(), phrase);
@@ -161,6 +167,7 @@ bool Player::seek(const Viewpoint& scene) {
   linked_ = !right;
   const bool left = go(0, scene.moment) || (!right && go(1, scene.moment));
   linked_ = true;
+  blocks_named_ = left && right;
   if (!left && !right) seek_opening();
   for (Side& side : sides_) {
     side.selected.reset();

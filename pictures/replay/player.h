@@ -14,7 +14,7 @@ namespace smemlab::replay {
 
 class Alignment;
 
-/// What a lesson's step asks the picture to show. See scene.h for the phrases.
+/// What a lesson's step asks the picture to show. See find.h for the phrases.
 struct Viewpoint {
   std::string moment;  ///< of the first side; if it has no such moment, the second is tried
   std::vector<std::string> cells;
@@ -45,6 +45,8 @@ class Player {
   /// The side that steps move, and that views of a single side show.
   [[nodiscard]] std::size_t leader() const { return leader_; }
   void lead(std::size_t side) { leader_ = side; }
+  /// The leader, or the first side while the leader is hidden.
+  [[nodiscard]] std::size_t shown_leader() const { return leader_ < shown() ? leader_ : 0; }
 
   /// Whether the other side follows the leader to the matching point.
   [[nodiscard]] bool linked() const { return linked_; }
@@ -128,6 +130,8 @@ class Player {
   std::vector<std::string> cell_phrases_;
   std::size_t leader_ = 0;
   bool linked_ = true;
+  /// A viewpoint has named a block for each side. Each keeps its own until the leader leaves.
+  bool blocks_named_ = false;
   std::optional<Direction> playing_;
   bool plays_phases_ = false;
   double steps_owed_ = 0;

@@ -6,6 +6,12 @@
 
 namespace smemlab::replay {
 
+struct Side::Knowledge {
+  std::shared_ptr<const model::Trace> trace;
+  std::shared_ptr<const OpenedBlock> opened;
+  BlockState state;
+};
+
 Side::Side(std::shared_ptr<const model::Trace> trace) : trace_(std::move(trace)) {
   if (!trace_->blocks.empty()) seek({trace_->blocks[0].launch, trace_->blocks[0].index, 0});
 }
@@ -35,11 +41,11 @@ model::Location Side::location() const {
   return event() == nullptr ? model::Location{} : program().locate(event()->site, event()->path);
 }
 
-const BlockIndex& Side::index() const { return opened_->index; }
-const BlockState& Side::state() const { return *state_; }
-const Layout& Side::layout() const { return opened_->layout; }
+const BlockIndex& Side::index() const { return knowledge_->opened->index; }
+const BlockState& Side::state() const { return knowledge_->state; }
+const Layout& Side::layout() const { return knowledge_->opened->layout; }
 
-const Flow& Side::flow() const { return opened_->flow(); }
+const Flow& Side::flow() const { return knowledge_->opened->flow(); }
 
 unsigned Side::warps() const {
   return static_cast<unsigned>((launch_->block.count() + model::warp_size - 1) / model::warp_size);
@@ -52,8 +58,8 @@ bool Side::seek(const model::Moment& moment, unsigned lane) {
   if (block != block_) {
     if (launch_ != nullptr && launch_->kernel != launch->kernel) selected.reset();
     subject.reset();
-    opened_ = open_block(trace_, *block);
-    state_ = std::make_unique<BlockState>(opened_->state);
+    const auto opened = open_block(trace_, *block);
+    knowledge_ = std::make_shared<Knowledge>(Knowledge{trace_, opened, opened->state});
     block_ = block;
     launch_ = launch;
   }
@@ -64,7 +70,7 @@ bool Side::seek(const model::Moment& moment, unsigned lane) {
       has_lane(last->lanes, lane)) {
     point_.lane = lane;
   }
-  state_->seek(point_);
+  knowledge_->state.seek(point_);
   return true;
 }
 

@@ -14,7 +14,6 @@ class BlockIndex;
 class BlockState;
 class Flow;
 class Layout;
-struct OpenedBlock;
 
 /// One trace at one point of one of its kept blocks.
 class Side {
@@ -30,6 +29,9 @@ class Side {
 
   /// For a cache to hold, so that the addresses in its key stay those of this trace.
   [[nodiscard]] const std::shared_ptr<const model::Trace>& shared() const { return trace_; }
+
+  /// The owner of what `index`, `state`, `layout` and `flow` give, until the side leaves its block.
+  [[nodiscard]] std::shared_ptr<const void> knowledge() const { return knowledge_; }
 
   // Both are null if the trace has no kept block.
   [[nodiscard]] const model::Block* block() const { return block_; }
@@ -72,8 +74,8 @@ class Side {
   const model::Block* block_ = nullptr;
   const model::Launch* launch_ = nullptr;
   Point point_;
-  std::shared_ptr<const OpenedBlock> opened_;
-  std::unique_ptr<BlockState> state_;
+  struct Knowledge;
+  std::shared_ptr<Knowledge> knowledge_;
 };
 
 }  // namespace smemlab::replay

@@ -3,7 +3,7 @@
 namespace smemlab::scene {
 
 void PhaseLine::lay_out(Canvas& canvas, replay::Player& player, Box box) {
-  const std::size_t leader = player.leader() < player.shown() ? player.leader() : 0;
+  const std::size_t leader = player.shown_leader();
   const replay::Side& side = player.side(leader);
   if (side.block() == nullptr) return;
   if (changed(block_, BlockKey(side))) phases_ = replay::phases_of(side);

@@ -20,6 +20,9 @@ class View {
   /// Fills the box, whatever its size. The player has at least one side with a trace, which may
   /// have no block. Only the picture's targets may change the player.
   virtual void lay_out(Canvas& canvas, replay::Player& player, Box box) = 0;
+
+  /// Leaves out the controls that belong to the debugger, for a slide.
+  virtual void set_plain(bool /*plain*/) {}
 };
 
 /// Those that the picture is of.
@@ -43,13 +46,17 @@ void add_side_name(Canvas& canvas, const replay::Player& player, std::size_t sid
 /// "memory/left", for a target.
 std::string name_on_side(std::string_view view, std::size_t side);
 
-/// Identifies a side's block, and keeps its trace alive: part of a cache's key.
+/// Identifies a side's block, as part of a cache's key. It shares all that the side knows of the
+/// block, so a cache may point into that for as long as it holds the key. Another side's key
+/// differs, even for the same block of the same trace.
 struct BlockKey {
   std::shared_ptr<const model::Trace> trace;
   const model::Block* block = nullptr;
+  std::shared_ptr<const void> knowledge;
 
   BlockKey() = default;
-  explicit BlockKey(const replay::Side& side) : trace(side.shared()), block(side.block()) {}
+  explicit BlockKey(const replay::Side& side)
+      : trace(side.shared()), block(side.block()), knowledge(side.knowledge()) {}
   bool operator==(const BlockKey&) const = default;
 };
 

@@ -8,14 +8,15 @@
 
 namespace smemlab::scene {
 
-#define VIEW(name, title, summary) std::unique_ptr<View> make_##name##_view();
+#define VIEW(name, ...) std::unique_ptr<View> make_##name##_view();
 #include "scene/views.def"
 #undef VIEW
 
 namespace {
 
 constexpr std::array registered_views{
-#define VIEW(name, title, summary) ViewInfo{#name, title, summary, make_##name##_view},
+#define VIEW(name, title, summary, ...) \
+  ViewInfo{#name, title, summary, make_##name##_view, {__VA_ARGS__}},
 #include "scene/views.def"  // NOLINT(readability-duplicate-include)
 #undef VIEW
 };
@@ -31,6 +32,15 @@ std::span<const std::string_view> view_names() {
     return all;
   }();
   return names;
+}
+
+std::vector<const ViewInfo*> picture_views() {
+  std::vector<const ViewInfo*> views;
+  for (const ViewInfo& view : registered_views) {
+    if (view.traits.picture_tab != 0) views.push_back(&view);
+  }
+  std::ranges::sort(views, {}, [](const ViewInfo* view) { return view->traits.picture_tab; });
+  return views;
 }
 
 const ViewInfo& view_named(std::string_view name) {

@@ -58,6 +58,84 @@ test("an answer is checked, downloaded, and outlives a reload and a restart", as
   assert.equal(readFileSync(await download.path(), "utf8"), kernel("solution"));
 });
 
+const textIn = (page) =>
+  page.evaluate(() =>
+    [...document.querySelectorAll("section:not(.away) .cm-line")]
+      .map((line) => line.textContent)
+      .join("\n"),
+  );
+
+async function tabOf(context, step) {
+  const page = await context.newPage();
+  await page.goto(`${server.link}lesson-${lesson}.html#${step}`);
+  await page.waitForSelector(".marks");
+  return page;
+}
+
+test("an older tab follows a newer one, and Start again loses nothing", async () => {
+  const context = await browser.newContext();
+  const [older, newer] = [await tabOf(context, 99), await tabOf(context, 99)];
+  await older.locator(".cm-content").waitFor();
+  await type(newer, "// my answer");
+  await older.getByText("my answer").waitFor();
+  await older.locator(".cm-content").press("Control+End");
+  await older.keyboard.type("!");
+  await newer.getByText("my answer!").waitFor();
+
+  await newer.getByRole("button", { name: "Start again" }).click();
+  await newer.reload();
+  await newer.getByLabel("Earlier versions").selectOption({ index: 1 });
+  assert.equal(await textIn(newer), "// my answer!");
+
+  await type(older, "x");
+  await older.getByLabel("Earlier versions").selectOption({ index: 1 });
+  assert.equal(await textIn(older), "// my answer!");
+});
+
+test("a kernel has one text on all steps, and storage 1 opens whole", async () => {
+  const context = await browser.newContext();
+  const page = await tabOf(context, 1);
+  // Both stages run fixed.cu.
+  await page.evaluate((lesson) => {
+    localStorage.setItem(`smemlab/code/${lesson}/fixed`, "// first");
+    localStorage.setItem(`smemlab/code/${lesson}/two-blocks`, "// second");
+  }, lesson);
+  const step = page.locator("section:not(.away)");
+  const edit = async (number) => {
+    await page.getByRole("button", { name: `Step ${number}:` }).click();
+    if ((await step.locator(".cm-content").count()) === 0)
+      await step.getByText("Edit:").last().click();
+    await step.locator(".cm-content").press("Control+End");
+  };
+  await edit(4);
+  assert.equal(await textIn(page), "// first");
+  await edit(10);
+  await page.keyboard.type(" and more");
+  await edit(4);
+  assert.equal(await textIn(page), "// first and more");
+  await step.getByLabel("Earlier versions").selectOption({ index: 1 });
+  assert.equal(await textIn(page), "// second");
+});
+
+test("neither a verdict nor a picture outlives its code", async () => {
+  const page = await openPage(browser, `${server.link}lesson-${lesson}.html#99`);
+  const step = page.locator("section:not(.away)");
+  await step.getByRole("button", { name: "Check" }).click();
+  await step.getByText("Not yet.").waitFor();
+  assert.match(await step.locator("article h3").innerText(), /^Your kernel, n=\d+/);
+  await type(page, kernel("solution"));
+  await step.getByText("The code has changed").waitFor();
+  assert.equal(await step.locator(".stages.old").count(), 1);
+  assert.equal(await step.locator(".pill:visible").count(), 0);
+  await step.getByRole("button", { name: "Check" }).click();
+  await step.getByText("Passed.").waitFor();
+  assert.equal(await step.locator("article").count(), 0);
+
+  await step.locator(".cm-content").press("x");
+  await step.getByText("The code has changed").waitFor();
+  assert.equal(await step.getByText("Passed.").count(), 0);
+});
+
 test("a step takes another schedule and an edited kernel", async () => {
   const page = await openPage(browser, `${server.link}lesson-${lesson}.html#2`);
   const step = page.locator("section:not(.away)");
@@ -67,7 +145,7 @@ test("a step takes another schedule and an edited kernel", async () => {
   await step.getByText("Edit:").first().click();
   await type(page, "__global__ void scan() { <b>nothing</b> }");
   await step.getByRole("button", { name: "Run", exact: true }).click();
-  await step.getByText("does not compile").waitFor();
+  await step.getByText("Does not compile").waitFor();
   await type(page, kernel("fixed"));
   await step.getByRole("button", { name: "Run", exact: true }).click();
   await step.getByText("All right").nth(1).waitFor();

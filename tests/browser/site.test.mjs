@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -8,6 +8,8 @@ import { folder, openBrowser, openPage, program, root } from "./common.mjs";
 
 const browser = await openBrowser();
 after(() => browser.close());
+const own = "<!doctype html><title>My course</title>";
+writeFileSync(join(folder, "index.html"), own);
 execFileSync(program, ["export", "--all", "--engine", "sim", "-o", folder]);
 const address = (name, step) => pathToFileURL(join(folder, name)) + (step ? `#${step}` : "");
 const shown = (page) => page.locator("section:not(.away)");
@@ -56,9 +58,9 @@ test("a question hides the outcome until it is answered, and progress is kept", 
   await shown(page).locator(".answer.right").click();
   assert.match(await shown(page).locator(".reason:visible").innerText(), /right/);
   assert.match(await shown(page).locator(".pill").first().innerText(), /\d+ wrong/);
-  assert.match(await shown(page).locator(".origin").first().innerText(), /simulator \(sequential/);
+  assert.match(await shown(page).locator(".origin").first().innerText(), /Simulator, sequential/);
   await page.getByRole("link", { name: "Lessons" }).click();
-  await page.getByText("At step 2").click();
+  await page.getByText("step 2 of 10").click();
   await page.waitForSelector(".marks");
   assert.equal(await shown(page).locator(".answer[aria-pressed=true]").count(), 1);
 });
@@ -82,19 +84,46 @@ test("a cell gives its sources, and the timeline moves, by keyboard alone", asyn
   assert.match(page.url(), /#3$/);
 });
 
-test("printing shows every step with its pictures", async () => {
-  const page = await openPage(browser, address("lesson-bank-conflicts.html"));
-  await page.waitForSelector(".marks");
-  await page.pdf();
+test("a hand-written index is kept beside the course's", () => {
+  assert.equal(readFileSync(join(folder, "index.html.old-1"), "utf8"), own);
+});
+
+test("a task that is only read is not done", async () => {
+  const page = await openPage(browser, address("lesson-task-reverse.html", 99));
+  await page.getByRole("link", { name: "Lessons" }).click();
+  assert.equal(
+    await page.locator("[data-lesson=task-reverse] small").innerText(),
+    "exercise to do",
+  );
+});
+
+async function printed(page) {
+  await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
   await page.emulateMedia({ media: "print" });
-  assert.equal(
-    await page.locator("section:visible").count(),
-    await page.locator("section").count(),
-  );
-  assert.equal(
-    await page.locator("figure:visible").count(),
-    await page.locator("figure:visible:has(svg)").count(),
-  );
+  return page.locator("body").innerText();
+}
+
+test("a handout has every step, More and the hints, and none of the reader's answers", async () => {
+  const page = await openPage(browser, address("lesson-stale-shared-memory.html", 2));
+  await shown(page).locator(".answer.right").click();
+  const steps = await page.locator("section").count();
+  const hidden = await page.locator("details:not(.aside) p").allTextContents();
+  const reason = await shown(page).locator(".reason:visible p").innerText();
+  const text = await printed(page);
+  assert.ok(hidden.length > 3);
+  for (const paragraph of hidden) assert.ok(text.includes(paragraph), paragraph);
+  assert.ok(!text.includes(reason));
+  assert.equal(await page.locator("section:visible").count(), steps);
+  assert.equal(await page.locator("[aria-pressed=true]:visible").count(), 0);
+  assert.equal(await page.locator("section:has(.question) .pill:visible").count(), 0);
+  assert.equal(await page.locator("figure:visible:not(:has(svg))").count(), 0);
+});
+
+test("a handout has the solution that was asked for", async () => {
+  const output = join(folder, "solved.html");
+  execFileSync(program, ["export", "scan-races", "--engine", "sim", "--solutions", "-o", output]);
+  const text = await printed(await openPage(browser, address("solved.html")));
+  assert.match(text, /were one array, so an early warp/);
 });
 
 test("one's own program becomes one file", async () => {

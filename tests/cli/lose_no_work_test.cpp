@@ -118,5 +118,31 @@ TEST_F(LoseNoWork, DeletingTheCacheFailsNoAnswer) {
   EXPECT_EQ(ran.status, 0) << ran.errors;
 }
 
+TEST_F(LoseNoWork, WhatSomebodyWroteOrChangedIsKeptBesideItsSuccessor) {
+  const std::string grade = "smemlab grade pairs --pack . answers/a.txt ";
+  const std::string page = "<!doctype html><title>Mine</title>";
+  const std::array<std::array<std::string, 3>, 4> cases{{
+      {"smemlab export pairs --pack . --engine sim -o index.html", "index.html", page},
+      {"smemlab export pairs --pack . --engine sim -o a.svg", "a.svg", "<svg>mine</svg>"},
+      {grade + "--feedback pages", "pages/a.html", page},
+      {grade + "--csv marks.csv", "marks.csv", "file,passed,reason,remark\r\na,true,,good\r\n"},
+  }};
+  for (const auto& [command, file, own] : cases) {
+    SCOPED_TRACE(command);
+    put(file, own);
+    EXPECT_THAT(shell(command).errors, HasSubstr(file + ".old-1"));
+    EXPECT_EQ(read_file(pack.root() / (file + ".old-1")), own);
+
+    const std::string changed = read_file(pack.root() / file) + " ";
+    put(file, changed);
+    EXPECT_THAT(shell(command).errors, HasSubstr(file + ".old-2"));
+    EXPECT_EQ(read_file(pack.root() / (file + ".old-2")), changed);
+  }
+  const test::Ran again = shell(grade + "answers/b.txt --csv marks.csv");
+  EXPECT_EQ(again.errors, "") << "a table that nobody has changed is simply replaced";
+  EXPECT_THAT(read_file(pack.root() / "marks.csv"), HasSubstr("b.txt"));
+  EXPECT_FALSE(fs::exists(pack.root() / "marks.csv.old-3"));
+}
+
 }  // namespace
 }  // namespace smemlab

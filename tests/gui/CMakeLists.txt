@@ -1,3 +1,3 @@
 if(SMEMLAB_GUI)
-  smemlab_tests(gui smemlab_gui smemlab_authoring smemlab_runner)
+  smemlab_tests(gui truth smemlab_gui smemlab_authoring)
 endif()

@@ -6,7 +6,6 @@
 #include <latch>
 
 #include "gui/state/experiments.h"
-#include "gui/state/run_status.h"
 #include "tests/common/pretended_machine.h"
 #include "tests/gui/files.h"
 
@@ -114,13 +113,13 @@ TEST_F(ComparisonTest, TheLastGoodPictureStaysMarkedAsOld) {
   EXPECT_EQ(column().trace, good);
   EXPECT_TRUE(column().old());
   EXPECT_EQ(column().failure->diagnostics.at(0).line, 3);
-  EXPECT_EQ(status_of(column()).text, "does not compile");
+  EXPECT_EQ(column().outcome().text, "Does not compile");
 
   document_->reset();
   comparison_.run_by_key();
   settle();
   EXPECT_FALSE(column().old());
-  EXPECT_EQ(status_of(column()).text, "exited with 0 \u00b7 \"original\"");
+  EXPECT_EQ(column().outcome().text, "exited with 0 \u00b7 \"original\"");
 }
 
 TEST_F(ComparisonTest, TimesJoinTheTraceThatWasTimedAndNoOther) {
@@ -151,7 +150,7 @@ TEST_F(ComparisonTest, AnEndlessRunIsCancelledWithoutWaiting) {
   EXPECT_TRUE(comparison_.working());
   comparison_.cancel();
   EXPECT_FALSE(comparison_.working());
-  EXPECT_EQ(status_of(column()).text, "cancelled");
+  EXPECT_EQ(column().outcome().text, "Cancelled");
 }
 
 TEST_F(ComparisonTest, ARecordingCoversForASlowRun) {
@@ -161,7 +160,7 @@ TEST_F(ComparisonTest, ARecordingCoversForASlowRun) {
   EXPECT_EQ(column().trace, nullptr);
   comparison_.update(now_ += Comparison::stand_in_delay);
   EXPECT_TRUE(column().stands_in());
-  EXPECT_EQ(origin_of(*column().trace), "recorded on H100");
+  EXPECT_EQ(presentation::engine_of(*column().trace), "Recorded on H100");
 }
 
 TEST_F(ComparisonTest, LeavingWhatWasRecordedSwitchesVisiblyToALiveEngine) {

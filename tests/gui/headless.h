@@ -29,13 +29,7 @@ class Headless {
     for (int frame = 0; frame < frames; ++frame) {
       ImGui::GetIO().DisplaySize = size;
       ImGui::GetIO().DeltaTime = 0.02F;
-      ImGui::NewFrame();
-      landmarks.begin_frame();
-      ImGui::SetNextWindowPos({});
-      ImGui::SetNextWindowSize(size);
-      ImGui::Begin("test", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
-      draw();
-      ImGui::End();
+      draw_whole();
       ImGui::Render();
     }
     return ImGui::GetDrawData()->TotalVtxCount;
@@ -60,6 +54,14 @@ class Headless {
     }
   }
 
+  /// In two frames.
+  void tap(ImGuiKey key) {
+    for (const bool down : {true, false}) {
+      ImGui::GetIO().AddKeyEvent(key, down);
+      settle(1);
+    }
+  }
+
   void type(const char* text) {
     ImGui::GetIO().AddInputCharactersUTF8(text);
     settle();
@@ -69,6 +71,16 @@ class Headless {
   std::optional<Theme> theme;
   Landmarks landmarks;
   std::function<void()> draw;
+  /// Starts the frame too.
+  std::function<void()> draw_whole = [this] {
+    ImGui::NewFrame();
+    landmarks.begin_frame();
+    ImGui::SetNextWindowPos({});
+    ImGui::SetNextWindowSize(size);
+    ImGui::Begin("test", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
+    draw();
+    ImGui::End();
+  };
 
  private:
   ImGuiContext* imgui_ = ImGui::CreateContext();

@@ -5,7 +5,6 @@
 #include "authoring/new_pack.h"
 #include "authoring/record.h"
 #include "gui/entry.h"
-#include "gui/state/run_status.h"
 #include "model/stream.h"
 #include "runs/recorded_runs.h"
 #include "support/files.h"
@@ -79,7 +78,7 @@ TEST_F(SessionTest, StepsSetTheSceneAndParametersRunBothSidesAgain) {
   start("my-lesson");
   EXPECT_EQ(session_->focus.tab, "output");
   EXPECT_EQ(session_->comparison.columns_shown(), 1);
-  EXPECT_THAT(status_of(column(0)).text, testing::MatchesRegex("FAIL .* 32 wrong"));
+  EXPECT_EQ(column(0).outcome().text, "32 wrong");
 
   go_to(3);
   EXPECT_EQ(session_->comparison.columns_shown(), 2);
@@ -96,12 +95,12 @@ TEST_F(SessionTest, StepsSetTheSceneAndParametersRunBothSidesAgain) {
 TEST_F(SessionTest, AnAnswerRevealsAndIsRememberedButNotForAPresenter) {
   start("my-lesson");
   go_to(1);
-  EXPECT_TRUE(visit().has_secret());
+  EXPECT_TRUE(visit().secrets().pending());
   visit().choose_answer(0);
   EXPECT_EQ(session_->comparison.columns_shown(), 2);
 
   start("my-lesson");
-  EXPECT_EQ(visit().page(), 1);
+  EXPECT_EQ(visit().index(), 1);
   EXPECT_EQ(visit().answer(), 0);
 
   session_->set_presenting(true);
@@ -110,7 +109,7 @@ TEST_F(SessionTest, AnAnswerRevealsAndIsRememberedButNotForAPresenter) {
   EXPECT_EQ(visit().answer(), 1);
   EXPECT_EQ(session_->comparison.columns_shown(), 2);
   session_->go_on();
-  EXPECT_EQ(visit().page(), 2);
+  EXPECT_EQ(visit().index(), 2);
   EXPECT_EQ(session_->progress_in("my-lesson").step, 1);
 }
 
@@ -134,7 +133,7 @@ TEST_F(SessionTest, AnEditKeepsThePlaceAndNeverTouchesThePack) {
 
 TEST_F(SessionTest, TheExerciseIsCheckedAndItsSolutionComesAfterwards) {
   start("my-lesson");
-  go_to(visit().pages() - 1);
+  go_to(presentation::slide_count(visit().lesson()) - 1);
   ExerciseAttempt& attempt = *session_->attempt;
   attempt.show_solution();
   EXPECT_EQ(session_->comparison.columns().size(), 1);
@@ -142,8 +141,9 @@ TEST_F(SessionTest, TheExerciseIsCheckedAndItsSolutionComesAfterwards) {
   attempt.check(machine_, simulated);
   session_->settle();
   EXPECT_FALSE(attempt.verdict()->passed);
-  attempt.show_failed_run();
-  session_->settle();
+  EXPECT_FALSE(attempt.speaks_of_another_run(session_->comparison.engines));
+  EXPECT_EQ(column(0).trace->provenance.schedule,
+            name(attempt.verdict()->failed_run->settings.schedule));
   EXPECT_TRUE(column(0).trace->has(FindingKind::race));
 
   type(kernel("solution.cu"));
@@ -151,6 +151,7 @@ TEST_F(SessionTest, TheExerciseIsCheckedAndItsSolutionComesAfterwards) {
   attempt.check(machine_, simulated);
   session_->settle();
   EXPECT_TRUE(session_->progress_in("my-lesson").exercise_passed);
+  EXPECT_EQ(column(0).outcome().text, "This output is right");
   attempt.show_solution();
   EXPECT_EQ(column(1).plan.name, "solution");
 
@@ -167,12 +168,12 @@ TEST_F(SessionTest, APackReloadsOnSaveAndAMistakeLeavesTheLessonOpen) {
   write_file(file, replaced(text, "order =", "ordre ="));
   session_->settle();
   EXPECT_THAT(told(), HasSubstr("lesson.md:"));
-  EXPECT_EQ(visit().page_title(2), "The race");
+  EXPECT_EQ(presentation::slide_title(visit().lesson(), 2), "The race");
 
   write_file(file, replaced(text, "## The race", "## A new title"));
   session_->settle();
   EXPECT_EQ(told(), "");
-  EXPECT_EQ(visit().page_title(visit().page()), "A new title");
+  EXPECT_EQ(visit().slide().title, "A new title");
 }
 
 TEST_F(SessionTest, AGpuRunThatHidesTheSymptomBringsAnOffer) {
@@ -188,15 +189,21 @@ TEST_F(SessionTest, AGpuRunThatHidesTheSymptomBringsAnOffer) {
   go_to(2);
   EXPECT_FALSE(visit().offer());
   session_->comparison.prefer(TraceSource::recording);
-  EXPECT_EQ(status_of(column(0)).text, "right by luck");
+  session_->settle();
+  EXPECT_EQ(column(0).outcome().text, "Right by luck");
   ASSERT_TRUE(visit().offer());
   EXPECT_TRUE(visit().offer()->simulator);
   visit().accept_offer(TraceSource::simulator);
   session_->settle();
   EXPECT_FALSE(column(0).trace->passed());
 
+  // A new slide needs no offer: it passes the lucky recording over.
+  go_to(2);
+  EXPECT_FALSE(visit().offer());
+  EXPECT_EQ(column(0).trace->provenance.engine, "sim");
+
   start("my-lesson", {.no_toolkit = "no nvcc"});
-  EXPECT_EQ(origin_of(*column(1).trace), "recorded on a made-up GPU");
+  EXPECT_EQ(presentation::engine_of(*column(1).trace), "Recorded on a made-up GPU");
 
   start(gpu_recording().string(), {.no_toolkit = "no nvcc"});
   EXPECT_EQ(column(1).plan.name, "fixed");
@@ -212,7 +219,7 @@ TEST_F(SessionTest, APacksRaceIsRecordedWithNoGpuAndPlaysWithNoToolkit) {
 
   start("my-lesson", {.no_toolkit = "no nvcc"});
   ASSERT_NE(column(0).trace, nullptr);
-  EXPECT_EQ(origin_of(*column(0).trace), "recorded on the simulator (sequential, seed 1)");
+  EXPECT_EQ(presentation::engine_of(*column(0).trace), "Simulator (recorded), sequential");
   EXPECT_EQ(column(0).trace->outcome.standard_output, live);
 }
 
@@ -249,9 +256,9 @@ TEST_F(SessionTest, TheSummaryTakesTheMomentsOfTheStepThatAsks) {
   write_file(file,
              replaced(read_file(file), "view = \"output\"", "moment = \"start\"\nsummary = true"));
   start("my-lesson");
-  go_to(visit().summary_page());
+  go_to(presentation::rule_slide(visit().lesson()));
   EXPECT_EQ(player().side(0).moment().position, 0);
-  go_to(visit().pages() - 1);
+  go_to(presentation::slide_count(visit().lesson()) - 1);
   EXPECT_GT(player().side(0).moment().position, 0);
 }
 

@@ -39,12 +39,13 @@ void WindowTest::SetUp() {
 
 void WindowTest::TearDown() { application.reset(); }
 
-void WindowTest::open(const std::string& name) {
+void WindowTest::open(const Target& target, bool from_recordings) {
   application.reset();
-  application.emplace(
-      Session::Setup{
-          .runs = runs_, .settings = {.engine = model::Engine::sim}, .data = home.path()},
-      Target{{name}}, home.path() / "window.json");
+  application.emplace(Session::Setup{.runs = runs_,
+                                     .settings = {.engine = model::Engine::sim},
+                                     .recording = from_recordings,
+                                     .data = home.path()},
+                      target, home.path() / "window.json");
   wait_for_rest();
   point_at({1, 1});  // With no window manager, keys go to the window under the pointer.
 }
@@ -60,6 +61,14 @@ void WindowTest::wait_until(const std::string& what, const std::function<bool()>
 void WindowTest::wait_for_rest() {
   application->turn(0);
   wait_until("rest", [&] { return !session().progress() && application->idle(); });
+}
+
+void WindowTest::redraw() {
+  const std::uint64_t frames = application->frames_drawn();
+  point_at({2, 2});
+  point_at({1, 1});
+  wait_until("a frame", [&] { return application->frames_drawn() > frames; });
+  wait_for_rest();
 }
 
 ImVec2 WindowTest::locate(const std::string& landmark) {

@@ -22,12 +22,16 @@ class WindowTest : public testing::Test {
   void SetUp() override;
   void TearDown() override;
 
-  void open(const std::string& name);
+  void open(const std::string& name) { open(Target{{name}}); }
+  void open(const Target& target, bool from_recordings = false);
 
   void wait_until(const std::string& what, const std::function<bool()>& condition);
 
   /// Until no work is under way and the window has drawn all that it has to.
   void wait_for_rest();
+
+  /// Makes the window draw again, with the pointer out of the way.
+  void redraw();
 
   /// Scrolls to the landmark if it is clipped, and gives its centre.
   ImVec2 locate(const std::string& landmark);

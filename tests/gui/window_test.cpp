@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include "gui/state/run_status.h"
 #include "replay/flow/explanation.h"
 #include "tests/common/paths.h"
 #include "tests/gui/window_driver.h"
@@ -27,15 +26,15 @@ class RealWindow : public WindowTest {
  protected:
   LessonVisit& visit() { return *session().visit; }
 
-  void open_page(const std::string& lesson, std::size_t page) {
+  void open_slide(const std::string& lesson, std::size_t page) {
     open(lesson);
-    click("page " + std::to_string(page + 1));
-    wait_until("the page", [&] { return visit().page() == page; });
+    click("slide " + std::to_string(page + 1));
+    wait_until("the page", [&] { return visit().index() == page; });
     wait_for_rest();
   }
 
   void explore_summary(const std::string& lesson) {
-    open_page(lesson, course::load_catalogue().at(lesson).steps.size());
+    open_slide(lesson, course::load_catalogue().at(lesson).steps.size());
     click("Explore \u203a");
     wait_for_rest();
   }
@@ -45,18 +44,18 @@ class RealWindow : public WindowTest {
   }
 
   void click_through_steps() {
-    for (std::size_t page = 0; page < visit().summary_page(); ++page) {
+    for (std::size_t page = 0; page < presentation::rule_slide(visit().lesson()); ++page) {
       wait_for_rest();
-      SCOPED_TRACE(visit().page_title(page));
+      SCOPED_TRACE(presentation::slide_title(visit().lesson(), page));
       EXPECT_FALSE(session().comparison.playback.scene_missed());
       EXPECT_THAT(session().notices.all(), testing::IsEmpty());
       EXPECT_NE(column(0).trace, nullptr);
-      if (visit().step()->question) {
+      if (visit().slide().step->question) {
         click("answer B");
         wait_until("the answer", [&] { return visit().answer() == 1U; });
       }
       click("Next");
-      wait_until("the next page", [&] { return visit().page() == page + 1; });
+      wait_until("the next page", [&] { return visit().index() == page + 1; });
     }
     wait_for_rest();
   }
@@ -80,7 +79,7 @@ TEST_F(RealWindow, ClicksThroughTheFiveCoreLessons) {
     click_through_steps();
     EXPECT_TRUE(column(0).trace->has(finding));
     EXPECT_FALSE(column(1).trace->has(finding));
-    EXPECT_EQ(status_of(column(1)).text, "PASS");
+    EXPECT_EQ(column(1).outcome().text, "All right");
     EXPECT_TRUE(session().progress_in(id).finished);
     click("Explore \u203a");
     wait_for_rest();
@@ -90,7 +89,7 @@ TEST_F(RealWindow, ClicksThroughTheFiveCoreLessons) {
 }
 
 TEST_F(RealWindow, AClickOnAWrongOutputReachesItsCause) {
-  open_page("stale-shared-memory", 0);
+  open_slide("stale-shared-memory", 0);
   click("flow/left/out[1]");
   wait_until("the subject", [&] { return player().side(0).subject.has_value(); });
   EXPECT_EQ(sentence(),
@@ -103,7 +102,7 @@ TEST_F(RealWindow, AClickOnAWrongOutputReachesItsCause) {
 }
 
 TEST_F(RealWindow, ARevealMovesNoCell) {
-  open_page("stale-shared-memory", 0);
+  open_slide("stale-shared-memory", 0);
   const ImVec2 before = locate("flow/left/out[9]");
   click("Show the other side");
   wait_until("the reveal", [&] { return session().comparison.columns_shown() == 2; });
@@ -195,7 +194,7 @@ TEST_F(RealWindow, ASliderRunsBothSidesAndADividerIsRemembered) {
   const auto bytes = [&](std::size_t side) { return player().side(side).launch()->shared_bytes; };
   const std::uint32_t before = bytes(0);
   drag("parameter radius", {200, 0});
-  EXPECT_EQ(visit().scene().values.at("radius"), visit().lesson().parameter("radius").max);
+  EXPECT_EQ(visit().slide().scene.values.at("radius"), visit().lesson().parameter("radius").max);
   EXPECT_GT(bytes(0), before);
   EXPECT_EQ(bytes(1), bytes(0));
 
@@ -217,9 +216,9 @@ TEST_F(RealWindow, AClickerPresentsAndAnIdleWindowDrawsNothing) {
   press({"Next"});
   wait_until("the reveal", [&] { return session().comparison.columns_shown() == 2; });
   press({"Next"});
-  wait_until("the second step", [&] { return visit().page() == 1; });
+  wait_until("the second step", [&] { return visit().index() == 1; });
   press({"Prior", "Escape"});
-  wait_until("the workbench", [&] { return visit().page() == 0 && !session().presenting(); });
+  wait_until("the workbench", [&] { return visit().index() == 0 && !session().presenting(); });
 
   press({"F6"});
   wait_until("the notes", [&] { return application->shows_notes(); });
@@ -232,6 +231,31 @@ TEST_F(RealWindow, AClickerPresentsAndAnIdleWindowDrawsNothing) {
     for (int turn = 0; turn < 3; ++turn) application->turn();
     return application->frames_drawn() == frames;
   });
+}
+
+TEST_F(RealWindow, AClickerWalksTheLectureFromRecordingsAndOnTheSimulator) {
+  const course::Playlist lecture = course::load_playlist("lecture", course::load_catalogue());
+  for (const bool from_recordings : {true, false}) {
+    open({.playlist = "lecture"}, from_recordings);
+    for (const auto& [lesson, slide] : lecture.entries) {
+      SCOPED_TRACE(fmt::format("{}, slide {}", lesson, slide + 1));
+      wait_until("the slide",
+                 [&] { return visit().lesson().id == lesson && visit().index() == slide; });
+      wait_for_rest();
+      EXPECT_TRUE(session().presenting());
+      EXPECT_FALSE(visit().offer());
+      EXPECT_FALSE(session().comparison.playback.scene_missed());
+      EXPECT_THAT(session().notices.all(), testing::IsEmpty());
+      if (visit().secrets().pending()) {
+        press({"Next"});
+        wait_until("the reveal", [&] { return !visit().secrets().pending(); });
+      }
+      press({"Next"});
+    }
+    wait_for_rest();
+    EXPECT_EQ((presentation::Place{visit().lesson().id, visit().index()}), lecture.entries.back());
+    EXPECT_EQ(session().progress_in("tour"), course::LessonProgress());
+  }
 }
 
 TEST_F(RealWindow, AnOutsideSaveBringsAChoiceOfVersions) {

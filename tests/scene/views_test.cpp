@@ -102,7 +102,7 @@ TEST_F(Picture, TheThreePaintersShowTheSameValues) {
   player.seek(0, {0, 0, 1});
   show("memory");
   const auto view = view_named("memory").make();
-  const std::string file = svg_file(*view, player, ThemeKind::light, size);
+  const std::string file = svg_file(*view, player, ThemeKind::light, size, "on the simulator");
   const std::string terminal =
       fmt::format("{} ", fmt::join(text_picture(*view, player, 0, 60), " "));
   for (int value = 700; value < 732; ++value) {
@@ -117,7 +117,8 @@ TEST_F(Picture, TheThreePaintersShowTheSameValues) {
 
 TEST_F(Picture, ANameStaysTextInAnSvgFile) {
   player.show({one_store("<b>&\"\x01\xE9")});
-  const std::string file = svg_file(*view_named("memory").make(), player, ThemeKind::dark, size);
+  const std::string file =
+      svg_file(*view_named("memory").make(), player, ThemeKind::dark, size, "<b>");
   EXPECT_TRUE(file.find("&#60;b&#62;&#38;&#34;\uFFFD\uFFFD") != std::string::npos);
   EXPECT_EQ(file.find("<b>"), std::string::npos);
 }

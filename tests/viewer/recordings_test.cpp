@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include "gui/state/run_status.h"
 #include "gui/state/session.h"
 #include "runs/recorded_runs.h"
 #include "support/files.h"
@@ -26,11 +25,11 @@ class NoToolkit : public testing::Test {
 
   void expect_recorded(const Column& column) const {
     if (!column.plan.expected_error().empty()) {
-      EXPECT_EQ(status_of(column).text, "does not compile");
+      EXPECT_EQ(column.outcome().text, "Does not compile");
       return;
     }
     ASSERT_NE(column.trace, nullptr) << column.plan.name;
-    const course::SceneSpec& scene = session.visit->scene();
+    const course::SceneSpec& scene = session.visit->slide().scene;
     const model::Provenance& made = column.trace->provenance;
     EXPECT_TRUE(made.recorded);
     if (scene.needs_simulator) {
@@ -47,18 +46,19 @@ TEST_F(NoToolkit, EveryPageOfEveryLessonPlays) {
   ASSERT_THAT(session.course.catalogue().lessons, testing::Not(testing::IsEmpty()));
   for (const course::Lesson& lesson : session.course.catalogue().lessons) {
     session.open_lesson(lesson.id);
-    for (std::size_t page = 0; page < session.visit->pages(); ++page) {
-      SCOPED_TRACE(lesson.id + ": " + session.visit->page_title(page));
+    for (std::size_t page = 0; page < presentation::slide_count(session.visit->lesson()); ++page) {
+      SCOPED_TRACE(lesson.id + ": " + presentation::slide_title(session.visit->lesson(), page));
       session.visit->go_to(page);
       session.visit->reveal();
       expect_page_from_recordings();
-      EXPECT_FALSE(session.visit->step() && session.visit->offer()) << "the symptom is hidden";
+      EXPECT_FALSE(session.visit->slide().step && session.visit->offer())
+          << "the symptom is hidden";
     }
     if (!session.attempt) continue;
     while (!session.attempt->solution_available()) session.attempt->show_hint();
     session.attempt->show_solution();
     expect_page_from_recordings();
-    EXPECT_EQ(status_of(session.comparison.columns().at(1)).text, "PASS") << lesson.id;
+    EXPECT_EQ(session.comparison.columns().at(1).outcome().text, "All right") << lesson.id;
   }
 }
 
@@ -67,10 +67,10 @@ TEST_F(NoToolkit, AStepAboutOneScheduleShowsWhatItsTextSays) {
   const auto verdict_at = [&](std::string_view title) {
     const auto& steps = session.visit->lesson().steps;
     session.visit->go_to(std::ranges::find(steps, title, &course::Step::title) - steps.begin());
-    return status_of(session.comparison.columns().at(0)).text;
+    return session.comparison.columns().at(0).outcome().text;
   };
-  EXPECT_THAT(verdict_at("Too early"), testing::StartsWith("FAIL"));
-  EXPECT_EQ(verdict_at("Right by luck"), "right by luck");
+  EXPECT_THAT(verdict_at("Too early"), testing::EndsWith(" wrong"));
+  EXPECT_EQ(verdict_at("Right by luck"), "Right by luck");
 }
 
 TEST_F(NoToolkit, ATraceOpensAndOtherValuesSayWhatIsMissing) {
@@ -81,7 +81,8 @@ TEST_F(NoToolkit, ATraceOpensAndOtherValuesSayWhatIsMissing) {
   session.open({{runs::recording_file(lesson.root, lesson.id, model::Engine::gpu).string()}});
   session.settle();
   EXPECT_FALSE(session.visit);
-  EXPECT_THAT(origin_of(*session.comparison.columns().at(0).trace), HasSubstr("recorded on"));
+  EXPECT_THAT(presentation::engine_of(*session.comparison.columns().at(0).trace),
+              HasSubstr("Recorded on"));
   EXPECT_TRUE(session.comparison.playback.player.step(replay::Stride::instruction,
                                                       replay::Direction::back));
 }

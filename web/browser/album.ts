@@ -1,26 +1,40 @@
 // A page's pictures, as web/pages/album.cpp packs them.
 import { present } from "./dom";
 
-export interface Cell {
+/** A cell that only tells its name and value. */
+export interface Place {
   x: number;
   y: number;
   width: number;
   height: number;
-  node: number;
   name: string;
+}
+
+export interface Cell extends Place {
+  node: number;
   sentence: string;
 }
 
-/** A stored value, or one that the block found. Its sources are null if they were left out. */
+/** A value as it was stored, or as it was read. Its sources are null if they were left out. */
 export interface GraphNode {
   label: string;
+  note: string;
+  isRead: boolean;
+  cell: number;
   sources: number[] | null;
 }
 
 export interface Picture {
   svg: string;
   sentence: string;
+  /** The engine, the launch and the block that it is of. */
+  origin: string;
+  /** How many of that block's events have happened. */
+  position: number;
+  /** Each cell is one store, not a place in memory. */
+  cellIsStore: boolean;
   cells: Cell[];
+  places: Place[];
   graph: GraphNode[];
 }
 
@@ -31,9 +45,13 @@ export interface Film {
 
 interface Packed {
   shapes: string[];
-  cells: [number, number, number, number, number, string, string][];
-  pictures: { shapes: number[]; cells: number[]; sentence: string; graph: number }[];
-  graphs: [string, number[] | null][][];
+  cells: [number, number, number, number, string, number?, string?][];
+  pictures: (Omit<Picture, "svg" | "cells" | "places" | "graph"> & {
+    shapes: number[];
+    cells: number[];
+    graph: number;
+  })[];
+  graphs: [string, string, boolean, number, number[] | null][][];
   films: Film[];
 }
 
@@ -50,7 +68,13 @@ export class Album {
 
   private constructor(private readonly packed: Packed) {
     this.graphs = packed.graphs.map((nodes) =>
-      nodes.map(([label, sources]) => ({ label, sources: sources && sums(sources) })),
+      nodes.map(([label, note, isRead, cell, sources]) => ({
+        label,
+        note,
+        isRead,
+        cell,
+        sources: sources && sums(sources),
+      })),
     );
   }
 
@@ -65,17 +89,19 @@ export class Album {
   }
 
   picture(index: number): Picture {
-    const { shapes, cells, sentence, graph } = present(this.packed.pictures[index]);
+    const { shapes, cells, graph, ...rest } = present(this.packed.pictures[index]);
+    const all = sums(cells).map((cell) => {
+      const [x, y, width, height, name, node, sentence] = present(this.packed.cells[cell]);
+      return { x, y, width, height, name, node, sentence };
+    });
     return {
+      ...rest,
       svg: sums(shapes)
         .map((shape) => this.packed.shapes[shape])
         .join(""),
-      sentence,
       graph: this.graphs[graph] ?? [],
-      cells: sums(cells).map((cell) => {
-        const [x, y, width, height, node, name, sentence] = present(this.packed.cells[cell]);
-        return { x, y, width, height, node, name, sentence };
-      }),
+      cells: all.filter((each): each is Cell => each.node !== undefined),
+      places: all.filter((each) => each.node === undefined),
     };
   }
 }

@@ -31,12 +31,19 @@ class Figure {
     const frame = make("div", { className: "frame", innerHTML: picture.svg });
     const svg = present(frame.querySelector("svg"));
     // Text stays legible: on a narrow screen a wide picture scrolls.
-    svg.style.minWidth = `${svg.width.baseVal.value * 0.7}px`;
-    svg.style.maxWidth = `${svg.width.baseVal.value * 1.3}px`;
+    svg.style.minWidth = `${svg.width.baseVal.value * 0.85}px`;
+    svg.style.setProperty("--height", `${svg.height.baseVal.value}px`);
+    figure.dataset.position = String(picture.position);
+    const origin = figure.closest("article")?.querySelector(".origin");
+    if (origin) origin.textContent = picture.origin;
     svg.append(this.marks);
     if (picture.cells.length > 0) {
       svg.setAttribute("role", "group");
       for (const text of svg.querySelectorAll("text")) text.ariaHidden = "true";
+    }
+    for (const { name, x, y, width, height } of picture.places) {
+      const place = svg.appendChild(shape("rect", { x, y, width, height, class: "place" }));
+      place.appendChild(shape("title", {})).textContent = name;
     }
     for (const cell of picture.cells) svg.append(this.target(cell));
     this.caption.textContent = picture.sentence;
@@ -77,24 +84,36 @@ class Figure {
   }
 
   private follow(node: number, sentence: string): void {
-    const mostListed = 16;
+    const mostListed = 6;
     const { graph, cells } = this.picture;
-    const trail = trailOf(graph, node);
-    this.marks.replaceChildren(...overlay(cells, node, trail));
+    const trail = trailOf(this.picture, node);
+    this.marks.replaceChildren(...overlay(this.picture, node, trail));
     const list = make("p", { className: "links" });
     if (graph[node]?.sources === null) list.append("This page had no room for its sources. ");
-    else if (trail.direct.length > 0) list.append(trail.back ? "Made from: " : "It goes into: ");
-    for (const next of trail.direct.slice(0, mostListed)) {
-      const { label } = present(graph[next]);
-      list.append(
-        button(label, () => {
-          this.follow(next, cells.find((cell) => cell.node === next)?.sentence ?? label);
-          this.caption.querySelector("button")?.focus({ preventScroll: true });
-        }),
-      );
-    }
-    if (trail.direct.length > mostListed)
-      list.append(`and ${trail.direct.length - mostListed} more `);
+    else if (trail.direct.length > 0)
+      list.append(trail.back ? "Made from: " : "Here it goes into: ");
+    const link = (next: number): HTMLElement => {
+      const { label, note, isRead, sources } = present(graph[next]);
+      const target = (isRead ? sources?.[0] : undefined) ?? next;
+      const own = present(graph[target]);
+      const text = note ? `${label} (${note})` : label;
+      return button(text, () => {
+        const drawn = cells.find((cell) => cell.node === target);
+        this.follow(
+          target,
+          drawn?.sentence ?? (own.note ? `${own.label} (${own.note})` : own.label),
+        );
+        this.caption.querySelector("button")?.focus({ preventScroll: true });
+      });
+    };
+    list.append(...trail.direct.slice(0, mostListed).map(link));
+    const rest = trail.direct.slice(mostListed);
+    const more = button(
+      `and ${rest.length} more`,
+      () => more.replaceWith(...rest.map(link)),
+      "more",
+    );
+    if (rest.length > 0) list.append(more);
     list.append(button("Clear", () => this.clear(), "clear"));
     this.caption.replaceChildren(sentence, list);
   }

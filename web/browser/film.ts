@@ -40,10 +40,22 @@ function timeline(film: Film, show: (stop: number) => void): HTMLElement {
   return make("div", { className: "timeline card" }, play, slider, label);
 }
 
+/** While a step hides its right side, its code stands there. */
+function coverRightSide(stages: HTMLElement, secret: boolean): void {
+  const section = stages.closest("section");
+  const code = section?.querySelector(".excerpt");
+  if (!code || !("hidesRight" in stages.dataset)) return;
+  section?.querySelector(".code-place")?.append(code);
+  stages.querySelector(".cover")?.remove();
+  if (secret)
+    stages.append(make("div", { className: "cover card" }, make("h3", {}, "The code"), code));
+}
+
 /** While `secret`, outcomes, causes and a hidden side stay out of sight. */
 export function project(stages: HTMLElement, album: Album, secret = false): void {
   stages.classList.toggle("secret", secret);
   stages.querySelector(".timeline")?.remove();
+  coverRightSide(stages, secret);
   const number = secret ? stages.dataset.secretFilm : stages.dataset.film;
   if (number === undefined) return;
   const film = album.film(Number(number));

@@ -47,7 +47,7 @@ export function paginate(
     opened(current);
     record(lesson, (progress) => {
       progress.section = current;
-      progress.finished ||= "rule" in step.section.dataset;
+      progress.finished ||= "finishes" in step.section.dataset;
     });
   }
 
@@ -69,9 +69,6 @@ export function paginate(
     if (typing || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key === "ArrowRight") turn(current + 1);
     if (event.key === "ArrowLeft") turn(current - 1);
-  });
-  addEventListener("beforeprint", () => {
-    for (const step of steps) step.draw();
   });
   if (named() >= 0) open(named());
   else open(lesson === undefined ? 0 : progressIn(lesson).section);

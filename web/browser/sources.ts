@@ -1,10 +1,11 @@
 // Follows a value back to its sources, or on to what it reaches, and draws that over a picture.
-import type { Cell, GraphNode } from "./album";
-import { shape } from "./dom";
+import type { Cell, GraphNode, Picture } from "./album";
+import { present, shape } from "./dom";
 
 export interface Trail {
   /** Towards the inputs, rather than the outputs. */
   back: boolean;
+  /** The reads that a stored value is made of, or the drawn stores that a read goes into. */
   direct: number[];
   all: Set<number>;
 }
@@ -17,12 +18,32 @@ function readersIn(graph: GraphNode[]): number[][] {
   return readers;
 }
 
-export function trailOf(graph: GraphNode[], node: number): Trail {
-  const back = graph[node]?.sources?.length !== 0;
+export function trailOf({ graph, cells }: Picture, node: number): Trail {
+  const back = !present(graph[node]).isRead;
   const links = back ? graph.map(({ sources }) => sources ?? []) : readersIn(graph);
   const all = new Set([node]);
   for (const each of all) for (const next of links[each] ?? []) all.add(next);
-  return { back, direct: links[node] ?? [], all };
+  const drawn = new Set(cells.map((cell) => cell.node));
+  return { back, direct: (links[node] ?? []).filter((next) => back || drawn.has(next)), all };
+}
+
+/** The cells that show these nodes' values. */
+function cellsOf({ graph, cells }: Picture, nodes: Iterable<number>): Cell[] {
+  const shown = new Set<number>();
+  for (const node of nodes) {
+    const { isRead, sources } = present(graph[node]);
+    shown.add(node);
+    if (isRead) for (const writer of sources ?? []) shown.add(writer);
+  }
+  return cells.filter((cell) => shown.has(cell.node));
+}
+
+/** The cells that held one of these nodes' values, and hold another now. */
+function formerCellsOf({ graph, cells, cellIsStore }: Picture, nodes: Set<number>): Cell[] {
+  const places = new Set([...nodes].map((node) => graph[node]?.cell));
+  return cellIsStore
+    ? []
+    : cells.filter((cell) => !nodes.has(cell.node) && places.has(graph[cell.node]?.cell));
 }
 
 function outline({ x, y, width, height }: Cell): string {
@@ -42,20 +63,22 @@ function arrow(from: Cell, to: Cell): string {
 }
 
 /** Fades all but the trail's cells. */
-export function overlay(cells: Cell[], node: number, trail: Trail): SVGElement[] {
-  const mostArrows = 12;
-  const lit = cells.filter((cell) => trail.all.has(cell.node));
-  const subject = cells.filter((cell) => cell.node === node);
-  const direct = cells.filter((cell) => trail.direct.includes(cell.node));
+export function overlay(picture: Picture, node: number, trail: Trail): SVGElement[] {
+  const mostArrows = 4;
+  const lit = picture.cells.filter((cell) => trail.all.has(cell.node));
+  const former = trail.back ? formerCellsOf(picture, trail.all) : [];
+  const subject = picture.cells.filter((cell) => cell.node === node);
+  const direct = cellsOf(picture, trail.direct);
   const end = subject[0];
   const arrows =
     end === undefined || direct.length > mostArrows
       ? []
       : direct.map((cell) => (trail.back ? arrow(cell, end) : arrow(end, cell)));
-  const boxes = lit.map(outline).join("");
+  const outlines = (cells: Cell[]): string => cells.map(outline).join("");
   return [
-    shape("path", { class: "veil", d: `M0 0H9999V9999H0z${boxes}` }),
-    shape("path", { class: "trail", d: boxes + arrows.join("") }),
-    shape("path", { class: "trail subject", d: subject.map(outline).join("") }),
+    shape("path", { class: "veil", d: `M0 0H9999V9999H0z${outlines([...lit, ...former])}` }),
+    shape("path", { class: "trail", d: outlines(lit) + arrows.join("") }),
+    shape("path", { class: "trail former", d: outlines(former) }),
+    shape("path", { class: "trail subject", d: outlines(subject) }),
   ];
 }

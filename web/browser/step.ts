@@ -15,7 +15,8 @@ export class Step {
     private readonly lesson: string | undefined,
   ) {
     this.stages = section.querySelector(".stages");
-    this.secret = this.stages?.dataset.secretFilm !== undefined;
+    const kept = this.stages?.dataset ?? {};
+    this.secret = "hidesRight" in kept || "hidesOutcome" in kept;
     const answers = all(section, ".answer");
     const id = section.dataset.step ?? "";
     answers.forEach((answer, index) => {

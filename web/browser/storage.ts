@@ -1,21 +1,30 @@
 // What the browser keeps. A notebook's frame or a private window may refuse to keep anything.
+const prefix = "smemlab/";
 
 export function recall(key: string): string | null {
   try {
-    return localStorage.getItem(`smemlab/${key}`);
+    return localStorage.getItem(prefix + key);
   } catch {
     return null;
   }
 }
 
-/** False if it could not be kept. */
-export function keep(key: string, text: string): boolean {
+/** Null removes the key. False if the browser refused. */
+export function keep(key: string, text: string | null): boolean {
   try {
-    localStorage.setItem(`smemlab/${key}`, text);
+    if (text === null) localStorage.removeItem(prefix + key);
+    else localStorage.setItem(prefix + key, text);
     return true;
   } catch {
     return false;
   }
+}
+
+/** Calls back when another tab may have changed what is kept. */
+export function onOutsideChange(callback: () => void): void {
+  addEventListener("storage", callback);
+  // A page that comes back from the browser's history has heard nothing meanwhile.
+  addEventListener("pageshow", callback);
 }
 
 export interface Progress {

@@ -1,89 +1,102 @@
-// What `smemlab serve` adds to a step: parameters, an editor, and the check of an answer.
-import type { Editor, openEditor } from "../editor/editor";
+// What `smemlab serve` adds to a step: parameters, editors, and the check of an answer.
 import { Album } from "./album";
 import { button, download, make, one } from "./dom";
 import { project } from "./film";
-import { keep, recall, record } from "./storage";
+import { Kernel, type KernelFile } from "./kernel";
+import { addEditor } from "./kernel_editor";
+import { record } from "./storage";
 
 interface Settings {
   parameters: { name: string; label: string; value: number; choices: [number, string][] }[];
-  kernels: { stage: string; title: string; text: string }[];
+  kernels: (KernelFile & { stage: string; title: string })[];
   schedule: string;
   schedules: string[];
 }
 
 interface Reply {
-  markup: string;
+  stages: string;
+  code: string;
   album: string;
   passed?: boolean;
-  reason?: string;
+  /** Markup. */
+  verdict?: string;
 }
 
+/** Asks the server, and keeps what is on show from outliving the code that it came from. */
 class Workshop {
   readonly status = make("p", { className: "status", role: "status" });
   private asked = 0;
+  private failure: string | undefined;
+  private running = false;
+  private verdict = "";
+  /** The kernels that have an editor here, and the texts that the pictures are of. */
+  private readonly shown = new Map<Kernel, string>();
 
   constructor(
     private readonly section: HTMLElement,
     private readonly lesson: string,
+    private readonly whenChanged: string,
   ) {}
+
+  watch(kernel: Kernel, shownText: string): void {
+    this.shown.set(kernel, shownText);
+    kernel.listen(() => this.update());
+    this.update();
+  }
 
   /** Shows the reply's pictures. Null if there is none, or if a later request has replaced it. */
   async ask(path: string, request: object): Promise<Reply | null> {
     const turn = ++this.asked;
-    this.say("Running…");
+    const texts = [...this.shown.keys()].map((kernel) => [kernel, kernel.text] as const);
+    this.running = true;
+    this.update();
+    const answer = await this.post(path, request);
+    if (turn !== this.asked) return null;
+    this.running = false;
+    this.failure = typeof answer === "string" ? answer : undefined;
+    if (typeof answer !== "string") {
+      for (const [kernel, text] of texts) this.shown.set(kernel, text);
+      this.show(...answer);
+    }
+    this.update();
+    return typeof answer === "string" ? null : answer[0];
+  }
+
+  /** The reply, or else why there is none. */
+  private async post(path: string, request: object): Promise<[Reply, Album] | string> {
     try {
-      const body = JSON.stringify({ lesson: this.lesson, ...request });
       const response = await fetch(path, {
         method: "POST",
-        body,
+        body: JSON.stringify({ lesson: this.lesson, ...request }),
         headers: { "Content-Type": "application/json" },
       });
       const text = await response.text();
-      if (turn !== this.asked) return null;
-      if (!response.ok) return this.fail(text || response.statusText);
+      if (!response.ok) return text || response.statusText;
       const reply: Reply = JSON.parse(text);
-      const album = await Album.unpack(reply.album);
-      one(this.section, ".stages").outerHTML = reply.markup;
-      project(one(this.section, ".stages"), album);
-      this.say("");
-      return reply;
+      return [reply, await Album.unpack(reply.album)];
     } catch {
-      return this.fail("The server does not answer. Your code is kept in this browser.");
+      return "The server does not answer. Your code is kept in this browser.";
     }
   }
 
-  say(text: string, tone = ""): void {
-    this.status.textContent = text;
-    this.status.className = `status ${tone}`;
+  private show(reply: Reply, album: Album): void {
+    const excerpt = this.section.querySelector(".excerpt");
+    if (excerpt && reply.code) excerpt.outerHTML = reply.code;
+    one(this.section, ".stages").outerHTML = reply.stages;
+    project(one(this.section, ".stages"), album);
+    this.verdict = reply.verdict ?? "";
   }
 
-  private fail(text: string): null {
-    this.say(text, "bad");
-    this.section.querySelector(".stages")?.classList.add("old");
-    return null;
-  }
-
-  /** An editor whose text the browser keeps. */
-  async edit(
-    parent: HTMLElement,
-    stage: string,
-    shipped: string,
-    submit: () => void,
-  ): Promise<Editor> {
-    const address = "./editor.js";
-    const module: { openEditor: typeof openEditor } = await import(address);
-    const key = `code/${this.lesson}/${stage}`;
-    return module.openEditor({
-      parent,
-      text: recall(key) ?? shipped,
-      label: "The kernel's code",
-      submit,
-      changed: (text) => {
-        if (!keep(key, text))
-          this.say("This browser keeps nothing: download your code before you leave.", "bad");
-      },
-    });
+  private update(): void {
+    const stages = one(this.section, ".stages");
+    const hasResult = stages.childElementCount > 0 || this.verdict !== "";
+    const changed = hasResult && [...this.shown].some(([kernel, text]) => kernel.text !== text);
+    stages.classList.toggle("old", changed || this.running || this.failure !== undefined);
+    this.status.classList.toggle("bad", !this.running && this.failure !== undefined);
+    if (this.running) this.status.textContent = "Running…";
+    else if (this.failure !== undefined) this.status.textContent = this.failure;
+    else if (changed) this.status.textContent = this.whenChanged;
+    else this.status.innerHTML = this.verdict;
   }
 }
 
@@ -107,22 +120,24 @@ function furnishStep(
   index: number,
   settings: Settings,
 ): void {
-  const workshop = new Workshop(section, lesson);
+  const workshop = new Workshop(section, lesson, "The picture is not of this code: press Run.");
   const menus = settings.parameters.map(({ label, choices, value }) => menu(label, choices, value));
   const schedule = menu(
     "Schedule",
     settings.schedules.map((name) => [name, name]),
     settings.schedule,
   );
-  const editors = new Map<string, () => string | undefined>();
+  const opened = new Map<string, Kernel>();
   const run = (): void => {
+    const edited = [...opened].filter(([, kernel]) => kernel.text !== kernel.shipped);
     void workshop.ask("run", {
       section: index,
       set: settings.parameters.map(({ name }, at) => `${name}=${menus[at]?.[1].value}`),
       schedule: schedule[1].value,
-      edits: Object.fromEntries([...editors].map(([stage, edit]) => [stage, edit()])),
+      edits: Object.fromEntries(edited.map(([stage, kernel]) => [stage, kernel.text])),
     });
   };
+
   const panel = make("div", { className: "workshop card" });
   panel.append(
     make(
@@ -131,21 +146,15 @@ function furnishStep(
       ...[...menus, schedule].map(([label]) => label),
     ),
   );
-  for (const { stage, title, text } of settings.kernels) {
+  for (const file of settings.kernels) {
     const box = make("div");
-    const folder = make("details", {}, make("summary", {}, `Edit: ${title}`), box);
-    folder.ontoggle = async () => {
+    const folder = make("details", {}, make("summary", {}, `Edit: ${file.title}`), box);
+    folder.ontoggle = () => {
       folder.ontoggle = null;
-      const editor = await workshop.edit(box, stage, text, run);
-      editors.set(stage, () => (editor.text() === text ? undefined : editor.text()));
-      box.append(
-        make(
-          "div",
-          { className: "row" },
-          button("Run", run, "primary"),
-          button("Start again", () => editor.replace(text)),
-        ),
-      );
+      const kernel = Kernel.of(lesson, file);
+      opened.set(file.stage, kernel);
+      workshop.watch(kernel, kernel.shipped);
+      void addEditor(box, kernel, run, [button("Run", run, "primary")], run);
     };
     panel.append(folder);
   }
@@ -158,29 +167,25 @@ async function furnishExercise(
   lesson: string,
   shipped: string,
 ): Promise<void> {
-  const workshop = new Workshop(section, lesson);
+  const workshop = new Workshop(section, lesson, "The code has changed since it was checked.");
+  const kernel = Kernel.of(lesson, { stages: ["exercise"], shipped });
   const panel = make("div", { className: "workshop card" });
+  one(section, ".stages").replaceChildren();
   one(section, ".show").prepend(panel);
+  workshop.watch(kernel, kernel.text);
   const check = async (): Promise<void> => {
-    const reply = await workshop.ask("check", { answer: editor.text() });
-    if (reply === null) return;
-    workshop.say(reply.passed ? "Passed. " : "Not yet. ", reply.passed ? "good" : "bad");
-    workshop.status.insertAdjacentHTML("beforeend", reply.reason ?? "");
+    const answer = kernel.text;
+    if (!(await workshop.ask("check", { answer }))?.passed) return;
+    kernel.setAside(answer, "passed");
     record(lesson, (progress) => {
-      progress.solved ||= reply.passed === true;
+      progress.solved = true;
     });
   };
-  const editor = await workshop.edit(panel, "exercise", shipped, check);
-  panel.append(
-    make(
-      "div",
-      { className: "row" },
-      button("Check", check, "primary"),
-      button("Download my answer", () => download(`${lesson}.cu`, editor.text())),
-      button("Start again", () => editor.replace(shipped)),
-    ),
-    workshop.status,
-  );
+  await addEditor(panel, kernel, check, [
+    button("Check", check, "primary"),
+    button("Download my answer", () => download(`${lesson}.cu`, kernel.text)),
+  ]);
+  panel.append(workshop.status);
 }
 
 export function furnish(section: HTMLElement, lesson: string, index: number): void {

@@ -3,10 +3,10 @@ import { cpp } from "@codemirror/lang-cpp";
 import { Prec } from "@codemirror/state";
 import { keymap } from "@codemirror/view";
 import { basicSetup, EditorView } from "codemirror";
+import { difference } from "../browser/difference";
 
 export interface Editor {
-  text(): string;
-  /** Can be undone. */
+  /** Can be undone, and leaves the cursor where it is unless the text changes there. */
   replace(text: string): void;
 }
 
@@ -39,7 +39,9 @@ export function openEditor(setup: EditorSetup): Editor {
     ],
   });
   return {
-    text: () => view.state.doc.toString(),
-    replace: (insert) => view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } }),
+    replace: (text) => {
+      const { from, to, insert } = difference(view.state.doc.toString(), text);
+      if (from < to || insert) view.dispatch({ changes: { from, to, insert } });
+    },
   };
 }

@@ -1,2 +1,2 @@
-smemlab_library(pages USES course PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB OpenSSL::Crypto)
+smemlab_library(pages USES presentation PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB OpenSSL::Crypto)
 add_dependencies(smemlab_pages web_page)

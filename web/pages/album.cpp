@@ -5,11 +5,14 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <unordered_map>
 
 #include "pages/markup.h"
 #include "pages/source_graph.h"
-#include "replay/flow/rounds.h"
+#include "presentation/direction.h"
+#include "presentation/figures.h"
+#include "presentation/heading.h"
 #include "scene/painters/svg.h"
 #include "support/error.h"
 
@@ -21,10 +24,6 @@ using nlohmann::json;
 constexpr std::size_t most_stops = 32;
 constexpr std::size_t most_nodes = 40'000;
 constexpr unsigned most_thrift = 4;
-
-std::string json_text(const json& value) {
-  return value.dump(-1, ' ', false, json::error_handler_t::replace);
-}
 
 /// Numbers the distinct texts that it is given.
 class Table {
@@ -58,33 +57,38 @@ struct Figure {
   scene::Point size;
 
   [[nodiscard]] scene::Scene lay_out(replay::Player& player) const {
-    return scene::lay_out(*view, player, scene::Theme(), scene::svg_medium, size, side);
+    const scene::Theme theme(scene::ThemeKind::light, presentation::enlargement_of(*info));
+    return scene::lay_out(*view, player, theme, scene::svg_medium, size, side);
   }
 };
 
+/// On a screen of 1280x720, as in the window.
+scene::Point size_of(Room room, const scene::ViewInfo& view) {
+  constexpr float height = 520;
+  constexpr float whole = 780;
+  if (room == Room::half)
+    return view.traits.is_wide ? scene::Point{whole, 215} : scene::Point{374, height};
+  return {room == Room::whole ? whole : 670, height};
+}
+
 /// A page can't scroll within a picture, so one that overflows is made larger.
-Figure make_figure(replay::Player& player, std::size_t side, std::string_view name) {
+Figure make_figure(replay::Player& player, std::size_t side, const presentation::Figure& part,
+                   Room room) {
   constexpr float largest = 1100;
-  const scene::ViewInfo& info = scene::view_named(name);
-  const bool of_sources = name == "flow" || name == "rounds";
-  const bool is_wide = name == "banks" || (player.size() == 1 && !of_sources);
-  Figure figure{
-      &info, side, info.make(), {is_wide ? 700.0F : 440.0F, of_sources ? 560.0F : 300.0F}};
+  Figure figure{part.view, side, presentation::make_plain_view(*part.view),
+                size_of(room, *part.view)};
+  figure.size.y = std::round(figure.size.y * part.share);
   const scene::Point more = figure.lay_out(player).overflow;
   if (more.x > 0) figure.size.x = std::min(std::ceil(figure.size.x + more.x + 1), largest);
   if (more.y > 0) figure.size.y = std::min(std::ceil(figure.size.y + more.y + 1), largest);
-  figure.view = info.make();
+  figure.view = presentation::make_plain_view(*part.view);
   return figure;
 }
 
-/// Evenly spread, with the first and the last.
-std::vector<replay::Phase> stops_of(const replay::Side& side, std::size_t most) {
-  std::vector<replay::Phase> phases = replay::phases_of(side);
-  if (phases.size() <= most) return phases;
-  std::vector<replay::Phase> kept;
-  kept.reserve(most);
-  for (std::size_t i = 0; i < most; ++i)
-    kept.push_back(phases[i * (phases.size() - 1) / (most - 1)]);
+/// Evenly spread, with the first, the last and the present one.
+std::set<std::size_t> stops_kept(const presentation::Timeline& timeline, std::size_t most) {
+  std::set<std::size_t> kept{timeline.present};
+  for (std::size_t i = 0; i < most; ++i) kept.insert(i * (timeline.stops.size() - 1) / (most - 1));
   return kept;
 }
 
@@ -95,15 +99,16 @@ struct Album::Contents {
   Table shapes;
   Table cells;
   Table pictures;
-  std::vector<scene::BlockKey> blocks;
+  /// Holding the trace keeps a block's address its own.
+  std::vector<std::pair<std::shared_ptr<const model::Trace>, const model::Block*>> blocks;
   std::vector<SourceGraph> graphs;  ///< one for each of `blocks`
   json films = json::array();
 
   std::size_t graph_of(const replay::Side& side) {
-    const auto index =
-        static_cast<std::size_t>(std::ranges::find(blocks, scene::BlockKey(side)) - blocks.begin());
+    const auto index = static_cast<std::size_t>(
+        std::ranges::find(blocks, std::pair(side.shared(), side.block())) - blocks.begin());
     if (index == blocks.size()) {
-      blocks.emplace_back(side);
+      blocks.emplace_back(side.shared(), side.block());
       graphs.emplace_back(most_nodes >> thrift);
     }
     return index;
@@ -120,35 +125,42 @@ struct Album::Contents {
     return numbers;
   }
 
-  std::size_t add_cell(const replay::Player& player, std::size_t index, const scene::Target& target,
-                       replay::AccessId access) {
+  /// One that has no sources to show has no node either, and only tells its name and value.
+  std::size_t add_cell(const replay::Player& player, std::size_t index,
+                       const scene::Target& target) {
     const replay::Side& side = player.side(index);
-    SourceGraph& graph = graphs[graph_of(side)];
     const std::string tip = target.tip(target.box.centre());
     const scene::Box box = target.box;
-    return cells.number_of(json_text({std::lround(box.min.x), std::lround(box.min.y),
-                                      std::lround(box.width()), std::lround(box.height()),
-                                      graph.node_of(side, access), tip.substr(0, tip.find('\n')),
-                                      graph.sentence(side, access, player.reference_for(index))}));
+    json cell{std::lround(box.min.x), std::lround(box.min.y), std::lround(box.width()),
+              std::lround(box.height()), tip.substr(0, tip.find('\n'))};
+    if (*target.access != replay::no_access && side.flow().has_sources()) {
+      SourceGraph& graph = graphs[graph_of(side)];
+      cell.push_back(graph.node_of(side, *target.access));
+      cell.push_back(graph.sentence(side, *target.access, player.reference_for(index)));
+    }
+    return cells.number_of(json_text(cell));
   }
 
   std::size_t add_picture(replay::Player& player, const Figure& figure) {
     const replay::Side& side = player.side(figure.side);
     scene::Scene drawn = figure.lay_out(player);
-    json picture = {{"sentence", ""}, {"graph", 0}};
-    std::vector<std::size_t> clickable;
+    json picture = {{"sentence", ""},
+                    {"graph", 0},
+                    {"origin", presentation::origin_of(side, figure.info->name)},
+                    {"position", side.point().position},
+                    {"cellIsStore", figure.info->traits.draws_each_store}};
+    std::vector<std::size_t> drawn_cells;
     for (const scene::Target& target : drawn.targets) {
       // The page sets the sentence as text, which can wrap, change and be read aloud.
       if (target.name == "sentence") {
         picture["sentence"] = target.tip({});
         drawn.size.y = std::floor(target.box.min.y);
       }
-      const replay::AccessId access = target.access.value_or(replay::no_access);
-      if (access == replay::no_access || !side.flow().has_sources()) continue;
+      if (!target.access) continue;
       picture["graph"] = graph_of(side);
-      clickable.push_back(add_cell(player, figure.side, target, access));
+      drawn_cells.push_back(add_cell(player, figure.side, target));
     }
-    picture["cells"] = differences(clickable);
+    picture["cells"] = differences(drawn_cells);
     picture["shapes"] = differences(
         shapes_in(scene::to_svg(drawn, scene::Theme().colours().panel, figure.info->summary)));
     return pictures.number_of(json_text(picture));
@@ -159,37 +171,30 @@ Album::Album(unsigned thrift) : contents_(std::make_unique<Contents>(thrift)) {}
 
 Album::~Album() = default;
 
-std::size_t Album::add_film(replay::Player& player, std::span<const std::string_view> views) {
+std::size_t Album::add_film(replay::Player& player, std::string_view view, Room room) {
   std::vector<Figure> figures;
   for (std::size_t side = 0; side < player.shown(); ++side) {
-    for (const std::string_view name : views) figures.push_back(make_figure(player, side, name));
+    for (const presentation::Figure& part : presentation::figures_of(view))
+      figures.push_back(make_figure(player, side, part, room));
   }
-  const auto stop = [&](const std::string& label) {
+  const presentation::Timeline timeline = presentation::timeline_of(player, view);
+  const auto draw = [&](std::size_t stop) {
     json pictures = json::array();
     for (const Figure& figure : figures) pictures.push_back(contents_->add_picture(player, figure));
-    return json{{"label", label}, {"pictures", pictures}};
+    return json{{"label", timeline.stops[stop].label}, {"pictures", pictures}};
   };
-
-  const std::size_t leader = player.leader() < player.shown() ? player.leader() : 0;
-  const replay::Side& side = player.side(leader);
-  const bool moves = side.block() != nullptr && views[0] != "timing" && views[0] != "traffic" &&
-                     views[0] != "output";
-  const model::Position now = side.point().position;
-  json opening = stop("this moment");
-  json stops = json::array();
-  std::size_t before = 0;
-  for (const replay::Phase& phase :
-       moves ? stops_of(side, most_stops >> contents_->thrift) : std::vector<replay::Phase>()) {
-    if (phase.end == now) {
-      opening["label"] = phase.label;
-      continue;
+  // The present stop is drawn first, while each side stands where the slide has put it.
+  const json present = draw(timeline.present);
+  json film{{"stops", json::array()}};
+  for (const std::size_t stop : stops_kept(timeline, most_stops >> contents_->thrift)) {
+    if (stop == timeline.present) {
+      film["opening"] = film["stops"].size();
+    } else {
+      timeline.go_to(player, stop);
     }
-    before += phase.end < now ? 1 : 0;
-    player.seek(leader, side.moment_at(phase.end));
-    stops.push_back(stop(phase.label));
+    film["stops"].push_back(stop == timeline.present ? present : draw(stop));
   }
-  stops.insert(stops.begin() + static_cast<std::ptrdiff_t>(before), opening);
-  contents_->films.push_back({{"stops", stops}, {"opening", before}});
+  contents_->films.push_back(std::move(film));
   return contents_->films.size() - 1;
 }
 
@@ -198,7 +203,8 @@ std::string Album::packed() const {
   for (const SourceGraph& graph : contents_->graphs) {
     json& nodes = graphs.emplace_back(json::array());
     for (const SourceGraph::Node& node : graph.nodes())
-      nodes.push_back({node.label, node.cut ? json() : json(differences(node.sources))});
+      nodes.push_back({node.label, node.note, node.is_read, node.cell,
+                       node.cut ? json() : json(differences(node.sources))});
   }
   const std::string text = fmt::format(
       R"({{"shapes":{},"cells":[{}],"pictures":[{}],"graphs":{},"films":{}}})",

@@ -9,6 +9,9 @@
 
 namespace smemlab::web {
 
+/// How much of a page's width the card of one side has.
+enum class Room : std::uint8_t { half, whole, beside_wide_card };
+
 /// All pictures of one page, in the form that web/browser/album.ts reads. A film is the pictures of
 /// some sides at each stop of a timeline. What several pictures have in common is stored once.
 class Album {
@@ -17,9 +20,9 @@ class Album {
   explicit Album(unsigned thrift = 0);
   ~Album();
 
-  /// Draws the views of each side that the player shows, where it stands and after each barrier,
+  /// Draws the view of each side that the player shows, at each stop of its timeline,
   /// and leaves the player somewhere else. Gives the film's number.
-  std::size_t add_film(replay::Player& player, std::span<const std::string_view> views);
+  std::size_t add_film(replay::Player& player, std::string_view view, Room room);
 
   /// JSON, deflated, in base64.
   [[nodiscard]] std::string packed() const;

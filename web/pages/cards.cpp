@@ -2,38 +2,54 @@
 
 #include <fmt/format.h>
 
-#include "course/stage_run.h"
 #include "pages/markup.h"
-#include "scene/wording.h"
+#include "pages/page.h"
+#include "scene/views.h"
 #include "support/text.h"
 
 namespace smemlab::web {
 namespace {
 
-std::string pill(std::string_view tone, std::string_view text) {
-  return fmt::format(R"(<b class="pill {}">{}</b>)", tone, escape_markup(text));
+std::string pill(const presentation::Outcome& outcome) {
+  return fmt::format(R"(<b class="pill {}" title="{}">{}</b>)", class_of(outcome.tone),
+                     escape_markup(outcome.explanation), escape_markup(outcome.text));
 }
 
-std::string outcome_of(const model::Trace& trace) {
-  const bool has_error = trace.has(model::Severity::error);
-  // Only a lesson's host compares the output with a reference.
-  if (trace.lesson.empty()) {
-    return has_error ? pill("bad", "Has an error")
-                     : pill(trace.passed() ? "" : "bad", trace.ending());
-  }
-  if (const auto wrong = course::wrong_count(trace.outcome); wrong > 0U)
-    return pill("bad", with_commas(*wrong) + " wrong");
-  if (!trace.passed()) return pill("bad", "Failed");
-  return has_error ? pill("doubtful", "Right by luck") : pill("good", "All right");
+}  // namespace
+
+std::string_view class_of(presentation::Tone tone) {
+  constexpr std::array<std::string_view, 4> classes{"neutral", "good", "doubtful", "bad"};
+  return classes.at(static_cast<std::size_t>(tone));
 }
 
-std::string findings_of(const model::Trace& trace) {
+std::string card(const std::string& title, const std::string& outcome, const std::string& body) {
+  return fmt::format("<article class=\"card\"><h3>{}</h3>{}\n{}</article>\n", escape_markup(title),
+                     outcome, body);
+}
+
+std::string run_card(const std::string& title, const model::Trace& trace, std::size_t figures,
+                     const std::string& more) {
+  std::string body =
+      fmt::format("<p class=\"origin\">{}</p>", escape_markup(presentation::engine_of(trace)));
+  for (std::size_t i = 0; i < figures; ++i) body += "<figure></figure>";
+  return card(title, pill(presentation::outcome_of(trace)),
+              fmt::format("{}<div class=\"asides\">{}</div>", body, more));
+}
+
+std::string error_card(const std::string& title, const std::string& error) {
+  return card(title, pill(presentation::compile_failure()),
+              "<pre class=\"error\">" + escape_markup(error) + "</pre>");
+}
+
+std::string findings_markup(const model::Trace& trace,
+                            std::span<const model::Finding* const> findings, bool with_remedies) {
   std::string markup;
-  for (const model::Finding& finding : trace.findings) {
-    markup += fmt::format("<p><b>{}, {}:</b> {}. <em>{}</em></p>\n", name(severity(finding.kind)),
-                          name(finding.kind), message(finding.message), message(finding.remedy));
+  for (const model::Finding* finding : findings) {
+    markup += fmt::format("<p><b>{}, {}:</b> {}. <em>{}</em></p>\n", name(severity(finding->kind)),
+                          name(finding->kind), message(finding->message),
+                          with_remedies ? message(finding->remedy) : "");
   }
-  if (!markup.empty()) markup = folded(counted(trace.findings.size(), "finding"), markup);
+  if (!markup.empty()) markup = aside(counted(findings.size(), "finding"), markup);
   for (const model::Problem& problem : trace.problems)
     markup += fmt::format("<p>{}</p>\n", message(problem.message));
   for (const std::string& unchecked : trace.unchecked())
@@ -41,29 +57,9 @@ std::string findings_of(const model::Trace& trace) {
   return fmt::format("<div class=\"findings\">{}</div>", markup);
 }
 
-}  // namespace
-
-std::string card(const std::string& title, const std::string& outcome, const std::string& body) {
-  return fmt::format("<article class=\"card\"><h3>{}</h3>{}\n{}</article>\n", escape_markup(title),
-                     outcome, body);
-}
-
-std::string run_card(const std::string& title, const replay::Side& side, std::size_t figures,
-                     const std::string& sources) {
-  const model::Trace& trace = side.trace();
-  std::string origin = trace.provenance.label();
-  if (side.block() != nullptr && trace.coverage.blocks > 1)
-    origin += ", " + scene::block_text(trace, side.moment());
-  if (trace.lesson.empty() && !trace.last_line().empty())
-    origin += fmt::format("; {} after printing \"{}\"", trace.ending(), trace.last_line());
-  std::string body = fmt::format("<p class=\"origin\">{}</p>", escape_markup(origin));
-  for (std::size_t i = 0; i < figures; ++i) body += "<figure></figure>";
-  return card(title, outcome_of(trace), body + sources + findings_of(trace));
-}
-
-std::string error_card(const std::string& title, const std::string& error) {
-  return card(title, pill("bad", "does not compile"),
-              "<pre class=\"error\">" + escape_markup(error) + "</pre>");
+std::string layout_attributes(std::string_view view) {
+  return attribute("view", view) +
+         (scene::view_named(view).traits.is_wide ? attribute("stacked", "") : "");
 }
 
 }  // namespace smemlab::web

@@ -2,59 +2,72 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <span>
 
-#include "source/syntax.h"
+#include "source/diff/line_breaks.h"
 #include "support/text.h"
 
 namespace smemlab::web {
 namespace {
 
+using source::ExcerptRow;
+
+// The characters that the style sheet's cards hold on a screen 1,280 pixels wide.
+constexpr std::size_t card_columns = 46;
+constexpr std::size_t wide_card_columns = 60;
+
 /// A piece's class is the number of its `source::Syntax`.
-std::string coloured(std::string_view line, std::span<const source::Syntax> syntax) {
+std::string coloured(const ExcerptRow& row) {
+  const std::string_view text = row.text;
   std::string markup;
-  for (std::size_t start = 0, end = 0; start < line.size(); start = end) {
-    while (end < line.size() && syntax[end] == syntax[start]) ++end;
-    const std::string piece = escape_markup(line.substr(start, end - start));
-    markup += syntax[start] == source::Syntax::plain
+  for (std::size_t start = row.continues ? source::indent_of(text) : 0, end = start;
+       start < text.size(); start = end) {
+    while (end < text.size() && row.syntax[end] == row.syntax[start]) ++end;
+    const std::string piece = escape_markup(text.substr(start, end - start));
+    markup += row.syntax[start] == source::Syntax::plain
                   ? piece
-                  : fmt::format("<i class=s{}>{}</i>", static_cast<int>(syntax[start]), piece);
+                  : fmt::format("<i class=s{}>{}</i>", static_cast<int>(row.syntax[start]), piece);
   }
   return markup;
 }
 
-std::string code_row(std::string_view classes, const std::string& markup) {
-  return fmt::format("<span class=\"{}\">{}\n</span>", classes, markup);
+/// The rows of a broken line are pieces, which the browser puts side by side where it has room.
+std::string code_markup(std::span<const ExcerptRow> rows, std::string_view classes) {
+  constexpr std::array kinds{"same", "removed", "added", "gap", "title"};
+  std::string markup;
+  std::uint32_t highest = 0;
+  for (std::size_t at = 0; at < rows.size();) {
+    const ExcerptRow& row = rows[at];
+    const char* kind = kinds.at(static_cast<std::size_t>(row.kind));
+    if (row.line == 0) {
+      markup += fmt::format("<span class=\"{}\">{}</span>", kind, escape_markup(rows[at++].text));
+      continue;
+    }
+    std::string pieces = fmt::format("<span>{}</span>", coloured(rows[at++]));
+    for (; at < rows.size() && rows[at].continues; ++at)
+      pieces += fmt::format(" <span>{}</span>", coloured(rows[at]));
+    markup += fmt::format(R"(<span class="{}{}{}" data-line="{}" style="--indent:{}">{}</span>)",
+                          kind, row.lit ? " lit" : "", row.compiled_out ? " compiled-out" : "",
+                          row.line, std::min<std::size_t>(source::indent_of(row.text), 12), pieces);
+    highest = std::max(highest, row.line);
+  }
+  return fmt::format("<div class=\"code {}\" style=\"--digits:{}\">{}</div>\n", classes,
+                     std::to_string(highest).size(), markup);
 }
 
 }  // namespace
 
-std::string listing(source::Version file) {
-  const std::vector<source::Syntax> syntax = source::classify(file.text);
-  std::string markup;
-  std::uint32_t number = 0;
-  for (const std::string_view line : split_lines(file.text)) {
-    markup += code_row(std::ranges::count(file.lit, ++number) > 0 ? "lit" : "",
-                       coloured(line, std::span(syntax).subspan(line.data() - file.text.data())));
-  }
-  return fmt::format("<pre class=\"code numbered\">{}</pre>\n", markup);
+std::string listing(const source::Version& file) { return code_markup(source::all_rows(file), ""); }
+
+bool needs_wide_card(const presentation::Code& code) {
+  return presentation::columns_wanted(code) > card_columns;
 }
 
-std::string excerpt(source::Version before, source::Version after) {
-  using Kind = source::ExcerptRow::Kind;
-  constexpr std::size_t columns = 400;  // the browser wraps them
-  constexpr std::size_t rows = 10;
-  std::string markup;
-  bool matters = false;
-  for (const source::ExcerptRow& row : source::excerpt(before, after, columns, rows)) {
-    const char* change = row.kind == Kind::added     ? "added"
-                         : row.kind == Kind::removed ? "removed"
-                                                     : "";
-    matters = matters || row.lit || *change != '\0';
-    markup += code_row(fmt::format("{}{}", change, row.lit ? " lit" : ""),
-                       coloured(row.text, source::classify(row.text)));
-  }
-  return matters ? fmt::format("<pre class=\"code\">{}</pre>\n", markup) : "";
+std::string excerpt(const presentation::Code& code, bool on_wide_card, std::size_t rows) {
+  if (code.empty() || (rows <= 1 && presentation::columns_wanted(code) == 0)) return {};
+  return code_markup(
+      presentation::rows_of(code, on_wide_card ? wide_card_columns : card_columns, rows),
+      on_wide_card ? "excerpt wide" : "excerpt");
 }
 
 }  // namespace smemlab::web

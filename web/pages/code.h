@@ -1,17 +1,19 @@
 #pragma once
 
-#include <span>
 #include <string>
 
-#include "source/diff/excerpt.h"
+#include "presentation/code.h"
 
-/// Source code as markup, in colour.
+/// Source code as markup, in colour, with numbered lines.
 namespace smemlab::web {
 
-/// The whole file, with numbered lines.
-std::string listing(source::Version file);
+/// The whole file.
+std::string listing(const source::Version& file);
 
-/// The lines that differ or are lit, and a few around them. Empty if there are none.
-std::string excerpt(source::Version before, source::Version after);
+/// Whether a line that matters would be broken on a card of the usual width.
+bool needs_wide_card(const presentation::Code& code);
+
+/// The lines that matter, and up to `rows` with those around them. Empty if there is no code.
+std::string excerpt(const presentation::Code& code, bool on_wide_card, std::size_t rows);
 
 }  // namespace smemlab::web

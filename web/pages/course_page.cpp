@@ -1,10 +1,31 @@
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
+
 #include "pages/edition.h"
 #include "pages/markup.h"
 #include "pages/page.h"
+#include "presentation/slide.h"
 
 namespace smemlab::web {
+
+namespace {
+
+/// For web/browser/main.ts, which knows the reader's progress.
+nlohmann::json standings_in(const course::Lesson& lesson) {
+  const auto words = [&](const course::LessonProgress& progress) {
+    const presentation::Standing standing = presentation::standing_in(lesson, progress);
+    return nlohmann::json{{"done", standing.done}, {"text", standing.text}};
+  };
+  nlohmann::json at = nlohmann::json::array();
+  for (std::size_t step = 0; step < lesson.steps.size(); ++step)
+    at.push_back(words({.step = step}));
+  return {{"at", at},
+          {"finished", words({.finished = true})},
+          {"solved", words({.finished = true, .exercise_passed = true})}};
+}
+
+}  // namespace
 
 // The prefix keeps a lesson called "index" from replacing the list.
 std::string file_name(const course::Lesson& lesson) { return "lesson-" + lesson.id + ".html"; }
@@ -18,9 +39,11 @@ std::string course_page(const course::Catalogue& catalogue) {
                           escape_markup(lesson.part.empty() ? "More lessons" : lesson.part));
     }
     part = &lesson.part;
-    body += fmt::format("<li><a class=\"card\" href=\"{}\"{}><b>{}</b><span>{}</span></a></li>\n",
-                        escape_markup(file_name(lesson)), attribute("lesson", lesson.id),
-                        escape_markup(lesson.title), message(lesson.summary));
+    body += fmt::format(
+        "<li><a class=\"card\" href=\"{}\"{}><b>{}</b><span>{}</span></a></li>\n",
+        escape_markup(file_name(lesson)),
+        attribute("lesson", lesson.id) + attribute("standings", json_text(standings_in(lesson))),
+        escape_markup(lesson.title), message(lesson.summary));
   }
   return whole_page(
       {.title = "smemlab: see what a CUDA kernel does to shared memory",

@@ -5,6 +5,7 @@
 
 #include "course/catalogue.h"
 #include "course/stage_run.h"
+#include "presentation/slide.h"
 #include "runs/runs.h"
 #include "support/output_file.h"
 
@@ -30,9 +31,14 @@ std::string lesson_page(const runs::Runs& runs, const course::Lesson& lesson,
                         const model::Settings& settings, const Edition& edition = {},
                         const Job& job = {});
 
-/// Steps through the findings and the end of one run, or of the first two side by side. `opening`
-/// holds messages, with `code` in backticks, that come first.
+/// What a page about a student's answer starts with.
+struct Feedback {
+  std::vector<std::string> lines;            ///< with `code` in backticks
+  std::optional<presentation::Slide> slide;  ///< of the run that they speak of
+};
+
+/// Steps through the findings and the end of one run, or of the first two side by side.
 std::string trace_page(const std::string& title, std::span<const model::Trace> runs,
-                       std::span<const std::string> opening = {});
+                       const Feedback& feedback = {});
 
 }  // namespace smemlab::web

@@ -8,10 +8,12 @@
 #include "pages/edition.h"
 #include "pages/markup.h"
 #include "pages/page.h"
-#include "pages/staging.h"
+#include "pages/slide_markup.h"
 
 namespace smemlab::web {
 namespace {
+
+using presentation::Slide;
 
 std::string question_markup(const course::Question& question) {
   std::string markup =
@@ -31,133 +33,122 @@ std::string question_markup(const course::Question& question) {
   return fmt::format("{}<div aria-live=\"polite\">{}</div></div>\n", markup, reasons);
 }
 
-class LessonWriter {
- public:
-  LessonWriter(const course::Lesson& lesson, const Edition& edition, Staging& staging, Album& album)
-      : lesson_(lesson), edition_(edition), staging_(staging), album_(album) {}
-
-  std::string step(const course::Step& step) {
-    const course::SceneSpec& scene = step.scene;
-    std::string text = prose(step.text);
-    if (!step.more.empty()) text += folded("More", prose(step.more));
-    if (step.question) text += question_markup(*step.question);
-    const std::string name = attribute("step", step.id);
-    if (!scene.has_picture) return section(step.title, text, "", name);
-    if (!scene.controls.empty() && !edition_.served) {
-      text +=
-          "<p class=\"origin\">This page shows one setting. The smemlab window, or your class's "
-          "server, can run others.</p>";
-    }
-    const bool secret = step.question || (scene.hide_right && !scene.right.empty());
-    return section(step.title, text + code_of(scene), staging_.stages_of(scene, album_, secret),
-                   name + settings_of(scene));
+/// The stages that run a kernel file, and its text.
+nlohmann::json kernel_file(const course::Lesson& lesson, const course::Stage& stage) {
+  std::vector<std::string> stages;
+  for (const course::Stage& each : lesson.stages) {
+    if (each.kernel == stage.kernel) stages.push_back(each.id);
   }
+  return {{"stage", stage.id},
+          {"title", stage.title},
+          {"stages", stages},
+          {"shipped", lesson.source(stage.kernel)}};
+}
 
-  std::string rule() {
-    const course::SceneSpec scene = scene_of_section(lesson_, lesson_.steps.size());
-    std::string commands;
-    for (const std::string& id : {scene.left, scene.right}) {
-      if (!id.empty())
-        commands += fmt::format("{}\n\n", fmt::join(plain_commands(lesson_, {id}), "\n"));
-    }
-    const std::string host = lesson_.source(lesson_.stage(scene.left).host);
-    return section(
-        "The rule to remember",
-        prose(lesson_.rule) + code_of(scene) + folded("The host program", listing({host})) +
-            folded("With NVIDIA's tools alone", "<pre>" + escape_markup(commands) + "</pre>"),
-        staging_.stages_of(scene, album_), attribute("rule", "") + settings_of(scene));
+/// What web/browser/workshop.ts lets the reader change.
+nlohmann::json settings_of(const Slide& slide) {
+  constexpr std::size_t most_choices = 33;
+  const course::Lesson& lesson = *slide.lesson;
+  const course::Stage& left = lesson.stage(slide.scene.left);
+  nlohmann::json parameters = nlohmann::json::array();
+  for (const course::Parameter& parameter : lesson.parameters) {
+    if (left.pinned.contains(parameter.name)) continue;
+    const std::int64_t now = slide.scene.values.at(parameter.name);
+    std::map<std::int64_t, std::string> choices{{now, std::to_string(now)}};
+    for (const std::int64_t value : parameter.spread(most_choices))
+      choices[value] = std::to_string(value);
+    for (const course::Choice& choice : parameter.choices) choices[choice.value] = choice.label;
+    parameters.push_back({{"name", parameter.name},
+                          {"label", parameter.label},
+                          {"value", now},
+                          {"choices", choices}});
   }
+  nlohmann::json kernels = nlohmann::json::array({kernel_file(lesson, left)});
+  if (const course::Stage& right = lesson.stage(slide.stages().back()); right.kernel != left.kernel)
+    kernels.push_back(kernel_file(lesson, right));
+  return {{"parameters", parameters},
+          {"kernels", kernels},
+          {"schedule", model::name(slide.scene.schedule)},
+          {"schedules", model::schedule_names}};
+}
 
-  std::string exercise(const course::Exercise& exercise) {
-    std::string text = prose(exercise.task);
-    for (std::size_t i = 0; i < exercise.hints.size(); ++i)
-      text += folded(fmt::format("Hint {}", i + 1), prose(exercise.hints[i]));
-    if (edition_.solutions) {
-      text += folded("The solution", prose(exercise.explanation) +
-                                         listing({lesson_.source(exercise.solution.kernel)}));
-    }
-    const std::string kernel = lesson_.source(exercise.faulty.kernel);
-    const std::string named = attribute("exercise", kernel);
-    if (edition_.served) return section("Exercise", text, stages(""), named);
+std::string step_text(const course::Step& step, const Edition& edition) {
+  std::string text = prose(step.text);
+  if (!step.more.empty()) text += folded("More", prose(step.more));
+  if (step.question) text += question_markup(*step.question);
+  if (step.scene.has_picture && !step.scene.controls.empty() && !edition.served) {
     text +=
-        "<p>" +
-        message(fmt::format("To check an answer: `smemlab grade {0} {0}.cu`, or ask for a link to "
-                            "your class's `smemlab serve`.",
-                            lesson_.id)) +
-        "</p>";
-    return section("Exercise", text, stages(card("The kernel to work on", "", listing({kernel}))),
-                   named);
+        "<p class=\"remark\">This page shows one setting. The smemlab window, or your class's "
+        "server, can run others.</p>";
   }
+  return text;
+}
 
- private:
-  /// A step that hides its right side shows the same code before and after the answer.
-  [[nodiscard]] std::string code_of(const course::SceneSpec& scene) const {
-    const course::Stage& stage = lesson_.stage(scene.left);
-    const std::string left = lesson_.source(stage.kernel);
-    const std::string right = scene.right.empty() || scene.hide_right
-                                  ? left
-                                  : lesson_.source(lesson_.stage(scene.right).kernel);
-    const std::string host = lesson_.source(stage.host);
-    const auto lit_left = scene.lines_in(left);
-    const auto lit_right = scene.lines_in(right);
-    const auto lit_host = scene.lines_in(host);
-    if (lit_left.empty() && lit_right.empty() && !lit_host.empty())
-      return excerpt({host, lit_host}, {host, lit_host});
-    return excerpt({left, lit_left}, {right, lit_right});
+std::string rule_asides(const Slide& slide) {
+  const course::Lesson& lesson = *slide.lesson;
+  std::string commands;
+  for (const std::string& id : slide.stages())
+    commands += fmt::format("{}\n\n", fmt::join(plain_commands(lesson, {id}), "\n"));
+  return aside("The host program", listing({lesson.source(lesson.stage(slide.scene.left).host)})) +
+         aside("With NVIDIA's tools alone", "<pre>" + escape_markup(commands) + "</pre>");
+}
+
+std::string exercise_section(const Slide& slide, const Edition& edition,
+                             const std::string& attributes) {
+  const course::Lesson& lesson = *slide.lesson;
+  const course::Exercise& exercise = *lesson.exercise;
+  std::string text = prose(exercise.task);
+  for (std::size_t i = 0; i < exercise.hints.size(); ++i)
+    text += folded(fmt::format("Hint {}", i + 1), prose(exercise.hints[i]));
+  if (edition.solutions) {
+    text += folded("The solution", prose(exercise.explanation) +
+                                       listing({lesson.source(exercise.solution.kernel)}));
   }
-
-  /// What web/browser/workshop.ts lets the reader change.
-  [[nodiscard]] std::string settings_of(const course::SceneSpec& scene) const {
-    if (!edition_.served) return {};
-    constexpr std::size_t most_choices = 33;
-    nlohmann::json parameters = nlohmann::json::array();
-    for (const course::Parameter& parameter : lesson_.parameters) {
-      const std::int64_t now = scene.values.at(parameter.name);
-      std::map<std::int64_t, std::string> choices{{now, std::to_string(now)}};
-      for (const std::int64_t value : parameter.spread(most_choices))
-        choices[value] = std::to_string(value);
-      for (const course::Choice& choice : parameter.choices) choices[choice.value] = choice.label;
-      parameters.push_back({{"name", parameter.name},
-                            {"label", parameter.label},
-                            {"value", now},
-                            {"choices", choices}});
-    }
-    nlohmann::json kernels = nlohmann::json::array();
-    for (const std::string& id : {scene.left, scene.right}) {
-      if (id.empty()) continue;
-      const course::Stage& stage = lesson_.stage(id);
-      kernels.push_back(
-          {{"stage", id}, {"title", stage.title}, {"text", lesson_.source(stage.kernel)}});
-    }
-    const nlohmann::json settings{{"parameters", parameters},
-                                  {"kernels", kernels},
-                                  {"schedule", model::name(scene.schedule)},
-                                  {"schedules", model::schedule_names}};
-    return attribute("settings",
-                     settings.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+  if (!edition.served) {
+    text += fmt::format("<p>{}</p>",
+                        message(fmt::format("To check an answer: `smemlab grade {0} {0}.cu`, or "
+                                            "ask for a link to your class's `smemlab serve`.",
+                                            lesson.id)));
   }
+  const std::string kernel = lesson.source(exercise.faulty.kernel);
+  return section(slide.title, text, stages(card("The kernel to work on", "", listing({kernel}))),
+                 attributes + attribute("exercise", kernel));
+}
 
-  const course::Lesson& lesson_;
-  const Edition& edition_;
-  Staging& staging_;
-  Album& album_;
-};
+std::string section_of(const course::Lesson& lesson, std::size_t index, const Edition& edition,
+                       presentation::Staging& staging, Album& album) {
+  const Slide slide = presentation::slide_of(lesson, index);
+  course::LessonProgress progress;
+  presentation::note_visit(lesson, index, progress);
+  std::string attributes = progress.finished ? attribute("finishes", "") : "";
+  if (slide.kind == Slide::Kind::exercise) return exercise_section(slide, edition, attributes);
+
+  const SlideMarkup markup = markup_of(slide, staging, album);
+  const std::string code = fmt::format("<div class=\"code-place\">{}</div>", markup.code);
+  if (slide.step != nullptr) attributes += attribute("step", slide.step->id);
+  if (edition.served && slide.scene.has_picture)
+    attributes += attribute("settings", json_text(settings_of(slide)));
+  return section(slide.title,
+                 slide.step != nullptr ? step_text(*slide.step, edition) + code
+                                       : fmt::format("<div class=\"rule\">{}</div>{}{}",
+                                                     prose(lesson.rule), code, rule_asides(slide)),
+                 markup.stages, attributes);
+}
 
 }  // namespace
 
 std::string lesson_page(const runs::Runs& runs, const course::Lesson& lesson,
                         const model::Settings& settings, const Edition& edition, const Job& job) {
-  Staging staging(runs, lesson, settings, job);
+  presentation::Staging staging(runs, settings, job);
   return within_size([&](Album& album) {
-    LessonWriter writer(lesson, edition, staging, album);
     std::string sections;
-    for (const course::Step& step : lesson.steps) sections += writer.step(step);
-    sections += writer.rule();
-    if (lesson.exercise) sections += writer.exercise(*lesson.exercise);
-    return whole_page(
-        {lesson.title, sections, album.packed(),
-         attribute("lesson", lesson.id) + (edition.served ? attribute("served", "") : ""),
-         edition.in_course});
+    for (std::size_t index = 0; index < presentation::slide_count(lesson); ++index)
+      sections += section_of(lesson, index, edition, staging, album);
+    return whole_page({lesson.title, sections, album.packed(),
+                       attribute("lesson", lesson.id) +
+                           (edition.served ? attribute("served", "") : "") +
+                           (edition.solutions ? attribute("solutions", "") : ""),
+                       edition.in_course});
   });
 }
 

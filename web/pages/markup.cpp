@@ -5,6 +5,7 @@
 #include <openssl/evp.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 namespace smemlab::web {
 
@@ -14,6 +15,10 @@ std::string base64(std::string_view bytes) {
                   reinterpret_cast<const unsigned char*>(bytes.data()),
                   static_cast<int>(bytes.size()));
   return text;
+}
+
+std::string json_text(const nlohmann::json& value) {
+  return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 std::string message(std::string_view text) {
@@ -72,6 +77,11 @@ std::string prose(const course::RichText& text) {
     markup += fmt::format("<{0}{1}>{2}</{0}>\n", tag, item, spans(paragraph));
   }
   return markup;
+}
+
+std::string aside(std::string_view summary, std::string_view markup) {
+  return fmt::format("<details class=\"aside\"><summary>{}</summary>\n{}</details>\n",
+                     escape_markup(summary), markup);
 }
 
 std::string folded(std::string_view summary, std::string_view markup) {

@@ -11,13 +11,39 @@ namespace smemlab::web {
 
 using replay::AccessId;
 
+namespace {
+
+std::string deed_text(const replay::Side& side, AccessId store) {
+  const replay::Flow& flow = side.flow();
+  return fmt::format("{}, {}", scene::thread_text(side, flow[store].thread),
+                     scene::line_text(flow.location_of(store)));
+}
+
+std::string read_note(const replay::Side& side, const replay::Flow::Access& read) {
+  using Kind = replay::Harm::Kind;
+  if (read.harm.kind == Kind::outside) return "outside its array";
+  if (read.harm.kind == Kind::misaligned) return "misaligned";
+  if (read.writer != replay::no_access) return deed_text(side, read.writer);
+  return read.harm.kind == Kind::unwritten ? "never written" : "";
+}
+
+}  // namespace
+
+/// A buffer that the block both reads and writes is drawn twice: as it was found, and as it is
+/// left.
+std::size_t SourceGraph::cell_of(const replay::Flow::Access& access) {
+  const bool is_input = access.place.space != model::Space::shared &&
+                        access.kind == model::EventKind::load && access.writer == replay::no_access;
+  return cells_.try_emplace({access.place, is_input}, cells_.size()).first->second;
+}
+
 std::size_t SourceGraph::stored(const replay::Side& side, AccessId store) {
   const auto [known, is_new] = stores_.try_emplace(store, nodes_.size());
   if (is_new) {
     const replay::Flow& flow = side.flow();
-    nodes_.push_back({fmt::format(
-        "{} = {} ({}, {})", flow.name_of(store), replay::value_text(side, store),
-        scene::thread_text(side, flow[store].thread), scene::line_text(flow.location_of(store)))});
+    nodes_.push_back({fmt::format("{} = {}", flow.name_of(store), replay::value_text(side, store)),
+                      flow[store].writes() ? deed_text(side, store) : "never written", false,
+                      cell_of(flow[store])});
     unfollowed_.push_back(store);
   }
   return known->second;
@@ -25,20 +51,22 @@ std::size_t SourceGraph::stored(const replay::Side& side, AccessId store) {
 
 std::size_t SourceGraph::read(const replay::Side& side, AccessId load) {
   const replay::Flow::Access& access = side.flow()[load];
-  if (access.writer != replay::no_access) return stored(side, access.writer);
-  using Kind = replay::Harm::Kind;
-  std::string label =
-      fmt::format("{} = {}{}", side.flow().name_of(load), replay::value_text(side, load),
-                  access.harm.kind == Kind::unwritten ? " (never written)"
-                  : access.harm.kind == Kind::outside ? " (outside its array)"
-                                                      : "");
-  const auto [known, is_new] = found_.try_emplace(label, nodes_.size());
-  if (is_new) nodes_.push_back({std::move(label)});
+  const std::string label =
+      fmt::format("{} = {}", side.flow().name_of(load), replay::read_text(side, load));
+  const std::string note = read_note(side, access);
+  const auto [known, is_new] = reads_.try_emplace({label, note, access.writer}, nodes_.size());
+  if (!is_new) return known->second;
+  nodes_.push_back({label, note, true, cell_of(access)});
+  if (access.writer != replay::no_access) {
+    const std::size_t writer = stored(side, access.writer);
+    nodes_[known->second].sources = {writer};
+  }
   return known->second;
 }
 
 std::size_t SourceGraph::node_of(const replay::Side& side, AccessId access) {
-  const std::size_t node = side.flow()[access].writes() ? stored(side, access) : read(side, access);
+  const bool is_read = side.flow()[access].kind == model::EventKind::load;
+  const std::size_t node = is_read ? read(side, access) : stored(side, access);
   while (!unfollowed_.empty()) {
     const AccessId store = unfollowed_.back();
     unfollowed_.pop_back();

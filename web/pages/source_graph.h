@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "replay/flow/flow.h"
@@ -10,19 +11,21 @@
 namespace smemlab::web {
 
 /// Where the values in the pictures of one block come from, for a page to follow without a trace.
-/// A node is a store, or a value that the block found in memory. Each call takes a side that
-/// stands in that block.
+/// A store's sources are reads, and a read's is the store that it saw, if there is one. Each call
+/// takes a side that stands in that block.
 class SourceGraph {
  public:
   struct Node {
-    std::string label;  ///< "tile[0][3] = 5 (thread 3, line 18)"
+    std::string label;  ///< "tile[0][3] = 5", as it was stored or read
+    std::string note;   ///< "thread 3, line 18", "never written"
+    bool is_read = false;
+    std::size_t cell = 0;  ///< the same for all nodes of one cell of a picture of memory
     std::vector<std::size_t> sources;
     bool cut = false;  ///< it has sources, for which there was no room
   };
 
   explicit SourceGraph(std::size_t most_nodes) : most_nodes_(most_nodes) {}
 
-  /// The node of the value that an access stored or read.
   std::size_t node_of(const replay::Side& side, replay::AccessId access);
 
   /// `replay::explain`, worked out once for each access.
@@ -34,11 +37,14 @@ class SourceGraph {
  private:
   std::size_t stored(const replay::Side& side, replay::AccessId store);
   std::size_t read(const replay::Side& side, replay::AccessId load);
+  std::size_t cell_of(const replay::Flow::Access& access);
 
   std::size_t most_nodes_;
   std::vector<Node> nodes_;
   std::map<replay::AccessId, std::size_t> stores_;
-  std::map<std::string, std::size_t> found_;  ///< by label
+  /// Reads of one value from one store are one node.
+  std::map<std::tuple<std::string, std::string, replay::AccessId>, std::size_t> reads_;
+  std::map<std::pair<replay::Place, bool>, std::size_t> cells_;
   std::vector<replay::AccessId> unfollowed_;
   std::map<std::pair<replay::AccessId, const model::Trace*>, std::string> sentences_;
 };

@@ -8,96 +8,105 @@
 #include "pages/edition.h"
 #include "pages/markup.h"
 #include "pages/page.h"
-#include "replay/flow/flow.h"
+#include "presentation/direction.h"
+#include "presentation/figures.h"
+#include "presentation/report.h"
+#include "presentation/run_choice.h"
 
 namespace smemlab::web {
 namespace {
 
 constexpr std::size_t most_findings = 40;
 
-/// The lines that a finding names in the first of its files.
-struct Cited {
-  const model::SourceFile* file = nullptr;
-  std::vector<std::uint32_t> lines;
-
-  Cited(const model::Program& program, const model::Finding& finding) {
-    for (const model::Location& place : finding.locations) {
-      if (place.file == model::no_id) continue;
-      if (file == nullptr) file = &program.files[place.file];
-      if (file == &program.files[place.file]) lines.push_back(place.line);
-    }
+class ReportWriter {
+ public:
+  ReportWriter(const std::vector<presentation::SharedTrace>& traces, const Feedback& feedback,
+               Album& album)
+      : feedback_(feedback), album_(album) {
+    player_.show(traces);
   }
+
+  std::string opening(const std::string& title) {
+    std::string words;
+    for (const std::string& line : feedback_.lines)
+      words += fmt::format("<p>{}</p>", replace_all(message(line), "\n", "<br>"));
+    if (player_.size() == 0 || !feedback_.slide) return section(title, words, "");
+    direct(player_, *feedback_.slide);
+    return section(title, words, stages_in(feedback_.slide->scene.view, Room::whole));
+  }
+
+  std::string finding(std::size_t side, const model::Finding& finding) {
+    const bool kept = player_.seek(side, finding);
+    player_.lead(side);
+    const presentation::Code code = presentation::code_of(player_.side(side).program(), finding);
+    const bool widens = player_.size() == 1 && needs_wide_card(code);
+    const std::string text = fmt::format(
+        "<p>{}.</p><p>{}</p>{}{}", message(finding.message), message(finding.remedy),
+        kept ? "" : "<p><em>The picture is of another moment.</em></p>", excerpt(code, widens, 12));
+    return section(fmt::format("{}: {}", name(severity(finding.kind)), name(finding.kind)), text,
+                   stages_in(presentation::view_for(player_.side(side), &finding),
+                             widens ? Room::beside_wide_card : Room::whole));
+  }
+
+  /// Only this section lists whole files, which may be long.
+  std::string end() {
+    player_.seek(replay::Viewpoint{.moment = "launch last, end"});
+    return section("The end of the run", "<p>A block of the last launch that was kept.</p>",
+                   stages_in(presentation::view_for(player_.side(player_.leader()), nullptr),
+                             Room::whole, true));
+  }
+
+ private:
+  static std::string files_of(const model::Trace& trace) {
+    std::string markup;
+    for (model::Id file = 0; file < trace.program.files.size(); ++file) {
+      if (trace.program.files[file].text.empty()) continue;
+      markup += folded(trace.program.files[file].path,
+                       listing(presentation::version_of(trace.program, file)));
+    }
+    if (const std::string& printed = trace.outcome.standard_output; !printed.empty())
+      markup += folded("What it printed", "<pre>" + escape_markup(printed) + "</pre>");
+    return markup;
+  }
+
+  /// The sides where they stand. `room` is that of a single one.
+  std::string stages_in(std::string_view view, Room room, bool with_files = false) {
+    std::string cards;
+    for (std::size_t i = 0; i < player_.size(); ++i) {
+      const model::Trace& trace = player_.side(i).trace();
+      const std::string title = feedback_.slide ? stage_title(*feedback_.slide, trace.label, true)
+                                : trace.label.empty() ? "The run"
+                                                      : trace.label;
+      cards +=
+          run_card(title, trace, presentation::figures_of(view).size(),
+                   (with_files ? files_of(trace) : "") +
+                       findings_markup(trace, presentation::findings_shown(trace, nullptr), true));
+    }
+    const std::size_t film = album_.add_film(player_, view, player_.size() > 1 ? Room::half : room);
+    return stages(cards, layout_attributes(view) + attribute("film", std::to_string(film)));
+  }
+
+  const Feedback& feedback_;
+  Album& album_;
+  replay::Player player_;
 };
-
-std::string_view view_for(const replay::Side& side, const model::Finding* finding) {
-  if (side.block() == nullptr) return "output";
-  if (finding != nullptr && finding->kind == model::FindingKind::bank_conflict) return "banks";
-  return side.flow().has_sources() ? "flow" : "memory";
-}
-
-/// The sides where they stand. Only the last section lists whole files, which may be long.
-std::string trace_stages(replay::Player& player, Album& album, const model::Finding* finding,
-                         bool with_files = false) {
-  if (player.size() == 0) return {};
-  std::string cards;
-  for (std::size_t i = 0; i < player.size(); ++i) {
-    const model::Trace& trace = player.side(i).trace();
-    std::string sources;
-    if (with_files) {
-      for (const model::SourceFile& file : trace.program.files) {
-        if (!file.text.empty()) sources += folded(file.path, listing({file.text}));
-      }
-      if (const std::string& printed = trace.outcome.standard_output; !printed.empty())
-        sources += folded("What it printed", "<pre>" + escape_markup(printed) + "</pre>");
-    }
-    cards += run_card(trace.label.empty() ? "The run" : trace.label, player.side(i), 1, sources);
-  }
-  const std::string_view view = view_for(player.side(player.leader()), finding);
-  return stages(cards, attribute("view", view) + attribute("film", std::to_string(album.add_film(
-                                                                       player, std::array{view}))));
-}
-
-std::string finding_section(replay::Player& player, Album& album, std::size_t side,
-                            const model::Finding& finding) {
-  const bool kept = player.seek(side, finding);
-  player.lead(side);
-  std::string text =
-      fmt::format("<p>{}.</p><p>{}</p>{}", message(finding.message), message(finding.remedy),
-                  kept ? "" : "<p><em>The picture is of another moment.</em></p>");
-  if (const Cited cited(player.side(side).program(), finding); cited.file != nullptr) {
-    const source::Version file{cited.file->text, cited.lines};
-    text += fmt::format("<p class=\"origin\">{}:{}</p>{}", escape_markup(cited.file->path),
-                        fmt::join(cited.lines, ", "), excerpt(file, file));
-  }
-  return section(fmt::format("{}: {}", name(severity(finding.kind)), name(finding.kind)), text,
-                 trace_stages(player, album, &finding));
-}
 
 }  // namespace
 
 std::string trace_page(const std::string& title, std::span<const model::Trace> runs,
-                       std::span<const std::string> opening) {
-  std::vector<std::shared_ptr<const model::Trace>> traces;
-  for (const model::Trace& run : runs)
+                       const Feedback& feedback) {
+  std::vector<presentation::SharedTrace> traces;
+  for (const model::Trace& run : runs.first(std::min(runs.size(), replay::Player::max_sides)))
     traces.emplace_back(std::shared_ptr<void>(), &run);  // not owned
   return within_size([&](Album& album) {
-    replay::Player player;
-    player.show(traces);
-    std::string words;
-    for (const std::string& line : opening)
-      words += fmt::format("<p>{}</p>", replace_all(message(line), "\n", "<br>"));
-    std::string sections =
-        opening.empty() ? "" : section(title, words, trace_stages(player, album, nullptr));
-    for (std::size_t side = 0; side < player.size(); ++side) {
+    ReportWriter writer(traces, feedback, album);
+    std::string sections = feedback.lines.empty() ? "" : writer.opening(title);
+    for (std::size_t side = 0; side < traces.size(); ++side) {
       const std::span findings = runs[side].findings;
       for (const model::Finding& finding : findings.first(std::min(findings.size(), most_findings)))
-        sections += finding_section(player, album, side, finding);
+        sections += writer.finding(side, finding);
     }
-    if (!runs.empty()) {
-      player.seek(replay::Viewpoint{.moment = "launch last, end"});
-      sections += section("The end of the run", "<p>A block of the last launch that was kept.</p>",
-                          trace_stages(player, album, nullptr, true));
-    }
+    if (!runs.empty()) sections += writer.end();
     return whole_page({title, sections, album.packed()});
   });
 }

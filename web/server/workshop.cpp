@@ -1,12 +1,15 @@
 #include "server/workshop.h"
 
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 #include <random>
 
+#include "pages/cards.h"
 #include "pages/edition.h"
 #include "pages/markup.h"
 #include "pages/page.h"
-#include "pages/staging.h"
+#include "pages/slide_markup.h"
 
 namespace smemlab::server {
 namespace {
@@ -16,10 +19,11 @@ using nlohmann::json;
 /// A reply is looked at once, and a class waits while it is drawn.
 constexpr unsigned reply_thrift = 1;
 
-std::string reply(json fields, const std::string& markup, const web::Album& album) {
-  fields["markup"] = markup;
+std::string reply(json fields, const web::SlideMarkup& markup, const web::Album& album) {
+  fields["code"] = markup.code;
+  fields["stages"] = markup.stages;
   fields["album"] = album.packed();
-  return fields.dump(-1, ' ', false, json::error_handler_t::replace);
+  return web::json_text(fields);
 }
 
 }  // namespace
@@ -62,7 +66,10 @@ const grading::Marker& Workshop::marker_of(const course::Lesson& lesson) {
 std::string Workshop::run(const std::string& request_text) {
   const json request = json::parse(request_text);
   const course::Lesson& lesson = catalogue_.at(request.at("lesson").get<std::string>());
-  course::SceneSpec scene = web::scene_of_section(lesson, request.at("section").get<std::size_t>());
+  presentation::Slide slide =
+      presentation::slide_of(lesson, request.at("section").get<std::size_t>());
+  slide.revealed = slide.kind == presentation::Slide::Kind::step;
+  course::SceneSpec& scene = slide.scene;
   if (!scene.has_picture) throw Error("this step runs nothing");
   for (const auto& [name, value] :
        parse_assignments(lesson, request.value("set", std::vector<std::string>())))
@@ -81,9 +88,8 @@ std::string Workshop::run(const std::string& request_text) {
     edits[lesson.stage(stage).kernel] = admitted.device_code;
   }
   web::Album album(reply_thrift);
-  const std::string markup =
-      web::Staging(runs_, lesson, settings_, job_, edits).stages_of(scene, album);
-  return reply({}, markup, album);
+  presentation::Staging staging(runs_, settings_, job_, edits);
+  return reply({}, web::markup_of(slide, staging, album), album);
 }
 
 std::string Workshop::check(const std::string& request_text) {
@@ -91,14 +97,17 @@ std::string Workshop::check(const std::string& request_text) {
   const course::Lesson& lesson = catalogue_.at(request.at("lesson").get<std::string>());
   const grading::Verdict verdict = marker_of(lesson)(request.at("answer").get<std::string>(), job_);
   web::Album album(reply_thrift);
-  std::string markup = web::stages("");
+  web::SlideMarkup markup{.stages = web::stages("")};
   if (verdict.failed_run) {
-    markup = web::Staging(runs_, lesson, settings_, job_)
-                 .stages_of(*verdict.failed_run, "Your answer",
-                            web::scene_of_section(lesson, lesson.steps.size() + 1).view, album);
+    presentation::Staging staging(runs_, settings_, job_);
+    markup =
+        web::markup_of(presentation::judged_slide(lesson, *verdict.failed_run), staging, album);
   }
-  return reply({{"passed", verdict.passed}, {"reason", web::message(verdict.reason)}}, markup,
-               album);
+  const presentation::Outcome outcome = presentation::outcome_of(verdict);
+  return reply({{"passed", verdict.passed},
+                {"verdict", fmt::format("<b class=\"{}\">{}</b> {}", web::class_of(outcome.tone),
+                                        outcome.text, web::message(outcome.explanation))}},
+               markup, album);
 }
 
 }  // namespace smemlab::server

@@ -1,1 +1,1 @@
-smemlab_library(authoring USES grading)
+smemlab_library(authoring USES presentation)

@@ -124,7 +124,8 @@ std::vector<std::string> record(const runs::Runs& runs, const std::vector<course
       failures.push_back(fmt::format("{}, stage {}: {}", lesson.id, stage, error.what()));
       continue;
     }
-    for (const auto& [file, traces] : files) outputs.at(file).write(model::file_bytes(traces));
+    for (const auto& [file, traces] : files)
+      std::ignore = outputs.at(file).write(model::file_bytes(traces));
   }
   return failures;
 }

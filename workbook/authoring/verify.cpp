@@ -11,8 +11,8 @@
 #include "authoring/letters.h"
 #include "authoring/prebuild.h"
 #include "authoring/sweep.h"
-#include "course/show_scene.h"
 #include "grading/judge.h"
+#include "presentation/direction.h"
 #include "runs/recorded_runs.h"
 #include "support/files.h"
 #include "support/parallel.h"
@@ -171,7 +171,7 @@ Faults check_step(const runs::Runs& runs, const course::Lesson& lesson,
   }
   replay::Player player;
   player.show(traces);
-  show_scene(player, scene);
+  presentation::direct(player, {.lesson = &lesson, .scene = scene});
   if (!scene.why.empty() && (player.size() == 0 || !player.side(0).subject)) {
     faults.push_back(fmt::format("finds no element \"{}\" in the block on show", scene.why));
   }

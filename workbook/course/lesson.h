@@ -132,6 +132,9 @@ inline constexpr std::array<std::string_view, 7> work_names{
     "global_loads", "global_stores",   "sectors",     "shared_accesses",
     "wavefronts",   "thread_accesses", "shared_bytes"};
 
+/// The id of the stage that is a student's answer to the exercise.
+inline constexpr std::string_view answer_stage = "exercise";
+
 struct Exercise {
   RichText task;
   std::vector<RichText> hints;  ///< from gentle to plain

@@ -1,8 +1,12 @@
 #include "source/diff/excerpt.h"
 
 #include <algorithm>
+#include <set>
+#include <span>
 #include <utility>
 
+#include "source/conditionals.h"
+#include "source/diff/line_breaks.h"
 #include "source/diff/line_diff.h"
 #include "support/text.h"
 
@@ -11,101 +15,135 @@ namespace {
 
 using Kind = ExcerptRow::Kind;
 
-std::size_t indent_of(std::string_view line) {
-  return std::min(line.find_first_not_of(" \t"), line.size());
-}
-
-/// Blank lines are left out. Unless they are lit, so are comments, and directives that both have.
-std::vector<ExcerptRow> unified(Version before, Version after) {
-  const std::vector<std::string_view> old_lines = split_lines(before.text);
-  const std::vector<std::string_view> new_lines = split_lines(after.text);
+/// All lines of both versions, but for the blank ones.
+std::vector<ExcerptRow> unified(const Version& before, const Version& after) {
+  std::vector<ExcerptRow> old_lines = all_rows(before);
+  std::vector<ExcerptRow> new_lines = all_rows(after);
   const Matching matching = match_lines(before.text, after.text);
-  const auto is_lit = [](Version version, std::size_t index) {
-    return std::ranges::count(version.lit, index + 1) != 0;
-  };
   std::vector<ExcerptRow> lines;
-  const auto add = [&](Kind kind, std::string_view text, bool lit) {
-    const bool is_aside =
-        trim(text).starts_with("//") || (kind == Kind::same && trim(text).starts_with('#'));
-    if (!trim(text).empty() && (lit || !is_aside))
-      lines.push_back({kind, replace_all(text, "\t", "  "), lit});
+  const auto add = [&](Kind kind, ExcerptRow& line) {
+    line.kind = kind;
+    if (!trim(line.text).empty()) lines.push_back(std::move(line));
   };
   std::size_t next = 0;
   for (std::size_t old = 0; old <= old_lines.size(); ++old) {
     const std::size_t partner = old < old_lines.size() ? matching.left[old] : new_lines.size();
     if (partner == unmatched) {
-      add(Kind::removed, old_lines[old], is_lit(before, old));
+      add(Kind::removed, old_lines[old]);
       continue;
     }
-    for (; next < partner; ++next) add(Kind::added, new_lines[next], is_lit(after, next));
-    if (old < old_lines.size())
-      add(Kind::same, old_lines[old], is_lit(before, old) || is_lit(after, next));
-    ++next;
+    for (; next < partner; ++next) add(Kind::added, new_lines[next]);
+    if (old == old_lines.size()) break;
+    old_lines[old].lit |= new_lines[next++].lit;
+    add(Kind::same, old_lines[old]);
   }
   return lines;
 }
 
-/// Breaks at a space where it can.
-void add_wrapped(std::vector<ExcerptRow>& rows, ExcerptRow line, std::size_t margin,
-                 std::size_t columns) {
-  std::string rest = line.text.substr(std::min(margin, indent_of(line.text)));
-  constexpr std::size_t deepest =
-      10;  // Further in, a line is aligned with one that may be broken here.
-  if (indent_of(rest) > deepest) rest.erase(0, indent_of(rest) - deepest);
-  const std::string hang(std::min(indent_of(rest) + 4, columns / 2), ' ');
-  while (rest.size() > columns) {
-    std::size_t end = rest.rfind(' ', columns);
-    if (end == std::string::npos || end <= hang.size()) end = columns;
-    while (end > hang.size() + 1 && continues_character(rest[end])) --end;
-    rows.push_back({line.kind, rest.substr(0, end), line.lit, std::exchange(line.continues, true)});
-    rest = hang + std::string(trim(std::string_view(rest).substr(end)));
+/// Chooses among the lines of a diff.
+class Selection {
+ public:
+  Selection(const Version& before, const Version& after, std::size_t columns)
+      : lines_(unified(before, after)),
+        conditionals_{conditionals_of(before.text), conditionals_of(after.text)},
+        columns_(columns) {
+    for (std::size_t at = 0; at < lines_.size(); ++at)
+      by_number_.at(version_of(at)).emplace_back(lines_[at].line, at);
   }
-  rows.push_back({line.kind, rest, line.lit, line.continues});
-}
 
-std::vector<ExcerptRow> rows_of(std::span<const ExcerptRow> lines, const std::vector<bool>& chosen,
-                                std::size_t columns) {
-  std::size_t margin = SIZE_MAX;
-  for (std::size_t at = 0; at < lines.size(); ++at) {
-    if (chosen[at]) margin = std::min(margin, indent_of(lines[at].text));
+  using Chosen = std::set<std::size_t>;
+
+  [[nodiscard]] const std::vector<ExcerptRow>& lines() const { return lines_; }
+
+  /// Adds a line, and the directives that decide whether it is compiled.
+  void choose(Chosen& chosen, std::size_t at) const {
+    chosen.insert(at);
+    const auto& numbered = by_number_.at(version_of(at));
+    for (const Conditional& conditional : conditionals_.at(version_of(at))) {
+      if (!conditional.spans(lines_[at].line)) continue;
+      for (const std::uint32_t directive : conditional.directives) {
+        const auto found = std::ranges::lower_bound(numbered, std::pair(directive, std::size_t{0}));
+        if (found != numbered.end() && found->first == directive) chosen.insert(found->second);
+      }
+    }
   }
+
+  [[nodiscard]] std::vector<ExcerptRow> rows_of(const Chosen& chosen) const {
+    std::size_t margin = SIZE_MAX;
+    for (const std::size_t at : chosen) {
+      if (!trim(lines_[at].text).starts_with('#'))
+        margin = std::min(margin, indent_of(lines_[at].text));
+    }
+    std::vector<ExcerptRow> rows;
+    for (const std::size_t at : chosen) {
+      if (!rows.empty() && !chosen.contains(at - 1)) rows.push_back({Kind::gap, "\u2026"});
+      std::ranges::move(broken(lines_[at], margin, columns_), std::back_inserter(rows));
+    }
+    return rows;
+  }
+
+ private:
+  [[nodiscard]] std::size_t version_of(std::size_t at) const {
+    return lines_[at].kind == Kind::added ? 1 : 0;
+  }
+
+  std::vector<ExcerptRow> lines_;
+  std::array<std::vector<Conditional>, 2> conditionals_;
+  /// For each version: a line's number, and its index in `lines_`.
+  std::array<std::vector<std::pair<std::uint32_t, std::size_t>>, 2> by_number_;
+  std::size_t columns_;
+};
+
+}  // namespace
+
+std::vector<ExcerptRow> all_rows(const Version& file) {
+  const std::string text = replace_all(file.text, "\t", "  ");
+  const std::vector<Syntax> syntax = classify(text);
   std::vector<ExcerptRow> rows;
-  for (std::size_t at = 0; at < lines.size(); ++at) {
-    if (!chosen[at]) continue;
-    if (!rows.empty() && !chosen[at - 1]) rows.push_back({Kind::gap, "\u2026"});
-    add_wrapped(rows, lines[at], margin, columns);
+  for (const std::string_view line : split_lines(text)) {
+    const auto start = syntax.begin() + (line.data() - text.data());
+    rows.push_back({.text = std::string(line),
+                    .syntax = {start, start + std::ssize(line)},
+                    .line = static_cast<std::uint32_t>(rows.size() + 1)});
+  }
+  for (const std::uint32_t line : file.lit) {
+    if (line - 1 < rows.size()) rows[line - 1].lit = true;
+  }
+  for (const std::uint32_t line : file.compiled_out) {
+    if (line - 1 < rows.size()) rows[line - 1].compiled_out = true;
   }
   return rows;
 }
 
-}  // namespace
-
-std::vector<ExcerptRow> excerpt(Version before, Version after, std::size_t columns,
+std::vector<ExcerptRow> excerpt(const Version& before, const Version& after, std::size_t columns,
                                 std::size_t rows) {
-  columns = std::max<std::size_t>(columns, 8);
-  const std::vector<ExcerptRow> lines = unified(before, after);
-  std::vector<bool> chosen;
-  std::ranges::transform(lines, std::back_inserter(chosen), [](const ExcerptRow& line) {
-    return line.lit || line.kind != Kind::same;
-  });
-  // With nothing to point at, the end of a kernel says more than its start.
-  if (!lines.empty() && std::ranges::count(chosen, true) == 0) chosen.back() = true;
-  std::vector<ExcerptRow> shown = rows_of(lines, chosen, columns);
-  if (rows != 0 && shown.size() > rows && std::ranges::any_of(lines, &ExcerptRow::lit)) {
-    for (std::size_t at = 0; at < lines.size(); ++at) chosen[at] = lines[at].lit;
-    shown = rows_of(lines, chosen, columns);
+  const Selection selection(before, after, std::max<std::size_t>(columns, 8));
+  const std::vector<ExcerptRow>& lines = selection.lines();
+  Selection::Chosen lit;
+  Selection::Chosen chosen;
+  for (std::size_t at = 0; at < lines.size(); ++at) {
+    const bool is_changed = lines[at].kind != Kind::same && !trim(lines[at].text).starts_with("//");
+    if (lines[at].lit) selection.choose(lit, at);
+    if (lines[at].lit || is_changed) selection.choose(chosen, at);
   }
+  // With nothing to point at, the end of a kernel says more than its start.
+  if (chosen.empty() && !lines.empty() && rows != 0) selection.choose(chosen, lines.size() - 1);
+  std::vector<ExcerptRow> shown = selection.rows_of(chosen);
+  if (rows != 0 && shown.size() > rows && !lit.empty()) shown = selection.rows_of(chosen = lit);
+
   for (bool grew = true; grew;) {
     grew = false;
-    const std::vector<bool> edge = chosen;
-    for (std::size_t at = 0; at < lines.size(); ++at) {
-      const bool adjoins = (at > 0 && edge[at - 1]) || (at + 1 < lines.size() && edge[at + 1]);
-      if (edge[at] || !adjoins) continue;
-      chosen[at] = true;
-      std::vector<ExcerptRow> more = rows_of(lines, chosen, columns);
-      chosen[at] = more.size() <= std::max(rows, shown.size());
-      if (chosen[at]) shown = std::move(more);
-      grew |= chosen[at];
+    for (const std::size_t edge : Selection::Chosen(chosen)) {
+      for (const std::size_t at : {edge - 1, edge + 1}) {
+        if (at >= lines.size() || chosen.contains(at)) continue;
+        Selection::Chosen more = chosen;
+        selection.choose(more, at);
+        std::vector<ExcerptRow> longer = selection.rows_of(more);
+        if (longer.size() > std::max(rows, shown.size())) continue;
+        chosen = std::move(more);
+        shown = std::move(longer);
+        grew = true;
+      }
     }
   }
   return shown;

@@ -114,6 +114,12 @@ std::string value_text(const Side& side, AccessId id) {
   return format_bytes(side, id, side.flow().cell_value(id));
 }
 
+std::string read_text(const Side& side, AccessId load) {
+  const Flow::Access& access = side.flow()[load];
+  if (access.kind != model::EventKind::atomic) return value_text(side, load);
+  return access.writer == no_access ? "?" : value_text(side, access.writer);
+}
+
 std::string harm_text(const Side& side, AccessId harmful) {
   const Flow& flow = side.flow();
   const auto [kind, other] = flow[harmful].harm;

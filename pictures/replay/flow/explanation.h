@@ -20,6 +20,9 @@ std::optional<bool> is_wrong(const Side& side, AccessId store, const Side* refer
 /// "36676", or "?" if it was not recorded.
 std::string value_text(const Side& side, AccessId id);
 
+/// The same of what an access read, which for an atomic is what it found.
+std::string read_text(const Side& side, AccessId load);
+
 /// "thread 32 read before[31] after thread 31 had replaced it"
 std::string harm_text(const Side& side, AccessId harmful);
 

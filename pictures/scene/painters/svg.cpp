@@ -152,23 +152,18 @@ std::string to_svg(const Scene& scene, Colour background, std::string_view title
   return out + "</svg>\n";
 }
 
-std::string svg_file(View& view, replay::Player& player, ThemeKind theme, Point size) {
+std::string svg_file(View& view, replay::Player& player, ThemeKind theme, Point size,
+                     std::string_view caption) {
   Canvas canvas(Theme(theme, std::clamp(size.y / 540, 1.0F, size.x / 320)), svg_medium, size);
   Box box = Box{{}, size}.inset(std::round(canvas.px(8)));
   Box footer = box.take_bottom(std::round(canvas.px(text_size + 3)));
-  std::string engines;
-  for (const std::size_t side : sides_shown(canvas, player)) {
-    const std::string name = side_name(player, side);
-    engines += fmt::format("{}{}{}{}", engines.empty() ? "" : "; ", name, name.empty() ? "" : ": ",
-                           player.side(side).trace().provenance.label());
-  }
   {
     const FontScope font(canvas, Font::text, small_size);
-    canvas.label(footer, engines, canvas.colours().muted);
+    canvas.label(footer, caption, canvas.colours().muted);
   }
   view.lay_out(canvas, player, box);
   const Colour background = canvas.colours().panel;
-  return to_svg(std::move(canvas).finish(), background, engines);
+  return to_svg(std::move(canvas).finish(), background, caption);
 }
 
 }  // namespace smemlab::scene

@@ -73,7 +73,7 @@ Stage read_stage(const Toml& toml, const Lesson& lesson, Mistakes& mistakes) {
   Stage stage{.id = table.text("id"), .title = table.text("title"), .line = table.line()};
   if (stage.id.empty()) return stage;
   if (!is_id(stage.id)) table.complain("id", "`id` takes lower-case letters, digits and hyphens");
-  if (stage.id == "exercise" || stage.id == "solution" ||
+  if (stage.id == answer_stage || stage.id == "solution" ||
       std::ranges::find(lesson.stages, stage.id, &Stage::id) != lesson.stages.end()) {
     table.complain("id", fmt::format("the id `{}` is taken", stage.id));
   }
@@ -188,7 +188,7 @@ Exercise read_exercise(const Toml& toml, const Lesson& lesson, Mistakes& mistake
   if (const Toml* name = table.find("finding", Toml::Kind::text)) {
     exercise.finding = read_kind(*name, mistakes);
   }
-  exercise.faulty = {.id = "exercise",
+  exercise.faulty = {.id = std::string(answer_stage),
                      .title = "Exercise",
                      .kernel = read_path(table, "kernel", "exercise.cu", lesson, "kernels"),
                      .host = read_path(table, "host", "main.cu", lesson, "lessons"),

@@ -8,6 +8,7 @@ namespace smemlab::scene {
 class MemoryView final : public View {
  public:
   void lay_out(Canvas& canvas, replay::Player& player, Box box) override;
+  void set_plain(bool plain) override { options.plain = plain; }
 
   [[nodiscard]] const MemoryPane& pane_of(std::size_t side) const { return panes_[side]; }
 

@@ -1,0 +1,1 @@
+smemlab_tests(presentation smemlab_presentation smemlab_runner)

@@ -1,0 +1,65 @@
+#include "pages/slide_markup.h"
+
+#include "pages/cards.h"
+#include "pages/code.h"
+#include "pages/markup.h"
+#include "pages/page.h"
+#include "presentation/figures.h"
+#include "presentation/report.h"
+
+namespace smemlab::web {
+namespace {
+
+using presentation::Slide;
+using presentation::StagedRun;
+
+std::string card_of(const Slide& slide, const StagedRun& run, const std::string& kernel) {
+  if (!run.trace) return error_card(run.title, run.error);
+  const bool is_answer = slide.kind == Slide::Kind::exercise;
+  const auto findings =
+      presentation::findings_shown(*run.trace, run.edited ? nullptr : slide.lesson);
+  return run_card(
+      run.title, *run.trace, presentation::figures_of(slide.scene.view).size(),
+      (is_answer ? ""
+                 : aside("The whole kernel", listing({kernel, slide.scene.lines_in(kernel)}))) +
+          findings_markup(*run.trace, findings, !is_answer || !secrets_of(slide).remedies));
+}
+
+}  // namespace
+
+SlideMarkup markup_of(const Slide& slide, presentation::Staging& staging, Album& album) {
+  const std::vector<StagedRun> runs =
+      slide.scene.has_picture ? staging.runs_of(slide) : std::vector<StagedRun>();
+  const presentation::Code code = code_of(
+      slide, [&](const auto& file) { return staging.source(slide, file); }, traces_of(runs));
+  // A question leaves room only for the lines that matter, unless the code has a card to itself.
+  const presentation::Secrets secrets = secrets_of(slide);
+  const bool has_room = slide.question() == nullptr || secrets.right_side;
+  const bool widens = runs.size() == 1 && needs_wide_card(code);
+  SlideMarkup markup{.code = excerpt(code, widens, has_room ? 10 : 1)};
+  if (runs.empty()) return markup;
+
+  std::string cards;
+  for (const StagedRun& run : runs)
+    cards += card_of(slide, run, staging.source(slide, run.stage->kernel));
+  std::string attributes = layout_attributes(slide.scene.view);
+  replay::Player player;
+  const Room room = runs.size() > 1 ? Room::half : widens ? Room::beside_wide_card : Room::whole;
+  const auto add_film = [&](std::string_view name, const Slide& shown) {
+    const bool reached = show(player, shown, runs);
+    if (player.size() != 0)
+      attributes += attribute(name, std::to_string(album.add_film(player, slide.scene.view, room)));
+    return reached;
+  };
+  Slide revealed = slide;
+  revealed.revealed = slide.revealed || secrets.pending();
+  if (!add_film("film", revealed))
+    cards += "<p class=\"missed\">This run does not reach the moment that the step describes.</p>";
+  if (secrets.pending()) add_film("secret-film", slide);
+  if (secrets.right_side) attributes += attribute("hides-right", "");
+  if (secrets.outcome) attributes += attribute("hides-outcome", "");
+  markup.stages = stages(cards, attributes);
+  return markup;
+}
+
+}  // namespace smemlab::web

@@ -1,0 +1,1 @@
+smemlab_library(presentation USES grading)

@@ -1,0 +1,120 @@
+#include "presentation/code.h"
+
+#include <algorithm>
+#include <map>
+
+#include "source/conditionals.h"
+
+namespace smemlab::presentation {
+namespace {
+
+using source::ExcerptRow;
+
+source::Version lit_version(const course::SceneSpec& scene, std::string text) {
+  std::vector<std::uint32_t> lit = scene.lines_in(text);
+  return {std::move(text), std::move(lit)};
+}
+
+void mark_compiled_out(source::Version& version, const SharedTrace& trace) {
+  if (!trace) return;
+  const auto& files = trace->program.files;
+  const auto file = std::ranges::find(files, version.text, &model::SourceFile::text);
+  if (file != files.end())
+    version.compiled_out = version_of(trace->program, file - files.begin()).compiled_out;
+}
+
+bool has_lit_lines(const CodeFile& file) {
+  return !file.before.lit.empty() || !file.after.lit.empty();
+}
+
+}  // namespace
+
+Code code_of(const Slide& slide, const SourceReader& read, std::span<const SharedTrace> traces) {
+  const course::SceneSpec& scene = slide.scene;
+  if (slide.kind == Slide::Kind::exercise || (!scene.has_picture && scene.lines.empty())) return {};
+  const course::Stage& left = slide.lesson->stage(scene.left);
+  // A step that hides its right side shows the same code before and after the reveal.
+  const course::Stage& right =
+      scene.right.empty() || scene.hide_right ? left : slide.lesson->stage(scene.right);
+  CodeFile kernel{"", lit_version(scene, read(left.kernel)),
+                  lit_version(scene, read(right.kernel))};
+  if (!traces.empty()) {
+    mark_compiled_out(kernel.before, traces.front());
+    mark_compiled_out(kernel.after, &right == &left ? traces.front() : traces.back());
+  }
+  CodeFile host{"the host program", lit_version(scene, read(left.host)),
+                lit_version(scene, read(right.host))};
+  // A piece of text that both have is meant of the kernel.
+  course::SceneSpec of_host = scene;
+  std::erase_if(of_host.lines, [&](const std::string& piece) {
+    return kernel.before.text.find(piece) != std::string::npos ||
+           kernel.after.text.find(piece) != std::string::npos;
+  });
+  host.before.lit = of_host.lines_in(host.before.text);
+  host.after.lit = of_host.lines_in(host.after.text);
+  if (!has_lit_lines(host)) return {kernel};
+  if (!has_lit_lines(kernel)) return {host};
+  kernel.name = "the kernel";
+  return {host, kernel};
+}
+
+source::Version version_of(const model::Program& program, model::Id file) {
+  std::vector<std::uint32_t> built;
+  const auto add = [&](model::Location location) {
+    if (location.file == file) built.push_back(location.line);
+  };
+  for (const model::Site& site : program.sites) add(site.location);
+  for (const model::Site& call : program.calls) add(call.location);
+  for (const model::Variable& variable : program.variables) add(variable.declared);
+  for (const model::SharedArray& array : program.arrays) add(array.declared);
+  const std::string& text = program.files[file].text;
+  return {.text = text, .compiled_out = source::compiled_out_lines(text, built)};
+}
+
+Code code_of(const model::Program& program, const model::Finding& finding) {
+  std::map<model::Id, std::vector<std::uint32_t>> cited;
+  for (const model::Location& place : finding.locations) {
+    if (place.known()) cited[place.file].push_back(place.line);
+  }
+  Code code;
+  for (const auto& [file, lines] : cited) {
+    source::Version version = version_of(program, file);
+    version.lit = lines;
+    code.push_back({program.files[file].path, version, version});
+  }
+  return code;
+}
+
+std::vector<ExcerptRow> rows_of(const Code& code, std::size_t columns, std::size_t rows) {
+  std::vector<ExcerptRow> all;
+  for (const CodeFile& file : code) {
+    if (!file.name.empty()) all.push_back({.kind = ExcerptRow::Kind::title, .text = file.name});
+    // The last file gets the room that is left for the lines around those that matter.
+    const bool fills = rows != 0 && &file == &code.back();
+    const std::size_t room = fills       ? std::max(rows, all.size() + 1) - all.size()
+                             : rows == 0 ? 0
+                                         : 1;
+    std::ranges::move(source::excerpt(file.before, file.after, columns, room),
+                      std::back_inserter(all));
+  }
+  return all;
+}
+
+std::size_t columns_wanted(const Code& code) {
+  constexpr std::size_t any_line = 1000;
+  std::size_t widest = 0;
+  for (const ExcerptRow& row : rows_of(code, any_line, 0))
+    widest = std::max(widest, row.text.size());
+  return widest;
+}
+
+std::size_t digits_of_lines(const Code& code) {
+  std::ptrdiff_t lines = 1;
+  for (const CodeFile& file : code) {
+    lines = std::max({lines, std::ranges::count(file.before.text, '\n'),
+                      std::ranges::count(file.after.text, '\n')});
+  }
+  return std::to_string(lines + 1).size();
+}
+
+}  // namespace smemlab::presentation

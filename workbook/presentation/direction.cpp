@@ -1,0 +1,72 @@
+#include "presentation/direction.h"
+
+#include <algorithm>
+
+#include "replay/find.h"
+#include "replay/flow/rounds.h"
+#include "replay/layout.h"
+#include "scene/views.h"
+
+namespace smemlab::presentation {
+namespace {
+
+void select_first_cell(replay::Player& player, const std::string& phrase) {
+  for (std::size_t i = 0; i < player.size(); ++i) {
+    const replay::Side& side = player.side(i);
+    const std::vector<replay::ByteRange> cells = replay::find_cells(side, phrase);
+    if (!cells.empty()) return player.select(i, side.layout().cell_at(cells.front().offset).range);
+  }
+}
+
+/// A verdict names the finding that the exercise is about before any graver one.
+void seek_exercise_finding(replay::Player& player, const course::Exercise& exercise) {
+  const model::Trace& trace = player.side(0).trace();
+  const auto finding = std::ranges::find(trace.findings, exercise.finding, &model::Finding::kind);
+  if (finding == trace.findings.end()) return;
+  if (const auto moment = replay::best_moment(trace, *finding)) player.seek(0, *moment);
+}
+
+}  // namespace
+
+bool direct(replay::Player& player, const Slide& slide) {
+  if (player.size() == 0) return true;
+  const course::SceneSpec& scene = slide.scene;
+  replay::Viewpoint wanted{scene.moment, scene.cells, scene.colouring, scene.right_moment,
+                           scene.why};
+  if (player.size() == 1 && player.side(0).trace().label != scene.left) {
+    wanted.moment = scene.right_moment.empty() ? scene.moment : scene.right_moment;
+  }
+  const bool found = player.seek(wanted);
+  if (scene::view_named(scene.view).traits.of_selected_cell && !scene.cells.empty())
+    select_first_cell(player, scene.cells.front());
+  if (slide.judged_run) seek_exercise_finding(player, *slide.lesson->exercise);
+  // A run that kept no block has no end to stand at, and nothing is amiss.
+  return found || slide.kind != Slide::Kind::step ||
+         (scene.moment == "end" && scene.right_moment.empty());
+}
+
+void keep_secrets(replay::Player& player, const Secrets& secrets) {
+  player.tells_cause = !secrets.cause;
+  player.second_side_hidden = secrets.right_side;
+}
+
+void Timeline::go_to(replay::Player& player, std::size_t stop) const {
+  player.seek(leader, player.side(leader).moment_at(stops.at(stop).position));
+}
+
+Timeline timeline_of(const replay::Player& player, std::string_view view) {
+  Timeline timeline{.leader = player.shown_leader()};
+  const replay::Side& side = player.side(timeline.leader);
+  if (side.block() != nullptr && !scene::view_named(view).traits.of_whole_run) {
+    for (const replay::Phase& phase : replay::phases_of(side))
+      timeline.stops.push_back({phase.label, phase.end});
+  }
+  const model::Position now = side.point().position;
+  const auto at = std::ranges::lower_bound(timeline.stops, now, {}, &Stop::position);
+  timeline.present = at - timeline.stops.begin();
+  if (at == timeline.stops.end() || at->position != now)
+    timeline.stops.insert(at, {"this moment", now});
+  return timeline;
+}
+
+}  // namespace smemlab::presentation

@@ -1,0 +1,42 @@
+#include "presentation/report.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "replay/flow/flow.h"
+#include "support/text.h"
+
+namespace smemlab::presentation {
+
+std::vector<const model::Finding*> findings_shown(const model::Trace& trace,
+                                                  const course::Lesson* lesson) {
+  std::vector<const model::Finding*> shown;
+  for (const model::Finding& finding : trace.findings) {
+    const bool is_off_topic =
+        lesson != nullptr && severity(finding.kind) == model::Severity::advice &&
+        std::ranges::count(lesson->teaches, finding.kind) == 0 &&
+        std::ranges::count(lesson->stage(trace.label).findings, finding.kind) == 0;
+    if (!is_off_topic) shown.push_back(&finding);
+  }
+  return shown;
+}
+
+std::string extent_of_silence(const model::Trace& trace) {
+  if (!trace.findings.empty() || trace.coverage.blocks_checked == 0) return {};
+  std::string text = fmt::format(
+      "in {}{}.", counted(trace.coverage.blocks_checked, "block"),
+      trace.has(model::Problem::Kind::not_done) ? " so far, but the run did not finish" : "");
+  if (const std::vector<std::string> unchecked = trace.unchecked(); !unchecked.empty())
+    text += fmt::format(" Not checked: {}.", fmt::join(unchecked, "; "));
+  return text;
+}
+
+std::string_view view_for(const replay::Side& side, const model::Finding* finding) {
+  if (side.block() == nullptr) return "output";
+  if (finding != nullptr && finding->kind == model::FindingKind::bank_conflict) return "banks";
+  return side.flow().has_sources() ? "flow" : "memory";
+}
+
+}  // namespace smemlab::presentation
