@@ -23,7 +23,9 @@ std::string with_semantics(std::string_view block) {
 }  // namespace
 
 void migrate_from_format_1(std::string_view tag, std::string& payload) {
-  if (tag == "BLCK") payload = with_semantics(payload);
+  // One that was never run again: not whole, and with five empty lists.
+  constexpr std::size_t empty_replay_size = 1 + (5 * sizeof(std::uint32_t));
+  if (tag == "BLCK") payload = with_semantics(payload).append(empty_replay_size, '\0');
   if (tag == "ENGN") {
     Provenance provenance{.format = 1};
     from_json_text(payload, provenance);

@@ -53,12 +53,13 @@ void put_count(std::string& bytes, const std::vector<T>& items) {
   put(bytes, static_cast<std::uint32_t>(items.size()));
 }
 
-/// Calls `visit` for each list of a `Replay`, in the file's order. None of their items has padding.
+/// Calls `visit` for each list of plain items in a `Replay`, in the file's order. None has padding.
 template <typename SomeReplay, typename Visit>
 void for_each_list(SomeReplay& replay, Visit&& visit) {
   std::apply([&](auto&... list) { (visit(list), ...); },
              std::tie(replay.value_from, replay.address_from, replay.joins, replay.lines,
-                      replay.sample_steps));
+                      replay.sample_steps, replay.slices, replay.parts, replay.turns,
+                      replay.constant_loads));
 }
 
 void pack_events(std::string& bytes, const Activity& activity) {
@@ -128,6 +129,12 @@ std::string pack_block(const Block& block) {
     put_count(bytes, list);
     put_all(bytes, std::span(list));
   });
+  put_count(bytes, block.replay.constants);
+  for (const Constant& constant : block.replay.constants) {
+    put(bytes, constant.variable);
+    put_count(bytes, constant.bytes);
+    put_all(bytes, std::span(constant.bytes));
+  }
   return bytes;
 }
 
@@ -150,9 +157,13 @@ Block unpack_block(std::string_view bytes) {
     Fault& fault = block.faults.emplace_back();
     get(bytes, fault.event, fault.lanes, fault.kind, fault.other_event, fault.other_thread);
   }
-  if (bytes.empty()) return block;  // as in format 1
   block.replay.whole = get_flag(bytes);
   for_each_list(block.replay, [&](auto& list) { get_all(bytes, list, get_count(bytes)); });
+  for (std::uint32_t left = get_count(bytes); left > 0; --left) {
+    Constant& constant = block.replay.constants.emplace_back();
+    get(bytes, constant.variable);
+    get_all(bytes, constant.bytes, get_count(bytes));
+  }
   return block;
 }
 

@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "model/format_1.h"
+#include "model/format_2.h"
 #include "model/json.h"
 #include "model/packing.h"
 #include "model/validate.h"
@@ -133,6 +134,7 @@ void Reader::feed(std::string_view bytes) {
     if (tag != "FIND" && tag != "LINE" && tag != "COVR") unpacked_bytes_ += payload.size();
     if (unpacked_bytes_ > max_file_bytes) throw Error("the trace unpacks to more than 4 GiB");
     if (version_ == 1) migrate_from_format_1(tag, payload);
+    if (version_ <= 2) migrate_from_format_2(tag, payload);
     read_chunk(tag, payload);
     rest = chunk;
   }

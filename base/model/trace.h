@@ -15,7 +15,7 @@
 namespace smemlab::model {
 
 /// Of the trace files that this smemlab writes.
-inline constexpr std::uint32_t format_version = 2;
+inline constexpr std::uint32_t format_version = 3;
 
 /// Which engine made a trace.
 struct Provenance {
@@ -25,7 +25,7 @@ struct Provenance {
   std::uint64_t seed = 0;
   bool optimised = false;  ///< of the optimised PTX instead of the debug build
   /// That the run was first written in. Format 1 has no `Semantics`, no fence, no exchange and no
-  /// host event, whatever the program did.
+  /// host event, whatever the program did. Format 2 has no loads from constant memory.
   std::uint32_t format = format_version;
   bool recorded = false;  ///< read from a file rather than run just now; not stored
 

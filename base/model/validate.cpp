@@ -141,20 +141,56 @@ void check(const Program& program, const HostActivity& host) {
   }
 }
 
+void check_sets(const Replay& replay) {
+  std::size_t sets = replay.first_join();
+  for (const auto& [one, other] : replay.joins)
+    require(std::max(one, other) < sets++, "a source comes from a later one");
+  const auto check_set = [&](SourceSet set) { require(set < sets, "an id is out of range"); };
+  std::ranges::for_each(replay.value_from, check_set);
+  std::ranges::for_each(replay.address_from, check_set);
+  std::ranges::for_each(replay.constant_loads, check_set, &ConstantLoad::address_from);
+  for (const Slice& slice : replay.slices)
+    require(slice.load < replay.first_slice() - 1, "an id is out of range");
+  require(std::ranges::is_sorted(replay.parts, {}, &StoredPart::store),
+          "a block's records are out of order");
+  for (const StoredPart& part : replay.parts) {
+    check_id(part.store, replay.value_from);
+    check_set(part.from);
+    require(part.is_copy == 0 || (part.from != 0 && part.from < replay.first_join()),
+            "a copy is not of one load");
+  }
+  for (const Turn& turn : replay.turns) {
+    check_id(turn.store, replay.value_from);
+    check_set(turn.condition_from);
+  }
+}
+
+void check_constants(const Program& program, const Launch& launch, const Activity& activity,
+                     const Replay& replay) {
+  for (const Constant& constant : replay.constants) check_id(constant.variable, program.variables);
+  for (const ConstantLoad& load : replay.constant_loads) {
+    check_id(load.constant, replay.constants);
+    require(load.position <= activity.end() && !activity.events.empty() &&
+                load.thread < launch.block.count() && load.width <= 16,
+            "a load from constant memory doesn't fit its block");
+    check(program, launch,
+          Event{.path = load.path,
+                .site = load.site,
+                .lanes = 1,
+                .width = static_cast<std::uint8_t>(load.width)});
+  }
+}
+
 void check(const Program& program, const Launch& launch, const Activity& activity,
            const Replay& replay) {
   const std::size_t accesses = replay.value_from.size();
-  require((accesses == 0 || accesses == activity.addresses.size()) &&
-              replay.address_from.size() == accesses &&
-              (replay.lines.empty() || replay.sample_steps.size() == activity.samples.size()),
-          "a block's sources don't fit its accesses");
-  std::size_t sets = 1 + accesses;
-  for (const auto& [one, other] : replay.joins)
-    require(std::max(one, other) < sets++, "a source comes from a later one");
-  for (const auto* list : {&replay.value_from, &replay.address_from}) {
-    require(std::ranges::all_of(*list, [&](SourceSet set) { return set < sets; }),
-            "an id is out of range");
-  }
+  require(
+      (accesses == activity.addresses.size() || (accesses == 0 && replay.constant_loads.empty())) &&
+          replay.address_from.size() == accesses &&
+          (replay.lines.empty() || replay.sample_steps.size() == activity.samples.size()),
+      "a block's sources don't fit its accesses");
+  check_sets(replay);
+  check_constants(program, launch, activity, replay);
   for (const LineStep& step : replay.lines) {
     require(step.position <= activity.end() && step.warp < warp_size,
             "a line's step doesn't fit its block");

@@ -11,12 +11,14 @@
 namespace smemlab::sim {
 namespace {
 
-// What every compute capability has, with an H100's shared memory. All others are zero.
+// What every compute capability has, with an H100's multiprocessor. All others are zero.
 constexpr auto attributes = std::to_array<std::pair<cudaDeviceAttr, int>>({
     {cudaDevAttrCooperativeLaunch, 1},
     {cudaDevAttrMultiProcessorCount, 1},
     {cudaDevAttrWarpSize, model::warp_size},
     {cudaDevAttrMaxThreadsPerBlock, 1024},
+    {cudaDevAttrMaxThreadsPerMultiProcessor, 2048},
+    {cudaDevAttrMaxBlocksPerMultiprocessor, 32},
     {cudaDevAttrMaxBlockDimX, 1024},
     {cudaDevAttrMaxBlockDimY, 1024},
     {cudaDevAttrMaxBlockDimZ, 64},
@@ -52,14 +54,8 @@ constexpr auto attributes = std::to_array<std::pair<cudaDeviceAttr, int>>({
 }  // namespace
 
 std::optional<int> device_attribute(int which, int architecture) {
-  const bool is_large =
-      architecture % 10 == 0 && architecture <= 100;  // as an A100, an H100 or a B200
   if (which == cudaDevAttrComputeCapabilityMajor) return architecture / 10;
   if (which == cudaDevAttrComputeCapabilityMinor) return architecture % 10;
-  if (which == cudaDevAttrMaxThreadsPerMultiProcessor)
-    return is_large ? 2048 : architecture > 80 ? 1536 : 1024;
-  if (which == cudaDevAttrMaxBlocksPerMultiprocessor)
-    return is_large ? 32 : architecture >= 89 ? 24 : 16;
   if (which < 1 || which >= cudaDevAttrMax) return std::nullopt;
   const auto* found =
       std::ranges::find_if(attributes, [&](const auto& entry) { return entry.first == which; });

@@ -25,17 +25,16 @@ class ShuffleListener final : public model::BlockObserver {
 
 /// Gives the block the replay's samples, in the order of their positions and with its own
 /// addresses.
-void adopt_samples(SourceFollower& follower, const model::Launch& replayed,
+void adopt_samples(const std::vector<model::Sample>& samples, const model::Launch& replayed,
                    const model::Launch& original, model::Block& block) {
-  std::vector<std::uint32_t> order(follower.samples.size());
+  std::vector<std::uint32_t> order(samples.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {},
-                           [&](std::uint32_t index) { return follower.samples[index].position; });
+  std::ranges::stable_sort(order, {}, [&](std::uint32_t index) { return samples[index].position; });
   block.activity.samples.clear();
-  block.replay.sample_steps.clear();
+  const std::vector<std::uint32_t> steps = std::exchange(block.replay.sample_steps, {});
   for (const std::uint32_t index : order) {
-    model::Sample& sample = block.activity.samples.emplace_back(follower.samples[index]);
-    block.replay.sample_steps.push_back(follower.replay.sample_steps[index]);
+    model::Sample& sample = block.activity.samples.emplace_back(samples[index]);
+    block.replay.sample_steps.push_back(steps[index]);
     const auto address = std::bit_cast<model::MemoryAddress>(sample.bits);
     if (!sample.points_to_shared || original.placement(address.origin()) == nullptr) continue;
     const std::int64_t moved = std::int64_t{original.placement(address.origin())->offset} -
@@ -63,16 +62,15 @@ class Replayer final : public device::BlockReplayer {
                device::Device& origin) override {
     model::Launch launch = request.launch;
     LoggedValues values(block.activity, launch.block.count());
-    SourceFollower follower(block, values);
+    SourceFollower follower(block, values, constants_);
     model::Unobserved nobody;
     const bool whole =
         run(request, launch, block.index, origin, values, &follower, nobody) && values.is_used_up();
-    model::Replay& found = follower.replay;
-    block.replay = {whole, std::move(found.value_from), std::move(found.address_from),
-                    std::move(found.joins)};
-    if (!whole) return;
-    block.replay.lines = std::move(found.lines);
-    adopt_samples(follower, launch, request.launch, block);
+    block.replay = follower.finish();
+    block.replay.whole = whole;
+    if (whole) return adopt_samples(follower.samples, launch, request.launch, block);
+    block.replay.lines.clear();
+    block.replay.sample_steps.clear();
   }
 
  private:
@@ -104,7 +102,7 @@ class Replayer final : public device::BlockReplayer {
   }
 
   /// No log holds the loads from constant memory, and no kernel changes it.
-  void copy_constants(device::Device& origin, const LoadedImage& loaded) const {
+  void copy_constants(device::Device& origin, const LoadedImage& loaded) {
     for (const ptx::Variable& variable : image_->module.variables) {
       const Allocation* own = loaded.variable(variable.name);
       if (own == nullptr || variable.space != ptx::Space::constant || !variable.relocations.empty())
@@ -112,12 +110,18 @@ class Replayer final : public device::BlockReplayer {
       if (const auto symbol = origin.symbol(variable.name)) {
         origin.read(symbol->address, {own->bytes, std::min(own->size, symbol->size)});
       }
+      // The name of a `__managed__` variable is a constant too, which holds its address.
+      const auto source = image_->symbol_variables.find(variable.name);
+      if (source != image_->symbol_variables.end() &&
+          std::ranges::count(image_->managed, variable.name, &ptx::Variable::name) == 0)
+        constants_[own] = source->second;
     }
   }
 
   std::shared_ptr<const ptx::Image> image_;
   Memory memory_;
   std::optional<LoadedImage> loaded_;
+  ConstantVariables constants_;
   std::map<model::Id, KernelCode> kernels_;
 };
 

@@ -135,7 +135,8 @@ bool Player::seek(std::size_t side, const model::Finding& finding) {
   chosen_thread = witness.thread;
   const std::span accesses = sides_[side].flow().accesses();
   const auto access = std::ranges::find_if(accesses, [&](const Flow::Access& each) {
-    return each.event + 1 == witness.moment.position && each.thread == witness.thread;
+    return each.event + 1 == witness.moment.position && each.thread == witness.thread &&
+           each.place.space != model::Space::constant && !each.is_omission();
   });
   if (access != accesses.end()) ask_why(side, static_cast<AccessId>(access - accesses.begin()));
   if (witness.address) {

@@ -39,7 +39,7 @@ cudaOccDeviceProp occupancy_limits(const Session& state) {
   cudaOccDeviceProp limits;
   limits.computeMajor = number(cudaDevAttrComputeCapabilityMajor);
   limits.computeMinor = number(cudaDevAttrComputeCapabilityMinor);
-  // The simulator has an H100's shared memory. Its rules also stand in for those of a GPU that is
+  // The simulator has an H100's multiprocessor. Its rules also stand in for those of a GPU that is
   // newer than the calculator.
   if (!state.setup.on_gpu || limits.computeMajor > __CUDA_OCC_MAJOR__) {
     limits.computeMajor = 9;

@@ -6,8 +6,8 @@
 #include <deque>
 #include <vector>
 
-#include "model/replay.h"
 #include "sim/op.h"
+#include "sim/run/source_sets.h"
 #include "sim/run/undefined_values.h"
 
 namespace smemlab::sim {
@@ -28,7 +28,7 @@ struct Frame {
   std::uint32_t local_end = 0;
   model::CallPath path = 0;
   Taints taints;
-  Shadows<model::SourceSet> sources;  ///< only in a replay
+  Shadows<WordSources> sources;  ///< only in a replay
 
   [[nodiscard]] std::byte* base() { return reinterpret_cast<std::byte*>(registers.data()); }
 };

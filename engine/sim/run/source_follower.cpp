@@ -8,40 +8,47 @@
 namespace smemlab::sim {
 namespace {
 
-using model::SourceSet;
-
-/// Of joins, lines and samples together.
+/// Of sets, parts, lines and samples together.
 constexpr std::size_t most_replay_records = std::size_t{4} << 20;
+
+/// How far from a `__constant__` variable a load may fall and still be meant for it.
+constexpr std::int64_t constant_reach = 1 << 16;
+
+unsigned width_of(const Op& access) { return access.mode.variant * access.slots[1].type.bytes(); }
 
 }  // namespace
 
-SourceFollower::SourceFollower(const model::Block& block, const LoggedValues& logged)
-    : logged_(logged) {
-  replay.value_from.resize(block.activity.addresses.size());
-  replay.address_from.resize(block.activity.addresses.size());
-  for (std::uint32_t index = 0; index < block.activity.events.size(); ++index) {
-    if (block.activity.events[index].kind == model::EventKind::release)
-      after_barriers_.push_back(index + 1);
+SourceFollower::SourceFollower(const model::Block& block, const LoggedValues& logged,
+                               const ConstantVariables& constants)
+    : log_(block.activity),
+      logged_(logged),
+      constants_(constants),
+      is_global_(log_.addresses.size()) {
+  replay_.value_from.resize(log_.addresses.size());
+  replay_.address_from.resize(log_.addresses.size());
+  for (std::uint32_t index = 0; index < log_.events.size(); ++index) {
+    const model::Event& event = log_.events[index];
+    if (event.kind == model::EventKind::release) after_barriers_.push_back(index + 1);
+    if (event.is_global_access())
+      std::fill_n(is_global_.begin() + event.first_address, event.lane_count(), true);
   }
 }
 
-SourceSet SourceFollower::join(SourceSet one, SourceSet other) {
-  const auto [older, newer] = std::minmax(one, other);
-  if (older == 0 || older == newer) return newer;
-  const std::size_t first_join = replay.value_from.size() + 1;
-  if (newer >= first_join && std::ranges::count(replay.joins[newer - first_join], older) != 0)
-    return newer;
-  replay.joins.push_back({older, newer});
-  return first_join + replay.joins.size() - 1;
+model::Replay SourceFollower::finish() {
+  sets_.renumber();
+  std::ranges::stable_sort(replay_.parts, {}, &model::StoredPart::store);
+  return std::move(replay_);
 }
 
-void SourceFollower::add(Sets& into, const Sets& more, LaneMask lanes) {
-  if (more == Sets{}) return;
-  for_each_lane(lanes, [&](unsigned lane) { into[lane] = join(into[lane], more[lane]); });
+void SourceFollower::add(Words& into, const Words& more, LaneMask lanes) {
+  if (more == Words{}) return;
+  for_each_lane(lanes, [&](unsigned lane) {
+    into[lane] = {.set = sets_.join(into[lane].set, sets_.whole(more[lane]))};
+  });
 }
 
-SourceFollower::Sets SourceFollower::sets_of(const Frame& frame, Slot slot, LaneMask lanes) {
-  Sets all{};
+SourceFollower::Words SourceFollower::words_of(const Frame& frame, Slot slot, LaneMask lanes) {
+  Words all{};
   for (unsigned half = 0; half < halves_of(slot); ++half)
     add(all, shadow_at(frame.sources, (2 * slot.offset) + half), lanes);
   return all;
@@ -51,88 +58,221 @@ void SourceFollower::compute(Machine& machine, const Op* op) {
   Frame& frame = *machine.frame;
   if (!op->slots[0] || frame.sources.empty()) return;
   const LaneMask first = op->flow == Flow::select ? predicate(machine.registers, op->slots[3]) : 0;
-  Sets result{};
+  Words result{};
   for (std::size_t index = 1; index < op->slots.size(); ++index) {
     const bool is_choice = op->flow == Flow::select && index <= 2;
     const LaneMask lanes = machine.lanes & (!is_choice ? all_lanes : index == 1 ? first : ~first);
-    add(result, sets_of(frame, op->slots[index], lanes), lanes);
+    add(result, words_of(frame, op->slots[index], lanes), lanes);
   }
   set_shadow(frame.sources, op->slots[0], result, machine.lanes);
 }
 
-void SourceFollower::transfer(Machine& machine, const Op* op) {
-  Frame& frame = *machine.frame;
-  auto& stack = warps_[machine.warp->index].stack;
-  const Sets address_from = sets_of(frame, op->slots[0], machine.lanes);
-  const std::uint64_t* bases = row<std::uint64_t>(machine.registers, op->slots[0]);
-  const bool stores = op->flow == Flow::store;
-  for (unsigned index = 0; index < op->mode.variant; ++index) {
-    const Slot value = op->slots[1 + index];
-    for (unsigned half = 0; half < halves_of(value); ++half) {
-      const std::uint32_t key = (2 * value.offset) + half;
-      Sets moved = stores ? shadow_at(frame.sources, key) : address_from;
-      for_each_lane(machine.lanes, [&](unsigned lane) {
-        const Address address = bases[lane] + op->immediate + (index * value.type.bytes());
-        const unsigned thread = machine.warp->thread(lane);
-        if (is_near(address, local_window)) {
-          const auto word = static_cast<std::uint32_t>((address - local_window) / 4) + half;
-          if (!stores) {
-            if (const auto held = stack.find(word); held != stack.end())
-              moved[lane] = join(moved[lane], held->second[lane]);
-          } else if (moved[lane] != 0 || stack.contains(word)) {
-            SourceSet& held = stack[word][lane];
-            held = value.type.bytes() < 4 ? join(held, moved[lane]) : moved[lane];
-          }
-        } else if (logged_.is_next(thread, *op->source)) {
-          const model::AccessId access = logged_.next(thread, *op->source);
-          replay.address_from[access] = address_from[lane];
-          if (stores) replay.value_from[access] = join(replay.value_from[access], moved[lane]);
-          moved[lane] = access + 1;
-        }
-      });
-      if (!stores) set_shadow(frame.sources, key, moved, machine.lanes);
+void SourceFollower::extract(Machine& machine, const Op* op) {
+  const auto byte = static_cast<std::uint32_t>(op->immediate / 8);
+  Words words = shadow_at(machine.frame->sources, (2 * op->slots[1].offset) + (byte / 4));
+  for_each_lane(machine.lanes, [&](unsigned lane) {
+    words[lane] = sets_.bytes_of(words[lane], byte % 4, std::max(op->slots[0].type.bytes(), 1U));
+  });
+  set_shadow(machine.frame->sources, op->slots[0], words, machine.lanes);
+}
+
+void SourceFollower::insert(Machine& machine, const Op* op) {
+  auto& sources = machine.frame->sources;
+  const Slot field = op->slots[2];
+  const std::array inserted{shadow_at(sources, 2 * field.offset),
+                            shadow_at(sources, (2 * field.offset) + 1)};
+  copy_shadow(sources, op->slots[0], sources, op->slots[1], machine.lanes);
+  const auto byte = static_cast<std::uint32_t>(op->immediate / 8);
+  for (unsigned half = 0; 4 * half < field.type.bytes(); ++half) {
+    const std::uint32_t key = (2 * op->slots[0].offset) + (byte / 4) + half;
+    Words words = shadow_at(sources, key);
+    for_each_lane(machine.lanes, [&](unsigned lane) {
+      words[lane] = sets_.replaced(words[lane], byte % 4, field.type.bytes(), inserted[half][lane]);
+    });
+    set_shadow(sources, key, words, machine.lanes);
+  }
+}
+
+void SourceFollower::use_stack(Shadows<WordSources>& stack, bool stores, std::uint32_t at,
+                               unsigned lane, Set address_from) {
+  WordSources loaded;
+  for (Piece& piece : pieces_) {
+    const std::uint32_t word = (at + piece.offset) / 4;
+    const unsigned within = (at + piece.offset) % 4;
+    if (stores) {
+      if (piece.size == 0 || (piece.words[lane] == WordSources{} && !stack.contains(word)))
+        continue;
+      WordSources& held = stack[word][lane];
+      held = sets_.replaced(held, within, piece.size, piece.words[lane]);
+      continue;
+    }
+    const auto held = stack.find(word);
+    if (piece.size != 0) {
+      loaded = held == stack.end() ? WordSources{}
+                                   : sets_.bytes_of(held->second[lane], within, piece.size);
+    }
+    if (piece.size == 0 || address_from != 0)
+      loaded = {.set = sets_.join(sets_.whole(loaded), address_from)};
+    piece.words[lane] = loaded;
+  }
+}
+
+/// Gives 0 unless the address is meant for one of the user's variables.
+SourceFollower::Set SourceFollower::load_constant(const Machine& machine, const Op* op,
+                                                  Address address, unsigned lane,
+                                                  Set address_from) {
+  const auto found = constants_.find(machine.memory.nearest(address));
+  if (found == constants_.end()) return 0;
+  const auto& [memory, variable] = *found;
+  const auto offset = static_cast<std::int64_t>(address - memory->address);
+  if (offset < -constant_reach || offset > 2 * constant_reach || log_.events.empty()) return 0;
+  auto constant = std::ranges::find(replay_.constants, variable, &model::Constant::variable);
+  if (constant == replay_.constants.end()) {
+    constant = replay_.constants.insert(constant,
+                                        {variable, {memory->bytes, memory->bytes + memory->size}});
+  }
+  return sets_.add({.path = machine.frame->path,
+                    .site = op->source->site,
+                    .position = position_of(*machine.warp, lane),
+                    .constant = static_cast<std::uint32_t>(constant - replay_.constants.begin()),
+                    .offset = static_cast<std::int32_t>(offset),
+                    .address_from = address_from,
+                    .thread = static_cast<std::uint16_t>(machine.warp->thread(lane)),
+                    .width = static_cast<std::uint16_t>(width_of(*op))});
+}
+
+/// A `double` is one number, so its halves need no slices of their own.
+void SourceFollower::hand_out(Set load, unsigned width, unsigned lane) {
+  Set last = 0;
+  for (Piece& piece : pieces_) {
+    const unsigned size = piece.is_double ? 8 : piece.size;
+    if (size != 0 && piece.offset % size == 0)
+      last = size == width ? load : sets_.slice(load, piece.offset, size);
+    piece.words[lane] = {.set = last, .copied = piece.is_double ? 0 : piece.size};
+  }
+}
+
+void SourceFollower::note_store(model::AccessId store, unsigned lane) {
+  const WordSources first = pieces_.front().words[lane];
+  if (first.copied == 0 && first.is_mixed == 0 &&
+      std::ranges::all_of(pieces_, [&](const Piece& each) { return each.words[lane] == first; })) {
+    replay_.value_from[store] = first.set;
+    return;
+  }
+  for (const Piece& piece : pieces_) {
+    const WordSources word = piece.words[lane];
+    const unsigned size = word.is_mixed != 0 ? 1 : piece.size;
+    for (unsigned byte = 0; byte < piece.size; byte += size) {
+      const WordSources part = sets_.bytes_of(word, byte, size);
+      if (part.set == 0) continue;
+      replay_.parts.push_back({store, part.set, static_cast<std::uint8_t>(piece.offset + byte),
+                               static_cast<std::uint8_t>(size),
+                               static_cast<std::uint16_t>(part.copied == size ? 1 : 0)});
     }
   }
 }
 
+void SourceFollower::transfer(Machine& machine, const Op* op) {
+  Frame& frame = *machine.frame;
+  OfWarp& own = warps_[machine.warp->index];
+  const bool stores = op->flow == Flow::store;
+  pieces_.clear();
+  for (unsigned index = 0; index < op->mode.variant; ++index) {
+    const Slot value = op->slots[1 + index];
+    const unsigned bytes = value.type.bytes();
+    for (unsigned half = 0; half < halves_of(value); ++half) {
+      const std::uint32_t key = (2 * value.offset) + half;
+      pieces_.push_back({key, (index * bytes) + (4 * half),
+                         4 * half < bytes ? std::min(bytes, 4U) : 0, value.type == f64,
+                         stores ? shadow_at(frame.sources, key) : Words{}});
+    }
+  }
+  const Words address_from = words_of(frame, op->slots[0], machine.lanes);
+  const std::uint64_t* bases = row<std::uint64_t>(machine.registers, op->slots[0]);
+  for_each_lane(machine.lanes, [&](unsigned lane) {
+    const Address address = bases[lane] + op->immediate;
+    const Set leading_here = address_from[lane].set;
+    if (is_near(address, local_window)) {
+      return use_stack(own.stack, stores, static_cast<std::uint32_t>(address - local_window), lane,
+                       leading_here);
+    }
+    const unsigned thread = machine.warp->thread(lane);
+    const bool is_logged = logged_.is_next(thread, *op->source);
+    const model::AccessId access = is_logged ? logged_.next(thread, *op->source) : 0;
+    if (is_logged) replay_.address_from[access] = leading_here;
+    if (stores) {
+      if (!is_logged) return;
+      if (is_global_[access]) own.last_stores[lane] = access;
+      return note_store(access, lane);
+    }
+    // The simulator logs a load that misses all memory, with no address.
+    const bool is_placed =
+        is_logged && (!is_global_[access] || log_.addresses[access].global() != 0);
+    Set load = is_placed ? 0 : load_constant(machine, op, address, lane, leading_here);
+    if (load == 0 && is_logged) load = SourceSets::logged_load(access);
+    if (load != 0) return hand_out(load, width_of(*op), lane);
+    for (Piece& piece : pieces_) piece.words[lane] = address_from[lane];
+  });
+  if (stores) return;
+  for (const Piece& piece : pieces_)
+    set_shadow(frame.sources, piece.key, piece.words, machine.lanes);
+}
+
 void SourceFollower::update(Machine& machine, const Op* op) {
   Frame& frame = *machine.frame;
-  const Sets address_from = sets_of(frame, op->slots[0], machine.lanes);
-  Sets operands = sets_of(frame, op->slots[2], machine.lanes);
-  add(operands, sets_of(frame, op->slots[3], machine.lanes), machine.lanes);
-  Sets found{};
+  const Words address_from = words_of(frame, op->slots[0], machine.lanes);
+  Words operands = words_of(frame, op->slots[2], machine.lanes);
+  add(operands, words_of(frame, op->slots[3], machine.lanes), machine.lanes);
+  Words found{};
   for_each_lane(machine.lanes, [&](unsigned lane) {
     const unsigned thread = machine.warp->thread(lane);
     if (!logged_.is_next(thread, *op->source)) return;
     const model::AccessId access = logged_.next(thread, *op->source);
-    replay.address_from[access] = address_from[lane];
-    replay.value_from[access] = operands[lane];
-    found[lane] = access + 1;
+    replay_.address_from[access] = address_from[lane].set;
+    replay_.value_from[access] = operands[lane].set;
+    found[lane] = {.set = SourceSets::logged_load(access)};
   });
   set_shadow(frame.sources, op->slots[1], found, machine.lanes);
 }
 
 /// A vote or a reduction gives every lane what any lane brought.
 void SourceFollower::offer(Machine& machine, const Op* op) {
-  const Sets offered = sets_of(*machine.frame, op->slots[meeting_offer], machine.lanes);
+  const Words offered = words_of(*machine.frame, op->slots[meeting_offer], machine.lanes);
   const bool shuffles = op->source->opcode == "shfl";
-  SourceSet all = 0;
+  Set all = 0;
   for_each_lane(machine.lanes, [&](unsigned lane) {
     warps_[machine.warp->index].offered[lane] = offered[lane];
-    if (!shuffles) all = join(all, offered[lane]);
+    if (!shuffles) all = sets_.join(all, offered[lane].set);
   });
-  Sets result{};
-  result.fill(all);
+  Words result{};
+  result.fill({.set = all});
   set_shadow(machine.frame->sources, op->slots[meeting_result], result, machine.lanes);
 }
 
 void SourceFollower::shuffle(Machine& machine, const Strand& strand,
                              const Row<std::uint8_t>& lanes_read) {
-  Sets result{};
+  Words result{};
   for_each_lane(strand.lanes, [&](unsigned lane) {
     result[lane] = warps_[machine.warp->index].offered[lanes_read[lane]];
   });
   set_shadow(strand.frame->sources, strand.op->slots[meeting_result], result, strand.lanes);
+}
+
+void SourceFollower::note_turns(Machine& machine, const Op* op) {
+  OfWarp& own = warps_[machine.warp->index];
+  Row<Passage>& passages = own.passages[op];
+  const LaneMask holds = predicate(machine.registers, op->slots[0]);
+  for_each_lane(machine.lanes, [&](unsigned lane) {
+    std::optional<model::AccessId>& store = own.last_stores[lane];
+    const Passage now{has_lane(holds, lane), store.value_or(model::no_id)};
+    const Passage before = std::exchange(passages[lane], now);
+    if (!store || !before.condition || before.condition == now.condition ||
+        before.last_store == *store)
+      return;
+    const Set condition = words_of(*machine.frame, op->slots[0], lane_bit(lane))[lane].set;
+    if (condition != 0) replay_.turns.push_back({*store, condition});
+    store.reset();
+  });
 }
 
 std::uint32_t SourceFollower::position_of(const Warp& warp, unsigned lane) const {
@@ -147,7 +287,7 @@ void SourceFollower::note_line(Machine& machine, const Op* op) {
   for (model::Sample& sample : machine.recorder.samples()) {
     sample.position = position_of(warp, sample.thread % warp_size);
     samples.push_back(sample);
-    replay.sample_steps.push_back(replay.lines.size());
+    replay_.sample_steps.push_back(replay_.lines.size());
   }
   machine.recorder.samples().clear();
 
@@ -157,25 +297,24 @@ void SourceFollower::note_line(Machine& machine, const Op* op) {
       op->source->opcode == "bra")
     return;
   const std::pair line(sites[site].location, machine.frame->path);
-  const std::size_t first = replay.lines.size();
+  const std::size_t first = replay_.lines.size();
   for_each_lane(machine.lanes, [&](unsigned lane) {
     if (std::exchange(warps_[warp.index].lines[lane], line) == line) return;
     const std::uint32_t position = position_of(warp, lane);
-    if (replay.lines.size() == first || replay.lines.back().position != position) {
-      replay.lines.push_back({line.second, position, site, 0, warp.index});
+    if (replay_.lines.size() == first || replay_.lines.back().position != position) {
+      replay_.lines.push_back({line.second, position, site, 0, warp.index});
     }
-    replay.lines.back().lanes |= lane_bit(lane);
+    replay_.lines.back().lanes |= lane_bit(lane);
   });
 }
 
 void SourceFollower::before(Machine& machine, const Op* op) {
-  if (replay.joins.size() + replay.lines.size() + samples.size() > most_replay_records)
+  if (sets_.records() + replay_.parts.size() + replay_.lines.size() + samples.size() >
+      most_replay_records)
     throw LeftTheLog{};
   if (op->source == nullptr) return;
   note_line(machine, op);
   auto& sources = machine.frame->sources;
-  const auto& slots = op->slots;
-  const std::uint32_t half = op->immediate >= 32 ? 1 : 0;
   if (op->run == arrive)
     for_each_lane(machine.lanes,
                   [&](unsigned lane) { ++warps_[machine.warp->index].barriers[lane]; });
@@ -184,18 +323,11 @@ void SourceFollower::before(Machine& machine, const Op* op) {
     case Flow::select:
       return compute(machine, op);
     case Flow::copy:
-      return copy_shadow(sources, slots[0], sources, slots[1], machine.lanes);
+      return copy_shadow(sources, op->slots[0], sources, op->slots[1], machine.lanes);
     case Flow::extract:
-      return set_shadow(sources, slots[0], shadow_at(sources, (2 * slots[1].offset) + half),
-                        machine.lanes);
-    case Flow::insert: {
-      const Sets inserted = sets_of(*machine.frame, slots[2], machine.lanes);
-      copy_shadow(sources, slots[0], sources, slots[1], machine.lanes);
-      Sets held =
-          slots[2].type.bits < 32 ? shadow_at(sources, (2 * slots[0].offset) + half) : Sets{};
-      add(held, inserted, machine.lanes);
-      return set_shadow(sources, (2 * slots[0].offset) + half, held, machine.lanes);
-    }
+      return extract(machine, op);
+    case Flow::insert:
+      return insert(machine, op);
     case Flow::load:
     case Flow::store:
       return transfer(machine, op);
@@ -204,7 +336,7 @@ void SourceFollower::before(Machine& machine, const Op* op) {
     case Flow::meet:
       return offer(machine, op);
     case Flow::branch:
-      return;
+      return note_turns(machine, op);
   }
 }
 

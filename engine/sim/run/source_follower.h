@@ -1,15 +1,26 @@
 #pragma once
 
+#include <map>
+#include <unordered_map>
+
 #include "model/trace.h"
+#include "sim/memory.h"
 #include "sim/run/logged_values.h"
+#include "sim/run/source_sets.h"
 
 namespace smemlab::sim {
+
+/// The user's `__constant__` variables, by where the replay has them.
+using ConstantVariables = std::map<const Allocation*, model::Id>;
 
 /// Watches a replay, and notes which loads each value comes from and which lines each thread runs.
 class SourceFollower {
  public:
-  /// `block` and `logged` must outlive it.
-  SourceFollower(const model::Block& block, const LoggedValues& logged);
+  /// All three must outlive it.
+  SourceFollower(const model::Block& block, const LoggedValues& logged,
+                 const ConstantVariables& constants);
+  SourceFollower(const SourceFollower&) = delete;
+  SourceFollower& operator=(const SourceFollower&) = delete;
 
   /// `op` is about to run for the running lanes. Throws `LeftTheLog` once there is too much to
   /// keep.
@@ -17,33 +28,68 @@ class SourceFollower {
   /// A shuffle is complete. `lanes_read` has the lane that each of the strand reads.
   void shuffle(Machine& machine, const Strand& strand, const Row<std::uint8_t>& lanes_read);
 
-  model::Replay replay;
-  std::vector<model::Sample>
-      samples;  ///< in the order of `replay.sample_steps`, not of their positions
+  /// What it has noted. Call it once, at the end.
+  model::Replay finish();
+
+  /// In the order of the replay's `sample_steps`, not of their positions.
+  std::vector<model::Sample> samples;
 
  private:
-  using Sets = Row<model::SourceSet>;
+  using Set = SourceSets::Set;
+  using Words = Row<WordSources>;
 
-  struct OfWarp {
-    Shadows<model::SourceSet> stack;
-    Sets offered{};
-    Row<std::pair<model::Location, model::CallPath>> lines{};
-    Row<std::uint32_t> barriers{};  ///< that each lane has come to
+  /// A register's half that a load or a store moves.
+  struct Piece {
+    std::uint32_t key = 0;  ///< of its shadow
+    unsigned offset = 0;    ///< within the access
+    unsigned size = 0;      ///< 0 if it only extends the piece before it
+    bool is_double = false;
+    Words words{};
   };
 
-  model::SourceSet join(model::SourceSet one, model::SourceSet other);
-  void add(Sets& into, const Sets& more, LaneMask lanes);
-  Sets sets_of(const Frame& frame, Slot slot, LaneMask lanes);
+  /// When a lane last came to a branch.
+  struct Passage {
+    std::optional<bool> condition;
+    model::AccessId last_store = model::no_id;
+  };
+
+  struct OfWarp {
+    Shadows<WordSources> stack;
+    Words offered{};
+    Row<std::pair<model::Location, model::CallPath>> lines{};
+    Row<std::uint32_t> barriers{};  ///< that each lane has come to
+    /// Each lane's last store to global memory, until it turns.
+    Row<std::optional<model::AccessId>> last_stores{};
+    std::unordered_map<const Op*, Row<Passage>> passages;
+  };
+
+  void add(Words& into, const Words& more, LaneMask lanes);
+  Words words_of(const Frame& frame, Slot slot, LaneMask lanes);
   void compute(Machine& machine, const Op* op);
+  void extract(Machine& machine, const Op* op);
+  void insert(Machine& machine, const Op* op);
   void transfer(Machine& machine, const Op* op);
+  void use_stack(Shadows<WordSources>& stack, bool stores, std::uint32_t at, unsigned lane,
+                 Set address_from);
+  Set load_constant(const Machine& machine, const Op* op, Address address, unsigned lane,
+                    Set address_from);
+  void hand_out(Set load, unsigned width, unsigned lane);
+  void note_store(model::AccessId store, unsigned lane);
   void update(Machine& machine, const Op* op);
   void offer(Machine& machine, const Op* op);
+  void note_turns(Machine& machine, const Op* op);
   void note_line(Machine& machine, const Op* op);
   [[nodiscard]] std::uint32_t position_of(const Warp& warp, unsigned lane) const;
 
+  const model::Activity& log_;
   const LoggedValues& logged_;
+  const ConstantVariables& constants_;
+  model::Replay replay_;
+  SourceSets sets_{replay_};
+  std::vector<bool> is_global_;  ///< by access
   std::vector<std::uint32_t> after_barriers_{0};
   std::array<OfWarp, warp_size> warps_;
+  std::vector<Piece> pieces_;  ///< of the access in hand
 };
 
 }  // namespace smemlab::sim

@@ -7,7 +7,7 @@
 
 namespace smemlab::replay {
 
-/// Bytes of a block's shared memory, or of global memory.
+/// Bytes of a block's shared memory, of global memory or of constant memory.
 struct Place {
   model::Space space = model::Space::shared;
   std::int64_t offset = 0;  ///< in global memory, the address
@@ -20,7 +20,7 @@ struct Place {
   auto operator<=>(const Place&) const = default;
 };
 
-/// A shared array, or a global buffer that a block uses, as rows of cells.
+/// A shared array, or a buffer or a constant that a block uses, as rows of cells.
 struct Area {
   Region region;  ///< of a buffer, from offset 0
   model::Space space = model::Space::shared;
@@ -34,6 +34,11 @@ struct Area {
   bool read = false;
   bool written = false;
 
+  /// Whether a cell is in the rows and columns that are worth showing. One long row has no end.
+  [[nodiscard]] bool frames(std::int64_t cell) const {
+    return width == 0 || (cell / width <= last_cell / width && cell % width >= first_column &&
+                          cell % width <= last_column);
+  }
   [[nodiscard]] Place place_of(const Cell& cell) const {
     return {space, base + cell.range.offset, cell.range.size};
   }

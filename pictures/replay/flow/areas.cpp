@@ -69,9 +69,46 @@ void frame(Area& area, const std::set<std::int64_t>& cells) {
 
 }  // namespace
 
+void Flow::add_constant_areas() {
+  constexpr std::int64_t most_cells_shown_whole = 256;
+  constexpr std::int64_t most_stray_rows = 16;
+  const model::Replay& replay = block_.replay;
+  const auto first_area = static_cast<std::uint32_t>(areas_.size());
+  for (const model::Constant& constant : replay.constants) {
+    const model::Variable& variable = trace_.program.variables[constant.variable];
+    const auto size = static_cast<std::uint32_t>(constant.bytes.size());
+    Area area = shared_area(make_region(trace_.program, {model::no_id, 0, size}, variable.name,
+                                        variable.type, 0, size));
+    area.space = model::Space::constant;
+    area.base = constant_base(areas_.size() - first_area);
+    area.read = true;
+    areas_.push_back(std::move(area));
+  }
+  std::map<std::uint32_t, std::set<std::int64_t>> offsets;
+  for (Access& access : accesses_) {
+    if (access.place.space != model::Space::constant) continue;
+    const model::ConstantLoad& load =
+        replay.constant_loads[access.lane - block_.activity.addresses.size()];
+    access.area = first_area + load.constant;
+    offsets[access.area].insert({load.offset, load.offset + load.width - 1});
+  }
+  for (const auto& [index, read] : offsets) {
+    Area& area = areas_[index];
+    Region& region = area.region;
+    const std::int64_t rows = (*read.rbegin() / region.stride()) + 1;
+    if (!region.scalar && rows > region.count && rows <= region.count + most_stray_rows)
+      region.count = rows;
+    area.last_cell = region.cell_count() - 1;
+    if (area.last_cell < most_cells_shown_whole) continue;
+    area.first_cell = region.cell_at(*read.begin()).value_or(0);
+    area.last_cell = region.cell_at(*read.rbegin()).value_or(area.last_cell);
+  }
+}
+
 void Flow::add_areas(const Layout& layout) {
   const model::Launch& launch = *trace_.launch(block_.launch);
   std::ranges::transform(layout.regions(), std::back_inserter(areas_), shared_area);
+  add_constant_areas();
 
   struct Use {
     std::uint32_t area = 0;
@@ -83,9 +120,9 @@ void Flow::add_areas(const Layout& layout) {
   const SourceLines source(trace_.program);
   for (AccessId id = 0; id < accesses_.size(); ++id) {
     Access& access = accesses_[id];
-    if (!access.reads() && !access.writes()) continue;
+    if (access.place.space == model::Space::constant) continue;
     if (access.place.space == model::Space::shared) {
-      const Region* region = layout.region_near(block_.activity.addresses[id]);
+      const Region* region = layout.region_near(block_.activity.addresses[access.lane]);
       if (region != nullptr) access.area = region - layout.regions().data();
     } else {
       const model::Buffer* best = nullptr;

@@ -21,6 +21,12 @@ std::span<const std::uint8_t> copied_back(const model::Trace& trace, std::uint32
   return {};
 }
 
+/// "a, b and c"
+std::string in_a_sentence(const std::vector<std::string>& names) {
+  if (names.size() < 2) return names.empty() ? "" : names[0];
+  return fmt::format("{} and {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
+}
+
 std::string thread_of(const Side& side, AccessId id) {
   return "thread " + model::index_name(side.launch()->block, side.flow()[id].thread);
 }
@@ -33,19 +39,33 @@ std::string format_bytes(const Side& side, AccessId id, std::span<const std::uin
   return model::format_value(side.program(), type, bytes.first(side.program().types[type].size));
 }
 
-/// "9 cells of tile", "in[3] and in[4]"
+/// One load for each value: a cell that is filled again holds another.
+std::vector<AccessId> distinct_sources(const Flow& flow, AccessId store) {
+  std::vector<AccessId> sources = flow.sources(store);
+  std::set<std::pair<Place, AccessId>> seen;
+  std::erase_if(sources,
+                [&](AccessId id) { return !seen.emplace(flow[id].place, flow[id].writer).second; });
+  return sources;
+}
+
+/// "in[3] and in[4]", "9 cells of tile", "96 values that passed through 32 cells of a and b"
 std::string sources_text(const Flow& flow, std::span<const AccessId> sources) {
   std::vector<std::string> names;
   std::set<Place> places;
   std::set<std::string> areas;
   for (const AccessId source : sources) {
-    if (!places.insert(flow[source].place).second) continue;
-    if (names.size() < 2) names.push_back(flow.name_of(source));
+    if (places.insert(flow[source].place).second && names.size() < 2)
+      names.push_back(flow.name_of(source));
     areas.insert(flow[source].area == model::no_id ? "memory"
                                                    : flow.areas()[flow[source].area].region.name);
   }
-  if (places.size() <= 2) return fmt::format("{}", fmt::join(names, " and "));
-  return fmt::format("{} of {}", counted(places.size(), "cell"), fmt::join(areas, " and "));
+  const std::string arrays = areas.size() <= 3 ? in_a_sentence({areas.begin(), areas.end()})
+                                               : counted(areas.size(), "array");
+  std::string cells = places.size() <= 2
+                          ? in_a_sentence(names)
+                          : fmt::format("{} of {}", counted(places.size(), "cell"), arrays);
+  if (places.size() == sources.size()) return cells;
+  return fmt::format("{} that passed through {}", counted(sources.size(), "value"), cells);
 }
 
 std::string unwritten_text(const Side& side, AccessId load) {
@@ -60,7 +80,7 @@ std::string unwritten_text(const Side& side, AccessId load) {
 
 std::string origin_text(const Side& side, AccessId store) {
   const Flow& flow = side.flow();
-  const std::vector<AccessId> sources = flow.sources(store);
+  const std::vector<AccessId> sources = distinct_sources(flow, store);
   const AccessId cause = cause_of(flow, store);
   if (cause != no_access && flow[cause].harm.kind == Harm::Kind::unwritten && sources.size() > 1 &&
       std::ranges::count(sources, cause) != 0) {
@@ -72,8 +92,61 @@ std::string origin_text(const Side& side, AccessId store) {
   if (cause != no_access) return harm_text(side, cause);
   if (!flow.has_sources() || (sources.empty() && !side.block()->replay.whole))
     return thread_of(side, store) + " wrote it";
-  if (sources.empty()) return thread_of(side, store) + " wrote it, from nothing in memory";
+  if (sources.empty()) {
+    // Earlier formats have no loads from constant memory.
+    return thread_of(side, store) +
+           (side.trace().provenance.format < 3 ? " wrote it" : " wrote it, from nothing in memory");
+  }
   return fmt::format("{} made it from {}", thread_of(side, store), sources_text(flow, sources));
+}
+
+std::string omission_text(const Side& side, AccessId id, const Side* reference) {
+  const Flow& flow = side.flow();
+  std::string text = fmt::format("This block never wrote {}", flow.name_of(id));
+  if (is_wrong(side, id, reference) == true) {
+    text = fmt::format("{} should be {}, but was never written", flow.name_of(id),
+                       format_bytes(side, id, expected_value(side, id, reference)));
+  }
+  const std::vector<AccessId> tested = distinct_sources(flow, id);
+  if (tested.empty()) return text + ".";
+  text +=
+      fmt::format(": {} stopped after testing {}", thread_of(side, id), sources_text(flow, tested));
+  if (tested.size() > 1) return text + ".";
+  return flow[tested[0]].harm.kind == Harm::Kind::outside
+             ? text + ", which is out of bounds."
+             : fmt::format("{}, which is {}.", text, value_text(side, tested[0]));
+}
+
+/// "2 outputs", and those that it keeps the block from writing.
+std::string reach_text(const Side& side, AccessId id, const Side* reference) {
+  const Flow& flow = side.flow();
+  const std::vector<bool> reached = flow.reached_from(id);
+  std::set<Place> outputs;
+  std::size_t missing = 0;
+  for (AccessId each = 0; each < reached.size(); ++each) {
+    const Flow::Access& access = flow[each];
+    if (!reached[each] || each == id || access.place.space != model::Space::global ||
+        access.area == model::no_id)
+      continue;
+    if (access.writes()) outputs.insert(access.place);
+    if (access.is_omission() && is_wrong(side, each, reference) == true) ++missing;
+  }
+  const bool is_harmful = flow[id].harm.kind != Harm::Kind::none;
+  if (missing != 0 && outputs.empty())
+    return fmt::format("; that leaves {} unwritten", counted(missing, "output cell"));
+  if (is_harmful && outputs.empty()) return "";
+  return (is_harmful ? "; that spoils " : ", and reaches ") + counted(outputs.size(), "output");
+}
+
+/// Where the reference's launch has a place of a buffer.
+std::optional<Place> place_in(const Side& reference, std::uint32_t launch, const Area& area,
+                              Place place) {
+  const model::Launch* other = reference.trace().launch(launch);
+  if (other == nullptr) return std::nullopt;
+  const auto buffer = std::ranges::find(other->buffers, area.region.name, &model::Buffer::name);
+  if (buffer == other->buffers.end()) return std::nullopt;
+  place.offset += static_cast<std::int64_t>(buffer->address) - area.base;
+  return place;
 }
 
 }  // namespace
@@ -83,31 +156,39 @@ std::span<const std::uint8_t> expected_value(const Side& side, AccessId store,
   const Flow::Access& access = side.flow()[store];
   if (reference == nullptr || reference->trace().lesson.empty() ||
       reference->trace().verdict() != "PASS" || access.place.space != model::Space::global ||
-      !access.writes() || access.area == model::no_id) {
+      access.kind == model::EventKind::load || access.area == model::no_id) {
     return {};
   }
-  // Only what reached the host was checked.
   const std::uint32_t launch = side.block()->launch;
   const Area& area = side.flow().areas()[access.area];
   const std::vector<std::uint8_t> left = side.flow().cell_value(store);
-  Place there = access.place;
-  if (left.size() > there.size)
-    there = area.place_of(area.region.cell(area.cell_at(there).value_or(0)));
-  if (left.empty() || !std::ranges::equal(left, copied_back(side.trace(), launch, there)))
+  const Place here = left.size() > access.place.size
+                         ? area.place_of(area.region.cell(area.cell_at(access.place).value_or(0)))
+                         : access.place;
+  const std::optional<Place> there = place_in(*reference, launch, area, here);
+  // Only what reached the host was checked.
+  const auto received = copied_back(side.trace(), launch, here);
+  if (!there || received.empty()) return {};
+  if (!access.is_omission() && !std::ranges::equal(left, received)) return {};
+  // Another block may be the one to write it.
+  if (access.is_omission() &&
+      (reference->block() == nullptr || reference->block()->launch != launch ||
+       reference->block()->index != side.block()->index ||
+       reference->flow().last_store(*there, reference->block()->activity.end()) == no_access))
     return {};
-  const model::Launch* other = reference->trace().launch(launch);
-  if (other == nullptr) return {};
-  const auto buffer = std::ranges::find(other->buffers, area.region.name, &model::Buffer::name);
-  if (buffer == other->buffers.end()) return {};
-  there.offset += static_cast<std::int64_t>(buffer->address) - area.base;
-  return copied_back(reference->trace(), launch, there);
+  return copied_back(reference->trace(), launch, *there);
 }
 
 std::optional<bool> is_wrong(const Side& side, AccessId store, const Side* reference) {
   const auto expected = expected_value(side, store, reference);
   if (expected.empty()) return std::nullopt;
+  const Flow::Access& access = side.flow()[store];
   // Another order of additions changes a float's last digits.
-  return format_bytes(side, store, expected) != value_text(side, store);
+  return format_bytes(side, store, expected) !=
+         (access.is_omission()
+              ? format_bytes(side, store,
+                             copied_back(side.trace(), side.block()->launch, access.place))
+              : value_text(side, store));
 }
 
 std::string value_text(const Side& side, AccessId id) {
@@ -151,7 +232,7 @@ std::string harm_text(const Side& side, AccessId harmful) {
 
 AccessId cause_of(const Flow& flow, AccessId id) {
   const AccessId first = flow[id].cause;
-  if (first == no_access || first == id || !flow[id].writes()) return first;
+  if (first == no_access || first == id || flow[id].kind == model::EventKind::load) return first;
   for (const AccessId source : flow.sources(id)) {
     if (flow[source].cause == source) return source;
   }
@@ -160,6 +241,7 @@ AccessId cause_of(const Flow& flow, AccessId id) {
 
 std::string explain(const Side& side, AccessId id, const Side* reference) {
   const Flow& flow = side.flow();
+  if (flow[id].is_omission()) return omission_text(side, id, reference);
   std::string text;
   if (flow[id].races && flow[id].cause == no_access) {
     text =
@@ -167,25 +249,13 @@ std::string explain(const Side& side, AccessId id, const Side* reference) {
     text.front() = 'T';
     return text;
   }
-  if (flow[id].harm.kind != Harm::Kind::none || !flow[id].writes()) {
-    const std::vector<bool> reached = flow.reached_from(id);
-    std::set<Place> outputs;
-    for (AccessId each = 0; each < reached.size(); ++each) {
-      const Flow::Access& access = flow[each];
-      if (reached[each] && each != id && access.writes() &&
-          access.place.space == model::Space::global && access.area != model::no_id)
-        outputs.insert(access.place);
-    }
-    if (flow[id].harm.kind == Harm::Kind::none) {
-      return fmt::format("{} is {}, and reaches {}.", flow.name_of(id), value_text(side, id),
-                         counted(outputs.size(), "output"));
-    }
-    text = harm_text(side, id);
+  if (flow[id].harm.kind != Harm::Kind::none) {
+    text = harm_text(side, id) + reach_text(side, id, reference) + ".";
     text.front() = 'T';
-    if (!outputs.empty()) text += "; that spoils " + counted(outputs.size(), "output");
-    return text + ".";
+    return text;
   }
   text = fmt::format("{} is {}", flow.name_of(id), value_text(side, id));
+  if (!flow[id].writes()) return text + reach_text(side, id, reference) + ".";
   const std::optional<bool> wrong = is_wrong(side, id, reference);
   if (wrong == true) text += ", not " + format_bytes(side, id, expected_value(side, id, reference));
   if (wrong == false && flow[id].cause != no_access) text += ", right by luck";
@@ -199,9 +269,10 @@ AccessId telling_access(const Side& side, const Side* reference) {
   AccessId racing = no_access;
   AccessId output = no_access;
   AccessId last = no_access;
-  for (AccessId id = 0; id < flow.accesses().size() && flow[id].event < side.point().position;
-       ++id) {
+  for (AccessId id = 0; id < flow.accesses().size(); ++id) {
     const Flow::Access& access = flow[id];
+    if (access.event >= side.point().position) continue;
+    if (access.is_omission() && is_wrong(side, id, reference) == true) return id;
     if (access.harm.kind != Harm::Kind::none) harmful = std::min(harmful, id);
     if (access.races) racing = std::min(racing, id);
     if (!access.writes() || access.area == model::no_id) continue;

@@ -9,7 +9,8 @@
 
 namespace smemlab::replay {
 
-using model::AccessId;
+/// An index into `Flow::accesses`.
+using AccessId = std::uint32_t;
 inline constexpr AccessId no_access = model::no_id;
 
 /// How a faulty access went wrong in this run. A race whose accesses came in the order that the
@@ -36,18 +37,25 @@ struct Harm {
 /// must outlive it.
 class Flow {
  public:
+  /// A lane's access to one cell, so that of a struct is one for each member. Or an omission: a
+  /// cell of an output that the block never writes, although it writes one nearby.
   struct Access {
-    std::uint32_t event = 0;
+    std::uint32_t event = 0;  ///< of a load from constant memory, the event that follows it
     std::uint16_t thread = 0;
-    model::EventKind kind = model::EventKind::exit;  ///< `exit` for a lane that is no access
+    model::EventKind kind = model::EventKind::exit;  ///< `exit` for an omission
+    std::uint8_t within = 0;                         ///< where it starts in the lane's access
     Place place;
     std::uint32_t area = model::no_id;
-    std::uint32_t interval = 0;   ///< how many barriers came before
-    AccessId writer = no_access;  ///< the block's last store to its first byte, before it
+    std::uint32_t interval = 0;           ///< how many barriers came before
+    model::AccessId lane = model::no_id;  ///< the lane's access that it is part of
+    /// The block's store that its first byte came from, or that it replaces. Of an omission, the
+    /// store after which `thread` stopped, if memory decided that.
+    AccessId writer = no_access;
     Harm harm;
     bool races = false;
     AccessId cause = no_access;  ///< the first harmful access behind its value, or itself
 
+    [[nodiscard]] bool is_omission() const { return kind == model::EventKind::exit; }
     [[nodiscard]] bool reads() const {
       return kind == model::EventKind::load || kind == model::EventKind::atomic;
     }
@@ -59,9 +67,10 @@ class Flow {
   /// Has no accesses for a block that is longer than `model::Replay::most_accesses`.
   Flow(const model::Trace& trace, const model::Block& block, const Layout& layout);
 
+  /// In order, and then the omissions.
   [[nodiscard]] std::span<const Access> accesses() const { return accesses_; }
   [[nodiscard]] const Access& operator[](AccessId id) const { return accesses_[id]; }
-  /// The shared arrays, and then the buffers.
+  /// The shared arrays, and then the constants and the buffers.
   [[nodiscard]] std::span<const Area> areas() const { return areas_; }
   [[nodiscard]] bool has_sources() const {
     return !accesses_.empty() && !block_.replay.value_from.empty();
@@ -72,6 +81,8 @@ class Flow {
   [[nodiscard]] std::span<const std::uint8_t> value(AccessId id) const {
     return value(id, accesses_[id].place);
   }
+  /// Empty outside a `__constant__` variable that the block reads.
+  [[nodiscard]] std::span<const std::uint8_t> constant_at(const Place& place) const;
   /// "tile[3][17]"
   [[nodiscard]] std::string name_of(AccessId id) const;
   /// The type of the cell at its first byte; `no_id` if there is none.
@@ -91,7 +102,8 @@ class Flow {
   /// An access's value. A store of part of a cell, as in a struct's copy, gives the whole cell.
   [[nodiscard]] std::vector<std::uint8_t> cell_value(AccessId id) const;
 
-  /// The loads that a store's value is made of, in order. An atomic is among its own.
+  /// The loads that a store's value is made of, in order. An atomic is among its own. Of an
+  /// omission, those in the test that stopped its thread.
   [[nodiscard]] std::vector<AccessId> sources(AccessId store) const;
   /// For each access, whether the value of `id` comes from it, however indirectly.
   [[nodiscard]] std::vector<bool> behind(AccessId id) const;
@@ -103,8 +115,24 @@ class Flow {
   [[nodiscard]] std::vector<AccessId> spread(std::vector<AccessId> own) const;
 
  private:
+  /// Of accesses: zero is empty, the next numbers are ids plus one, and then come `joins_`.
+  using Set = std::uint32_t;
+
+  /// Where a `Place` has one of the replay's constants. They lie far apart.
+  static std::int64_t constant_base(std::uint32_t index) { return (std::int64_t{index} + 1) << 24; }
+
   void add_accesses();
   void add_areas(const Layout& layout);
+  void add_constant_areas();
+  void divide_into_cells();
+  void add_omissions();
+  [[nodiscard]] bool takes_place(const Access& access) const;
+  [[nodiscard]] AccessId writer_of(AccessId id, const Place& part,
+                                   std::span<const AccessId> stores) const;
+  void find_writers();
+  Set join(Set one, Set other);
+  void add_sources();
+  void explain_omissions(const std::unordered_map<model::AccessId, Set>& turns);
   void find_harms();
   void find_causes();
 
@@ -113,6 +141,10 @@ class Flow {
   std::vector<Access> accesses_;
   std::vector<Area> areas_;
   std::unordered_map<std::uint64_t, std::vector<AccessId>> by_word_;
+  /// By access. Of a load, the stores beside its `writer` that filled the rest of it.
+  std::vector<Set> value_from_;
+  std::vector<Set> address_from_;
+  std::vector<std::array<Set, 2>> joins_;
 };
 
 }  // namespace smemlab::replay

@@ -14,8 +14,9 @@ using model::FindingKind;
 class RaceJudge {
  public:
   RaceJudge(const Flow& flow, const model::Activity& activity) : flow_(flow), activity_(activity) {
-    for (AccessId id = 0; id < flow.accesses().size(); ++id)
-      runs_[key(flow[id].thread, id)].push_back(id);
+    for (AccessId id = 0; id < flow.accesses().size(); ++id) {
+      if (flow[id].writes()) runs_[key(flow[id].thread, id)].push_back(id);
+    }
   }
 
   [[nodiscard]] Harm of_load(AccessId load) const {
@@ -86,9 +87,13 @@ class RaceJudge {
 
 void Flow::find_harms() {
   std::optional<RaceJudge> judge;
-  for (AccessId id = 0; id < accesses_.size() && !block_.faults.empty(); ++id) {
+  for (AccessId id = 0; id < accesses_.size(); ++id) {
     Access& access = accesses_[id];
-    if (!access.reads() && !access.writes()) continue;
+    if (access.place.space == model::Space::constant) {
+      if (constant_at(access.place).empty()) access.harm = {Harm::Kind::outside};
+      continue;
+    }
+    if (access.is_omission() || block_.faults.empty()) continue;
     const FaultSet faults = faults_of(block_, access.event, access.thread);
     const auto has = [&](FindingKind kind) { return (faults & bit_of(kind)) != 0; };
     access.races = has(FindingKind::race);
@@ -98,14 +103,17 @@ void Flow::find_harms() {
     } else if (has(FindingKind::misaligned)) {
       access.harm = {Harm::Kind::misaligned};
     } else if (has(FindingKind::uninitialized_read)) {
-      access.harm = {Harm::Kind::unwritten};
+      // The fault is of the lane's whole access, which may cover written members too.
+      if (access.writer == no_access ||
+          access.place.size == block_.activity.events[access.event].width)
+        access.harm = {Harm::Kind::unwritten};
     } else if (has(FindingKind::missing_sync)) {
       access.harm = {Harm::Kind::before_wait};
     } else if (has(FindingKind::race)) {
       access.harm = access.writes() ? judge->of_store(id) : judge->of_load(id);
     } else if (has(FindingKind::aliased_arrays) && access.reads() && access.writer != no_access &&
-               block_.activity.addresses[id].origin() !=
-                   block_.activity.addresses[access.writer].origin() &&
+               block_.activity.addresses[access.lane].origin() !=
+                   block_.activity.addresses[accesses_[access.writer].lane].origin() &&
                accesses_[access.writer].writer != no_access &&
                !std::ranges::equal(value(access.writer), value(accesses_[access.writer].writer))) {
       access.harm = {Harm::Kind::aliased, access.writer};

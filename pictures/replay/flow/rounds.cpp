@@ -66,7 +66,7 @@ std::string deed_of(const Flow& flow, AccessId id) {
   if (sources.empty())
     return std::ranges::count(flow.value(id), 0) == std::ssize(flow.value(id)) ? "clear" : "fill";
   return std::ranges::all_of(
-             sources, [&](AccessId source) { return flow[source].place.space == Space::global; })
+             sources, [&](AccessId source) { return flow[source].place.space != Space::shared; })
              ? "load"
              : "update";
 }
@@ -139,7 +139,8 @@ std::vector<Phase> phases_of(const Side& side) {
                                                    : 2;
   };
   for (AccessId id = 0; id < flow.accesses().size(); ++id) {
-    if ((flow[id].reads() || flow[id].writes()) && weight(id) > weight(telling[flow[id].interval]))
+    if (!flow[id].is_omission() && flow[id].place.space != Space::constant &&
+        weight(id) > weight(telling[flow[id].interval]))
       telling[flow[id].interval] = id;
   }
   std::vector<Phase> phases{{0, "start"}};

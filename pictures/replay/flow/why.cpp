@@ -67,8 +67,10 @@ class Tracer {
 
   static Origin describe(const Side& side, AccessId id) {
     const Flow::Access& access = side.flow()[id];
-    const bool never_written =
-        access.place.space == model::Space::shared && access.reads() && access.writer == no_access;
+    const bool never_written = access.place.space == model::Space::shared && access.reads() &&
+                               access.writer == no_access &&
+                               access.harm.kind != Harm::Kind::outside &&
+                               access.harm.kind != Harm::Kind::misaligned;
     return {.element = side.flow().name_of(id),
             .space = access.place.space,
             .value = value_text(side, id),

@@ -96,6 +96,8 @@ void add_cell(Canvas& canvas, const model::Program& program, Box box, const Cell
                    canvas.px(look.cause || look.source ? 2 : 1));
   } else if (look.source && !look.subject) {
     canvas.outline(box.min, box.max, colours.accent, rounding, canvas.px(2));
+  } else if (look.former_source && !look.subject) {
+    canvas.dashed_rect(box.min, box.max, colours.accent, canvas.px(6));
   }
   if (look.named && !look.cause) canvas.corner(box.min, box.max, colours.highlight, canvas.px(9));
 
@@ -125,11 +127,10 @@ void add_sentence(Canvas& canvas, Box& box, const replay::Side& side, const Read
   Colour colour = reading.is_bad() ? canvas.colours().error : canvas.colours().accent;
   if (text.empty() || !side.flow().has_sources()) {
     colour = canvas.colours().muted;
-    text = side.flow().has_sources()             ? "Click a value to see where it came from."
-           : side.trace().provenance.format == 1 ? "This older trace has no sources."
-           : side.block()->activity.addresses.empty()
-               ? ""
-               : "This block's sources were not kept: choose it under Explore.";
+    text = side.flow().has_sources()                  ? "Click a value to see where it came from."
+           : side.trace().provenance.format == 1      ? "This older trace has no sources."
+           : side.block()->activity.addresses.empty() ? ""
+                                                      : "This block's sources were not kept.";
   }
   canvas.target({.box = room, .name = "sentence", .tip = [whole = std::string(text)](Point) {
                    return whole;

@@ -226,8 +226,7 @@ class FlowView final : public View {
     const std::size_t interval = side.index().barriers_before(side.point().position);
     const auto box_of = [&](AccessId id) {
       const replay::Place& place = flow[id].place;
-      const auto found = boxes_.find(
-          {place.space, place.offset, place.space == model::Space::global && !flow[id].writes()});
+      const auto found = boxes_.find({place.space, place.offset, is_input(flow[id])});
       return found == boxes_.end() ? nullptr : &found->second;
     };
     for (AccessId id = 0; id < flow.accesses().size(); ++id) {

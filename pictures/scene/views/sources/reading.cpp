@@ -8,6 +8,10 @@ namespace smemlab::scene {
 using replay::Flow;
 using replay::Harm;
 
+bool is_input(const Flow::Access& access) {
+  return access.place.space != model::Space::shared && access.kind == model::EventKind::load;
+}
+
 void Reading::update(const replay::Player& player, std::size_t side) {
   side_ = &player.side(side);
   reference_ = player.reference_for(side);
@@ -30,7 +34,7 @@ void Reading::update(const replay::Player& player, std::size_t side) {
   if (subject_ == no_access) return;
 
   const bool goes_forward =
-      !flow[subject_].writes() || flow[subject_].harm.kind != Harm::Kind::none;
+      flow[subject_].kind == model::EventKind::load || flow[subject_].harm.kind != Harm::Kind::none;
   const bool is_right = replay::is_wrong(*side_, subject_, reference_) == false;
   cause_ = flow[subject_].harm.kind != Harm::Kind::none ? subject_
            : is_right                                   ? no_access
@@ -43,10 +47,7 @@ void Reading::update(const replay::Player& player, std::size_t side) {
   for (AccessId id = 0; id < lit_.size(); ++id) {
     if (!lit_[id] || flow[id].area == model::no_id || flow[id].event >= key_.position) continue;
     const auto cell = flow.areas()[flow[id].area].cell_at(flow[id].place);
-    if (cell)
-      lit_cells_[{flow[id].area,
-                  flow[id].place.space == model::Space::global && !flow[id].writes()}]
-          .push_back(*cell);
+    if (cell) lit_cells_[{flow[id].area, is_input(flow[id])}].push_back(*cell);
   }
 }
 
@@ -83,11 +84,14 @@ const CellLook& Reading::look_of(std::uint32_t area_index, std::int64_t index, b
   AccessId load = no_access;
   for (const AccessId id : flow.touching(place)) {
     const Flow::Access& access = flow[id];
-    if (!shared && (as_input ? !access.reads() || access.writer != no_access : !access.writes()))
+    if (!shared && (as_input ? !access.reads() || access.writer != no_access : is_input(access)))
       continue;
     if (!access.writes() && load == no_access) load = id;
     if (access.event >= key_.position) continue;
-    if (access.writes()) store = id;
+    if (access.writes()) {
+      store = id;
+      look.former_source |= std::exchange(look.source, false);
+    }
     look.source |= is_lit(id);
     look.subject |= id == subject_;
     if (id == cause_ || (direct_.contains(id) && cause_ != no_access &&
@@ -101,7 +105,14 @@ const CellLook& Reading::look_of(std::uint32_t area_index, std::int64_t index, b
                   : load != no_access && flow[load].event < key_.position ? load
                                                                           : no_access;
   look.spoiled = store != no_access && !as_input && is_spoiled(store);
-  if (shared) {
+  if (look.access != no_access && flow[look.access].is_omission()) {
+    look.spoiled = replay::is_wrong(*side_, look.access, reference_) == true;
+    look.unwritten = look.spoiled || look.subject;
+    look.source &= look.spoiled;
+  } else if (area.space == model::Space::constant) {
+    look.value = flow.constant_at(place);
+    look.faint = look.access == no_access;
+  } else if (shared) {
     look.value = side_->state().bytes(cell.range);
     look.unwritten = !side_->state().written(cell.range) && !look.absent;
     look.named = overlaps(side_->highlighted, cell.range);
@@ -121,9 +132,7 @@ std::vector<std::int64_t> Reading::focus_in(std::uint32_t area_index, bool as_in
   const replay::Area& area = flow.areas()[area_index];
   std::vector<std::int64_t> cells;
   for (const AccessId id : {cause_, subject_}) {
-    if (id == no_access || flow[id].area != area_index ||
-        (area.space == model::Space::global && as_input == flow[id].writes()))
-      continue;
+    if (id == no_access || flow[id].area != area_index || as_input != is_input(flow[id])) continue;
     if (const auto cell = area.cell_at(flow[id].place)) cells.push_back(*cell);
   }
   std::vector<std::int64_t> named;
@@ -149,7 +158,8 @@ std::string Reading::tip_of(const CellLook& look, const std::string& name) const
   const auto expected = replay::expected_value(*side_, look.access, reference_);
   if (look.spoiled && !expected.empty() && look.type != model::no_id)
     tip += ", expected " + model::format_value(side_->program(), look.type, expected);
-  return tip + (side_->flow()[look.access].writes() && !look.cause
+  if (look.former_source && !look.source) tip += "\nIts earlier value was a source.";
+  return tip + (side_->flow()[look.access].kind != model::EventKind::load && !look.cause
                     ? "\nClick for its sources."
                     : "\nClick for what it reaches.");
 }

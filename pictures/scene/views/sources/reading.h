@@ -13,15 +13,19 @@ namespace smemlab::scene {
 using replay::AccessId;
 using replay::no_access;
 
+/// Whether it is drawn among what the block read from outside its shared memory.
+bool is_input(const replay::Flow::Access& access);
+
 /// What one cell shows.
 struct CellLook {
   model::Id type = model::no_id;
   std::span<const std::uint8_t> value;  ///< empty if there is none to show
   AccessId access = no_access;          ///< that a click asks about
   bool unwritten = false;
-  bool absent = false;  ///< padding, or outside its array
-  bool faint = false;   ///< not read yet, or left as it was
-  bool source = false;  ///< of the subject, or reached by it
+  bool absent = false;         ///< padding, or outside its array
+  bool faint = false;          ///< not read yet, or left as it was
+  bool source = false;         ///< of the subject, or reached by it
+  bool former_source = false;  ///< a value that it held earlier was
   bool subject = false;
   bool cause = false;
   bool spoiled = false;  ///< wrong, where that is known
