@@ -133,6 +133,7 @@ class HostCodeEraser {
     if (closes_scope) depth_.pass(tokens_, at_);
     at_ = std::min(at_ + 1, all_.size());
     const auto declaration = all_.subspan(head.first, at_ - head.first);
+    if (closes_scope) after_scope_ = at_;
     if (closes_scope || !is_for_host(head, declaration)) return;
     for (const Token& token : declaration) {
       if (!token.in_directive) blank(text_, token);
@@ -184,6 +185,20 @@ class HostCodeEraser {
            std::ranges::none_of(token.text, [](char byte) { return byte >= 'a' && byte <= 'z'; });
   }
 
+  /// At file scope, a variable that can change is the host's unless it is marked otherwise.
+  [[nodiscard]] bool is_changeable_global(const Head& head,
+                                          std::span<const Token> declaration) const {
+    const bool ends_a_class = head.first == after_scope_;  // as in `} Pair, *Pairs;`
+    const auto first = std::ranges::find(declaration, false, &Token::in_directive);
+    return depth_.value == 0 && !head.opens_scope && !ends_a_class &&
+           declaration.end() - first > 2 && !macros_.contains(first->text) &&
+           declaration.back().text == ";" &&
+           std::ranges::none_of(declaration, [](const Token& token) {
+             return token.is_one_of(
+                 {"const", "constexpr", "typedef", "using", "enum", "template", "static_assert"});
+           });
+  }
+
   [[nodiscard]] bool is_for_host(const Head& head, std::span<const Token> declaration) const {
     bool in_head = true;
     bool needs_library = false;
@@ -206,7 +221,8 @@ class HostCodeEraser {
     }
     // A kernel whose `__global__` was forgotten stays, so that the compiler can say so.
     if (uses_threads && !is_launcher) return false;
-    return needs_library || (head.is_function && !head.has_value && !may_be_constant);
+    return needs_library || is_changeable_global(head, declaration) ||
+           (head.is_function && !head.has_value && !may_be_constant);
   }
 
   std::string& text_;
@@ -220,6 +236,7 @@ class HostCodeEraser {
   BraceDepth depth_;
   std::size_t at_ = 0;
   std::optional<std::size_t> skipped_to_;
+  std::optional<std::size_t> after_scope_;  ///< the token after the last class or namespace
 };
 
 /// The text of every token outside the bodies of device functions, and of every directive.

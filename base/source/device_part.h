@@ -5,9 +5,10 @@
 
 namespace smemlab::source {
 
-/// The source with what only the host can use overwritten by spaces: host functions, declarations
-/// that need the host's library, the includes of its headers, and a notebook's first `%%` line.
-/// Lines and columns stay as they are. In doubt a declaration stays, for the compiler to judge.
+/// The source with what only the host can use overwritten by spaces: host functions and variables,
+/// declarations that need the host's library, the includes of its headers, and a notebook's first
+/// `%%` line. Lines and columns stay as they are. In doubt a declaration stays, for the compiler to
+/// judge.
 std::string device_part(std::string_view source);
 
 /// Whether two sources differ only in comments, in spacing, and in the bodies of functions that are

@@ -71,19 +71,37 @@ TEST(BuiltInLessonAnswers, TheSecretChangesTheInputs) {
   EXPECT_NE(seed_from(5), seed_from(6));
 }
 
-// Those that pass let more threads store the same value, go round a loop once more to no effect, or
-// compare an odd index with 256.
-TEST(BuiltInLessonAnswers, OnlyMutantsThatAreRightPass) {
-  std::vector<std::string> lines;
+TEST(BuiltInLessonAnswers, JustTheMutantsThatAreRightPass) {
+  std::vector<std::string> passing;
   for (const course::Mistake& note :
        authoring::passing_mutants(test::local_runs, course::load_catalogue().lessons, {})) {
-    lines.push_back(fmt::format("{} {}", trim(split_lines(read_file(note.file)).at(note.line - 1)),
-                                note.message));
+    passing.push_back(fmt::format("{}: {} {}", note.lesson,
+                                  trim(split_lines(read_file(note.file)).at(note.line - 1)),
+                                  note.message));
   }
-  EXPECT_THAT(lines, testing::Each(testing::AnyOf(
-                         testing::MatchesRegex("if \\(t == 0\\) .*`!=` for `==`"),
-                         testing::MatchesRegex("for \\(int (gap|step|at) .*`<=` for `<`"),
-                         testing::MatchesRegex("if \\(i < 256\\) .*`<=` for `<`"))));
+  std::vector<std::string> right;
+  const auto add = [&](const char* change, std::initializer_list<const char*> lines) {
+    for (const char* line : lines)
+      right.push_back(fmt::format("{} the solution still passes with {}", line, change));
+  };
+  // All the other threads store the one value.
+  add("`!=` for `==`",
+      {"stale-shared-memory: if (t == 0) sums[blockIdx.x] = part[0];",
+       "lost-updates: if (t == 0) count = 0;", "lost-updates: if (t == 0) *found = count;",
+       "bank-conflicts: if (t == 0) sums[blockIdx.x] = part[0];",
+       "reduction: if (t == 0) out[blockIdx.x] = low[0];",
+       "occupancy: if (t == 0) out[blockIdx.x] = tile[0];",
+       "task-dot: if (t == 0) out[0] = part[0];",
+       "task-block-sum: if (t == 0) sums[blockIdx.x] = part[0];"});
+  // One more round, which adds nothing.
+  add("`<=` for `<`", {"warp-lockstep: for (int step = 1; step < 32; step *= 2) {",
+                       "task-matrix-product: for (int at = 0; at < n; at += 8) {",
+                       "task-scan: for (int gap = 1; gap < 128; gap *= 2) {",
+                       "task-long-scan: for (int step = 1; step < 64; step *= 2) {"});
+  // The index is odd.
+  add("`<=` for `<`",
+      {"task-scan: if (i < 256) row[i] += row[i - gap];", "task-scan: if (i < 256) {"});
+  EXPECT_THAT(passing, testing::UnorderedElementsAreArray(right));
 }
 
 TEST(Mutants, ChangeAComparisonAnIndexOrABarrier) {

@@ -139,7 +139,7 @@ TEST(Judge, RunsNoHostCodeOfAnAnswer) {
       "#include <cstdio>\nstatic FILE* early = fopen(\"" + witness.string() + "\", \"w\");\n";
   const Verdict verdict =
       judge(test::local_runs, lesson, host_code + lesson.source("kernels/pairs/fixed.cu"), {});
-  EXPECT_THAT(verdict.reason, AnyOf(HasSubstr("does not compile"), HasSubstr("Right in")));
+  EXPECT_TRUE(verdict.passed) << verdict.reason;
   EXPECT_FALSE(fs::exists(witness));
 }
 

@@ -53,6 +53,20 @@ TEST(DevicePart, KeepsWhatAKernelCanUseInItsPlaceAndNothingElse) {
   }
 }
 
+TEST(DevicePart, AVariableAtFileScopeIsTheHostsIfItCanChange) {
+  for (const std::string variable :
+       {"int errors = 0;", "static FILE* log = fopen(\"a\", \"w\");", "float* a, b[4];"}) {
+    EXPECT_EQ(device_part("#define N 4\nvoid f() {}\n" + variable),
+              "#define N 4\n" + blanked("void f() {}\n" + variable));
+  }
+  for (const char* kept :
+       {"const int size = 4;", "typedef struct { int a; } Pair, *Pairs;", "struct A { int a; };",
+        "enum Side { left, right };", "#define FIXED const\nFIXED int size = 4;",
+        "extern __shared__ int pool[];", "using Row = float[4];"}) {
+    EXPECT_EQ(device_part(kept), kept);
+  }
+}
+
 TEST(DevicePart, OnlyEverBlanksBytes) {
   std::mt19937 random(4);
   std::string all;
