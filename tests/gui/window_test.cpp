@@ -94,7 +94,7 @@ TEST_F(RealWindow, AClickOnAWrongOutputReachesItsCause) {
   click("flow/left/out[1]");
   wait_until("the subject", [&] { return player().side(0).subject.has_value(); });
   EXPECT_EQ(sentence(),
-            "out[1] is 96694, not 37: 13 of its 25 sources are cells that launch 1 left behind.");
+            "out[1] is 20013, not 15: 3 of its 9 sources are cells that launch 1 left behind.");
   const auto output = player().side(0).subject;
   click("flow/left/tile[0][0]");
   wait_until("the fault", [&] { return player().side(0).subject != output; });

@@ -53,6 +53,14 @@ inline model::Trace sample_trace() {
       .snapshots = {{0, std::vector<std::uint8_t>(128, 7)}},
       .samples = {{1, std::bit_cast<std::uint64_t>(model::MemoryAddress(0, 8)), 0, 5, 0, true}}};
   run.blocks = {{2, 1, 9, activity, {{0, 0b100, model::FindingKind::out_of_bounds}}}};
+  run.blocks[0].replay = {.value_from = {0, 6, 0},
+                          .address_from = {0, 0, 4},
+                          .joins = {{4, 5}},
+                          .slices = {{3, 2, 2}},
+                          .parts = {{0, 5, 0, 2, 1}},
+                          .turns = {{1, 4}},
+                          .constant_loads = {{.site = 0, .offset = 4, .width = 4}},
+                          .constants = {{0, {1, 2, 3, 4, 5, 6, 7, 8}}}};
   run.findings = {{model::FindingKind::out_of_bounds,
                    "m",
                    "r",

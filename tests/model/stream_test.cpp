@@ -107,8 +107,8 @@ TEST(Stream, ForeignAndLaterFilesAreNamed) {
   EXPECT_THAT([] { load_bytes("\x89PNG"); },
               ThrowsMessage<Error>(HasSubstr("not a smemlab trace")));
   std::vector<std::string> chunks = chunks_of(test::sample_trace());
-  chunks[0][chunks[0].size() - 4] = 3;
-  EXPECT_THAT([&] { load_bytes(joined(chunks)); }, ThrowsMessage<Error>(HasSubstr("has format 3")));
+  chunks[0][chunks[0].size() - 4] = 4;
+  EXPECT_THAT([&] { load_bytes(joined(chunks)); }, ThrowsMessage<Error>(HasSubstr("has format 4")));
 }
 
 TEST(Stream, DamageIsRefusedOrHarmless) {
@@ -136,7 +136,7 @@ TEST(Stream, ATypeThatContainsItselfIsRefused) {
               ThrowsMessage<Error>(HasSubstr("contains itself")));
 }
 
-// The files of format 1 are never recorded again: every release must open them.
+// The files of earlier formats are never recorded again: every release must open them.
 TEST(Stream, ASimulatedRunOfFormat1KeepsEveryEventAndSurvivesASave) {
   const std::vector<Trace> runs = load(test::data("model/format-1-simulated.smemtrace"));
   const Trace& run = runs.at(0);
@@ -152,6 +152,44 @@ TEST(Stream, ASimulatedRunOfFormat1KeepsEveryEventAndSurvivesASave) {
   EXPECT_EQ(file_bytes(load_bytes(saved)), saved);
   EXPECT_EQ(load_bytes(saved).at(0).provenance.format, 1U);
 }
+
+TEST(Stream, ARunOfFormat2KeepsEveryEventAndSourceAndSurvivesASave) {
+  const std::vector<Trace> runs = load(test::data("model/format-2.smemtrace"));
+  const Trace& run = runs.at(0);
+  EXPECT_EQ(run.provenance.format, 2U);
+  EXPECT_EQ(run.lesson, "variable-shadowing");
+  EXPECT_TRUE(run.has(FindingKind::shadowed_variable));
+  const Block& block = run.blocks.at(0);
+  EXPECT_EQ(block.activity.addresses.size(),
+            run.coverage.shared_accesses + run.coverage.global_accesses);
+  EXPECT_TRUE(block.replay.whole);
+  EXPECT_THAT(block.replay.lines, testing::Not(testing::IsEmpty()));
+  std::ptrdiff_t stores = 0;
+  for (const Event& event : block.activity.events)
+    stores += event.kind == EventKind::store ? event.lane_count() : 0;
+  EXPECT_EQ(std::ranges::count_if(block.replay.value_from, std::identity{}), stores);
+  const std::string saved = file_bytes(runs);
+  EXPECT_EQ(file_bytes(load_bytes(saved)), saved);
+  EXPECT_EQ(load_bytes(saved).at(0).provenance.format, 2U);
+}
+
+TEST(Stream, SourcesThatPointNowhereAreRefused) {
+  for (const auto spoil : std::to_array<void (*)(Replay&)>({
+           [](Replay& replay) { replay.slices[0].load = 4; },
+           [](Replay& replay) { replay.parts[0].store = 3; },
+           [](Replay& replay) { replay.parts[0].from = 6; },
+           [](Replay& replay) { replay.turns[0].condition_from = 7; },
+           [](Replay& replay) { replay.constant_loads[0].constant = 1; },
+           [](Replay& replay) { replay.constant_loads[0].thread = 32; },
+           [](Replay& replay) { replay.constants[0].variable = 1; },
+       })) {
+    Trace run = test::sample_trace();
+    spoil(run.blocks[0].replay);
+    EXPECT_THAT([&] { load_bytes(joined(chunks_of(run))); },
+                ThrowsMessage<Error>(HasSubstr("damaged")));
+  }
+}
+
 TEST(Stream, OpensFormatOne) {
   const std::vector<Trace> runs = load(test::data("model/format-1.smemtrace"));
   ASSERT_EQ(runs.size(), 2U);

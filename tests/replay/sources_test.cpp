@@ -25,9 +25,9 @@ class Sources : public testing::TestWithParam<Engine> {
       GTEST_SKIP() << "no GPU is present";
   }
 
-  static model::Trace run(const std::string& kernel, int changed = -1) {
-    model::Request request =
-        test::simulate(test::data("replay/sources.cu"), {kernel, std::to_string(changed)});
+  static model::Trace run(const std::string& kernel, int changed = -1,
+                          const char* program = "replay/sources.cu") {
+    model::Request request = test::simulate(test::data(program), {kernel, std::to_string(changed)});
     request.settings.engine = GetParam();
     return runner::run(request);
   }
@@ -84,6 +84,53 @@ TEST_P(Sources, JustTheOutputsThatListAnInputChangeWithIt) {
     }
     EXPECT_GT(changes, 0) << kernel;
   }
+}
+
+TEST_P(Sources, JustTheMembersThatListAMemberChangeWithIt) {
+  constexpr const char* program = "replay/members.cu";
+  for (const auto& [kernel, first_member] : {std::pair("reverse", 10),
+                                             {"words", 10},
+                                             {"calls", 10},
+                                             {"calls", 15},
+                                             {"lookup", 10},
+                                             {"lookup", 45},
+                                             {"lookup", 75}}) {
+    const model::Trace plain = run(kernel, -1, program);
+    std::map<std::string, Names> listed = outputs_by_input(plain);
+    const auto before = split_lines(plain.outcome.standard_output);
+    std::size_t changes = 0;
+    for (int member = first_member; member < first_member + 5; ++member) {
+      const model::Trace other = run(kernel, member, program);
+      const auto after = split_lines(other.outcome.standard_output);
+      Names changed;
+      for (std::size_t line = 1; line < before.size(); ++line) {
+        if (before[line] != after.at(line))
+          changed.emplace(before[line].substr(0, before[line].find(' ')));
+      }
+      EXPECT_EQ(listed[std::string(after.at(0))], changed) << kernel << ", " << after.at(0);
+      changes += changed.size();
+    }
+    EXPECT_GT(changes, 0) << kernel;
+  }
+}
+
+TEST_P(Sources, ConstantsAndMembersSurviveAFile) {
+  const TemporaryFolder folder;
+  const model::Trace trace = run("lookup", -1, "replay/members.cu");
+  write_file(folder.path() / "run.smemtrace", model::file_bytes({&trace, 1}));
+  const model::Trace loaded = model::load(folder.path() / "run.smemtrace").at(0);
+  EXPECT_EQ(outputs_by_input(loaded), outputs_by_input(trace));
+  const Side& side = show(loaded);
+  EXPECT_EQ(explain(side, access_to(side, "table[7].s", side.point().position), nullptr),
+            "table[7].s is 16, and reaches 8 outputs.");
+}
+
+TEST(SourcesOfFormat2, ClaimNoMoreThanTheyKnow) {
+  Player player;
+  player.show({prepare(model::load(test::data("model/format-2.smemtrace")).at(0))});
+  const Side& side = player.side(0);
+  EXPECT_EQ(explain(side, access_to(side, "out[5].z", side.block()->activity.end()), nullptr),
+            "out[5].z is 5: thread (0, 0) made it from some or all of chunk[5].y and chunk[5].z.");
 }
 
 TEST_P(Sources, SurviveAFile) {

@@ -23,6 +23,29 @@ TEST(TimeTable, PairsTheSidesByParameter) {
   EXPECT_EQ(duration_text(999.7), "1 ms");
 }
 
+TEST_F(Picture, EveryTimeHasItsBarAtAnyWidth) {
+  for (const int count : {6, 64}) {
+    const auto trace = test::rounds_of_warps(1, 0);
+    for (int n = 1; n <= count; ++n) {
+      const double time = n == count ? 900 : 100;
+      trace->timings.push_back({0, "k", {{"n", n}}, time, time, time});
+    }
+    player.show({trace});
+    for (const float width : {200.0F, 374.0F, 1200.0F}) {
+      size = {width, 520};
+      show("timing");
+      for (int n = 1; n <= count; ++n) {
+        const Box slot = target(fmt::format("timing/left/{}", n)).box;
+        const Colour fill = theme.category(1);
+        EXPECT_TRUE(painted_near({slot.centre().x, slot.max.y - 1}, fill)) << n << " at " << width;
+        if (n == count) {
+          EXPECT_TRUE(painted_near({slot.centre().x, slot.min.y + 1}, fill)) << width;
+        }
+      }
+    }
+  }
+}
+
 TEST_F(Picture, AClickOnALaneGoesToItsAccess) {
   player.show({test::rounds_of_warps(1, 0)});
   player.seek(0, {0, 0, 4});

@@ -48,6 +48,73 @@ TEST_F(Picture, EachViewShowsWhatHappened) {
               testing::ThrowsMessage<Error>(HasSubstr("memory, cell")));
 }
 
+TEST_F(Picture, AHistoryFoldsAnAccessThatRepeats) {
+  test::Script script("store\nload\n", 64, 32);
+  script.store(1, 0, 700);
+  for (int turn = 0; turn < 50; ++turn)
+    script.access(model::EventKind::load, 2, 0, ~0U, std::identity{});
+  player.show({script.finish()});
+  player.seek(0, {0, 0, 51});
+  player.select(0, replay::ByteRange{12, 4});
+  size = {400, 140};
+  show("cell");
+  EXPECT_THAT(words(), HasSubstr("thread 3\nreads\n703\n50 times\n"));
+  EXPECT_EQ(scene.overflow, Point{});
+  player.seek(0, {0, 0, 9});
+  show("cell");
+  EXPECT_THAT(words(), HasSubstr("\n8 of 50 times\n"));
+}
+
+TEST_F(Picture, AHistoryGivesNoOneValueForLanesThatDiffer) {
+  test::Script script("store\n", 64, 32);
+  script.access(model::EventKind::store, 1, 0, 0b11, [](unsigned) { return 3; }, 700);
+  player.show({script.finish()});
+  player.seek(0, {0, 0, 1});
+  player.select(0, replay::ByteRange{12, 4});
+  show("cell");
+  EXPECT_THAT(words(), HasSubstr("write\ndifferent values\n"));
+}
+
+TEST_F(Picture, PrintedTextIsWrappedAndNotCut) {
+  test::Script script("store\n", 64, 32);
+  script.trace.outcome.standard_output = std::string(3000, 'x') + " and the end\n";
+  player.show({script.finish()});
+  size = {400, 2000};
+  show("output");
+  EXPECT_EQ(std::ranges::count(words(), 'x'), 3000 + std::ranges::count("exit", 'x'));
+  EXPECT_THAT(words(), HasSubstr("end\n"));
+  EXPECT_EQ(scene.overflow, Point{});
+}
+
+TEST_F(Picture, RoundsThatHaveNoRoomAreCounted) {
+  constexpr int rounds = 12;
+  for (int faulty = 0; faulty < rounds; ++faulty) {
+    test::Script script("store\nsync\n", 32, 32);
+    for (int round = 0; round < rounds; ++round) {
+      if (round == faulty) {
+        script.trace.blocks[0].faults.push_back(
+            {script.trace.blocks[0].activity.end(), 1, model::FindingKind::misaligned});
+      }
+      script.store(1, 0, 100 * round);
+      script.barrier(2);
+    }
+    player.show({script.finish()});
+    for (const float height : {320.0F, 360.0F, 450.0F, 700.0F}) {
+      size = {400, height};
+      show("rounds");
+      auto told = std::ranges::count_if(scene.targets, [](const Target& each) {
+        return each.name.starts_with("rounds/") && each.name.ends_with("/0");
+      });
+      const std::string all = words();
+      for (const std::string_view line : split_lines(all)) {
+        if (line.find(" round") != std::string_view::npos) told += std::stoi(std::string(line));
+      }
+      EXPECT_EQ(told, rounds) << height << ": " << all;
+      EXPECT_NO_THROW(std::ignore = target(fmt::format("rounds/left/{}/0", faulty))) << height;
+    }
+  }
+}
+
 std::vector<std::vector<std::shared_ptr<const model::Trace>>> odd_traces(std::mt19937& random) {
   test::Script wild("a %s ##\nb\n", 40, 64);
   wild.scramble(random, 90);

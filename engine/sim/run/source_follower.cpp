@@ -259,6 +259,7 @@ void SourceFollower::shuffle(Machine& machine, const Strand& strand,
 }
 
 void SourceFollower::note_turns(Machine& machine, const Op* op) {
+  if (op->source->mark) return;  // The program has no such branch.
   OfWarp& own = warps_[machine.warp->index];
   Row<Passage>& passages = own.passages[op];
   const LaneMask holds = predicate(machine.registers, op->slots[0]);

@@ -34,11 +34,6 @@ struct Area {
   bool read = false;
   bool written = false;
 
-  /// Whether a cell is in the rows and columns that are worth showing. One long row has no end.
-  [[nodiscard]] bool frames(std::int64_t cell) const {
-    return width == 0 || (cell / width <= last_cell / width && cell % width >= first_column &&
-                          cell % width <= last_column);
-  }
   [[nodiscard]] Place place_of(const Cell& cell) const {
     return {space, base + cell.range.offset, cell.range.size};
   }

@@ -39,29 +39,32 @@ std::string format_bytes(const Side& side, AccessId id, std::span<const std::uin
   return model::format_value(side.program(), type, bytes.first(side.program().types[type].size));
 }
 
-/// One load for each value: a cell that is filled again holds another.
+/// One load for each value under each name: a cell that is filled again holds another.
 std::vector<AccessId> distinct_sources(const Flow& flow, AccessId store) {
   std::vector<AccessId> sources = flow.sources(store);
-  std::set<std::pair<Place, AccessId>> seen;
-  std::erase_if(sources,
-                [&](AccessId id) { return !seen.emplace(flow[id].place, flow[id].writer).second; });
+  std::set<std::tuple<std::uint32_t, Place, AccessId>> seen;
+  std::erase_if(sources, [&](AccessId id) {
+    return id == store || !seen.emplace(flow[id].area, flow[id].place, flow[id].writer).second;
+  });
   return sources;
 }
 
 /// "in[3] and in[4]", "9 cells of tile", "96 values that passed through 32 cells of a and b"
 std::string sources_text(const Flow& flow, std::span<const AccessId> sources) {
+  constexpr std::size_t most_named = 3;
   std::vector<std::string> names;
-  std::set<Place> places;
+  std::set<std::pair<std::uint32_t, Place>> places;
   std::set<std::string> areas;
   for (const AccessId source : sources) {
-    if (places.insert(flow[source].place).second && names.size() < 2)
+    if (places.emplace(flow[source].area, flow[source].place).second && names.size() < most_named)
       names.push_back(flow.name_of(source));
     areas.insert(flow[source].area == model::no_id ? "memory"
                                                    : flow.areas()[flow[source].area].region.name);
   }
-  const std::string arrays = areas.size() <= 3 ? in_a_sentence({areas.begin(), areas.end()})
-                                               : counted(areas.size(), "array");
-  std::string cells = places.size() <= 2
+  const std::string arrays = areas.size() <= most_named
+                                 ? in_a_sentence({areas.begin(), areas.end()})
+                                 : counted(areas.size(), "array");
+  std::string cells = places.size() <= most_named
                           ? in_a_sentence(names)
                           : fmt::format("{} of {}", counted(places.size(), "cell"), arrays);
   if (places.size() == sources.size()) return cells;
@@ -78,10 +81,9 @@ std::string unwritten_text(const Side& side, AccessId load) {
              : fmt::format("launch {} left behind", stale->moment.launch + 1);
 }
 
-std::string origin_text(const Side& side, AccessId store) {
+std::string origin_text(const Side& side, AccessId store, AccessId cause) {
   const Flow& flow = side.flow();
   const std::vector<AccessId> sources = distinct_sources(flow, store);
-  const AccessId cause = cause_of(flow, store);
   if (cause != no_access && flow[cause].harm.kind == Harm::Kind::unwritten && sources.size() > 1 &&
       std::ranges::count(sources, cause) != 0) {
     const auto unwritten = std::ranges::count(sources, Harm::Kind::unwritten,
@@ -90,14 +92,30 @@ std::string origin_text(const Side& side, AccessId store) {
                        unwritten == 1 ? "is a cell" : "are cells", unwritten_text(side, cause));
   }
   if (cause != no_access) return harm_text(side, cause);
-  if (!flow.has_sources() || (sources.empty() && !side.block()->replay.whole))
-    return thread_of(side, store) + " wrote it";
-  if (sources.empty()) {
-    // Earlier formats have no loads from constant memory.
-    return thread_of(side, store) +
-           (side.trace().provenance.format < 3 ? " wrote it" : " wrote it, from nothing in memory");
+  const std::string thread = thread_of(side, store);
+  if (flow[store].kind == model::EventKind::atomic) {
+    return thread + " updated it atomically" +
+           (sources.empty() ? "" : ", with " + sources_text(flow, sources));
   }
-  return fmt::format("{} made it from {}", thread_of(side, store), sources_text(flow, sources));
+  // Earlier formats have one set of sources for all members of a wide access, and no constants.
+  const bool is_exact = side.trace().provenance.format >= 3;
+  if (!sources.empty()) {
+    const auto is_part = [&](AccessId id) {
+      return flow[id].place.size < side.block()->activity.events[flow[id].event].width;
+    };
+    const bool may_be_fewer = !is_exact && sources.size() > 1 &&
+                              (is_part(store) || std::ranges::any_of(sources, is_part));
+    return fmt::format("{} made it from {}{}", thread, may_be_fewer ? "some or all of " : "",
+                       sources_text(flow, sources));
+  }
+  const AccessId replaced = flow[store].writer;
+  if (replaced != no_access && flow[store].place.space == model::Space::shared &&
+      flow[replaced].area != flow[store].area) {
+    return fmt::format("{} wrote it over the {} in {}, which is the same memory", thread,
+                       value_text(side, replaced), flow.name_of(replaced));
+  }
+  return thread + (is_exact && side.block()->replay.whole ? " wrote it, from nothing in memory"
+                                                          : " wrote it");
 }
 
 std::string omission_text(const Side& side, AccessId id, const Side* reference) {
@@ -227,39 +245,44 @@ std::string harm_text(const Side& side, AccessId harmful) {
     case Harm::Kind::none:
       break;
   }
-  return action;
+  return action + " in a race";
 }
 
-AccessId cause_of(const Flow& flow, AccessId id) {
-  const AccessId first = flow[id].cause;
-  if (first == no_access || first == id || flow[id].kind == model::EventKind::load) return first;
+AccessId blamed_access(const Side& side, AccessId id, const Side* reference) {
+  const Flow& flow = side.flow();
+  const Flow::Access& access = flow[id];
+  if (access.kind == model::EventKind::load)
+    return access.harm.kind != Harm::Kind::none || access.races ? id : no_access;
+  if (access.harm.kind != Harm::Kind::none) return id;
+  if (access.is_omission() && is_wrong(side, id, reference) != true) return no_access;
+  if (access.cause == no_access)
+    return access.race != no_access && is_wrong(side, id, reference) == false ? access.race
+                                                                              : no_access;
   for (const AccessId source : flow.sources(id)) {
     if (flow[source].cause == source) return source;
   }
-  return first;
+  return access.cause;
 }
 
 std::string explain(const Side& side, AccessId id, const Side* reference) {
   const Flow& flow = side.flow();
   if (flow[id].is_omission()) return omission_text(side, id, reference);
+  const AccessId cause = blamed_access(side, id, reference);
   std::string text;
-  if (flow[id].races && flow[id].cause == no_access) {
+  if (cause == id) {
     text =
-        harm_text(side, id) + " in a race: in another order of the threads, the result may differ.";
+        harm_text(side, id) + (flow[id].harm.kind == Harm::Kind::none
+                                   ? ": in another order of the threads, it may get another value"
+                                   : reach_text(side, id, reference));
     text.front() = 'T';
-    return text;
-  }
-  if (flow[id].harm.kind != Harm::Kind::none) {
-    text = harm_text(side, id) + reach_text(side, id, reference) + ".";
-    text.front() = 'T';
-    return text;
+    return text + ".";
   }
   text = fmt::format("{} is {}", flow.name_of(id), value_text(side, id));
   if (!flow[id].writes()) return text + reach_text(side, id, reference) + ".";
   const std::optional<bool> wrong = is_wrong(side, id, reference);
   if (wrong == true) text += ", not " + format_bytes(side, id, expected_value(side, id, reference));
-  if (wrong == false && flow[id].cause != no_access) text += ", right by luck";
-  return fmt::format("{}: {}.", text, origin_text(side, id));
+  if (wrong == false && cause != no_access) text += ", right by luck";
+  return fmt::format("{}: {}.", text, origin_text(side, id, cause));
 }
 
 AccessId telling_access(const Side& side, const Side* reference) {
@@ -274,7 +297,9 @@ AccessId telling_access(const Side& side, const Side* reference) {
     if (access.event >= side.point().position) continue;
     if (access.is_omission() && is_wrong(side, id, reference) == true) return id;
     if (access.harm.kind != Harm::Kind::none) harmful = std::min(harmful, id);
-    if (access.races) racing = std::min(racing, id);
+    // Of the two accesses in a race, the load shows what is at stake.
+    if (access.races && (racing == no_access || (access.reads() && !flow[racing].reads())))
+      racing = id;
     if (!access.writes() || access.area == model::no_id) continue;
     if (last == no_access || flow[last].event != access.event) last = id;
     if (access.place.space != model::Space::global) continue;

@@ -23,14 +23,16 @@ std::string value_text(const Side& side, AccessId id);
 /// "thread 32 read before[31] after thread 31 had replaced it"
 std::string harm_text(const Side& side, AccessId harmful);
 
-/// The harmful access that explains a value best: one of its own sources, or else the first of all.
-AccessId cause_of(const Flow& flow, AccessId id);
+/// The fault that `explain` names for an access: the harmful one behind it, best of all one of its
+/// own sources. A race that did no harm is blamed only for itself, or where the value is known to
+/// be right. `no_access` if there is none.
+AccessId blamed_access(const Side& side, AccessId id, const Side* reference);
 
 /// One sentence: the value, and its cause or its sources.
 std::string explain(const Side& side, AccessId id, const Side* reference);
 
 /// The access that is most worth explaining at the side's point: the first output that is wrong,
-/// else the first that a fault has spoiled, else the first harm, else the last store.
+/// else the first that a fault has spoiled, else the first harm or race, else the last store.
 AccessId telling_access(const Side& side, const Side* reference);
 
 /// The last store to an element such as "out[3]" up to a position, or else its first read.

@@ -54,6 +54,7 @@ class Flow {
     Harm harm;
     bool races = false;
     AccessId cause = no_access;  ///< the first harmful access behind its value, or itself
+    AccessId race = no_access;   ///< the same for a load in a race, even one that did no harm
 
     [[nodiscard]] bool is_omission() const { return kind == model::EventKind::exit; }
     [[nodiscard]] bool reads() const {

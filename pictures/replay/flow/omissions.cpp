@@ -6,8 +6,12 @@
 namespace smemlab::replay {
 namespace {
 
-/// Of one buffer, from the first cell that the block touches.
+/// Of one buffer, from a little before the first cell that the block touches.
 constexpr std::int64_t most_cells_looked_at = 4096;
+
+std::int64_t first_looked_at(const Area& area) {
+  return std::max<std::int64_t>(area.first_cell - (most_cells_looked_at / 16), 0);
+}
 
 }  // namespace
 
@@ -20,17 +24,17 @@ void Flow::add_omissions() {
       continue;
     const Area& area = areas_[access.area];
     std::vector<bool>& cells = written.try_emplace(access.area, most_cells_looked_at).first->second;
-    const std::int64_t index = area.cell_at(access.place).value_or(-1) - area.first_cell;
+    const std::int64_t index = area.cell_at(access.place).value_or(-1) - first_looked_at(area);
     if (index >= 0 && index < most_cells_looked_at) cells[index] = true;
   }
   const std::uint32_t last_interval = accesses_.back().interval;
   for (const auto& [number, cells] : written) {
     const Area& area = areas_[number];
     const std::int64_t end =
-        std::min(area.first_cell + most_cells_looked_at, area.region.cell_count());
-    for (std::int64_t index = area.first_cell; index < end; ++index) {
+        std::min(first_looked_at(area) + most_cells_looked_at, area.region.cell_count());
+    for (std::int64_t index = first_looked_at(area); index < end; ++index) {
       const Cell cell = area.region.cell(index);
-      if (cells[index - area.first_cell] || cell.padding || !area.frames(index)) continue;
+      if (cells[index - first_looked_at(area)] || cell.padding) continue;
       accesses_.push_back({.event = static_cast<std::uint32_t>(block_.activity.end() - 1),
                            .place = area.place_of(cell),
                            .area = number,

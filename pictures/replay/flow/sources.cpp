@@ -145,6 +145,11 @@ void Flow::find_causes() {
   }
   own = spread(std::move(own));
   for (AccessId id = 0; id < accesses_.size(); ++id) accesses_[id].cause = own[id];
+  if (std::ranges::none_of(accesses_, &Access::races)) return;
+  for (AccessId id = 0; id < accesses_.size(); ++id)
+    own[id] = accesses_[id].races && accesses_[id].reads() ? id : no_access;
+  own = spread(std::move(own));
+  for (AccessId id = 0; id < accesses_.size(); ++id) accesses_[id].race = own[id];
 }
 
 std::vector<bool> Flow::reached_from(AccessId id) const {

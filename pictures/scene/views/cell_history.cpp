@@ -18,7 +18,7 @@ namespace {
 using replay::ByteRange;
 using replay::Side;
 
-/// What a lane read or wrote in the cell. An access that covers only part of it gives its bytes.
+/// What the lanes read or wrote in the cell. An access that covers only part of it gives its bytes.
 std::string value_text(const Side& side, const replay::Cell& cell, const model::Event& event,
                        const replay::Touch& touch) {
   const ByteRange accessed{touch.access.address.offset(), event.width};
@@ -32,9 +32,35 @@ std::string value_text(const Side& side, const replay::Cell& cell, const model::
     return model::format_value(side.program(), cell.type,
                                bytes.subspan(cell.range.offset - accessed.offset, cell.range.size));
   };
+  std::vector<std::span<const std::uint8_t>> values;
+  side.block()->activity.for_each_access(event, [&](const model::Access& access) {
+    if (replay::has_thread(touch.lanes, access.thread)) values.push_back(access.value);
+  });
+  const bool is_atomic = event.kind == model::EventKind::atomic;
+  // Atomics can be told as one where each found what the lane before it left.
+  const auto differ = [&](auto one, auto next) {
+    return !std::ranges::equal(one.last(event.width), next.first(event.width));
+  };
+  if (std::ranges::adjacent_find(values, differ) != values.end())
+    return is_atomic ? "in turn" : "different values";
   std::string last = format(touch.access.value.last(event.width));
-  if (event.kind != model::EventKind::atomic) return last;
-  return fmt::format("{} \u2192 {}", format(touch.access.value.first(event.width)), last);
+  if (!is_atomic) return last;
+  return fmt::format("{} \u2192 {}", format(values.front().first(event.width)), last);
+}
+
+/// Whether two events are one instruction, by the same lanes and with the same value and faults.
+bool is_repeat(const Side& side, const replay::Cell& cell, model::Position one,
+               model::Position other) {
+  const auto facts = [&](model::Position index) {
+    const model::Event& event = side.block()->activity.events[index];
+    const replay::Touch touch = replay::touch_of(*side.block(), index, cell.range);
+    return std::tuple(event.site, event.path, event.kind, event.warp, touch.lanes, touch.faults,
+                      touch.access.address,
+                      std::vector(touch.access.value.begin(), touch.access.value.end()));
+  };
+  const auto& events = side.block()->activity.events;
+  return events[one].site == events[other].site && events[one].warp == events[other].warp &&
+         facts(one) == facts(other);
 }
 
 }  // namespace
@@ -44,7 +70,12 @@ void CellHistory::lay_out(Canvas& canvas, replay::Player& player, std::size_t in
   const Side& side = player.side(index);
   if (changed(key_, {BlockKey(side), range})) open(side, range);
   add_summary(canvas, player, index, box);
-  const float height = canvas.font_size() + std::round(canvas.px(2));
+  // A short list spreads out.
+  const float least = canvas.font_size() + std::round(canvas.px(2));
+  const float height = canvas.on_grid()
+                           ? least
+                           : std::clamp(std::floor(box.height() / static_cast<float>(rows_.size())),
+                                        least, least + std::round(canvas.px(10)));
   const std::ptrdiff_t passed =
       std::ranges::upper_bound(rows_, side.point().position, std::less(), &Row::position) -
       rows_.begin();
@@ -70,13 +101,20 @@ void CellHistory::open(const Side& side, ByteRange range) {
   if (stale_) rows_.push_back({Row::Kind::origin});
   const auto barriers = side.index().barriers();
   std::uint32_t passed = 0;
-  for (const std::uint32_t event : side.index().accesses().events_at(cell_.range)) {
+  events_ = side.index().accesses().events_at(cell_.range);
+  for (std::uint32_t index = 0; index < events_.size(); ++index) {
+    const std::uint32_t event = events_[index];
     const std::uint32_t before = passed;
     while (passed < barriers.size() && barriers[passed] <= event) ++passed;
     if (passed > before)
       rows_.push_back(
           {Row::Kind::barriers, static_cast<std::uint32_t>(barriers[passed - 1]), before + 1});
-    rows_.push_back({Row::Kind::access, event + 1});
+    if (Row& last = rows_.back();
+        last.kind == Row::Kind::access && is_repeat(side, cell_, last.position - 1, event)) {
+      ++last.times;
+    } else {
+      rows_.push_back({.kind = Row::Kind::access, .position = event + 1, .first_event = index});
+    }
   }
   rows_passed_ = -1;
 }
@@ -140,7 +178,9 @@ std::string CellHistory::add_row(Canvas& canvas, const Side& side, Row row, Box 
   std::string whole;
   const auto put = [&](std::string_view text, Colour colour) {
     if (text.empty()) return;
-    canvas.text(at, {0, 0.5F}, canvas.elide(text, right - at.x), to_come ? colours.muted : colour);
+    if (at.x < right)
+      canvas.text(at, {0, 0.5F}, canvas.elide(text, right - at.x),
+                  to_come ? colours.muted : colour);
     at.x += canvas.text_width(text) + canvas.px(6);
     whole.append(text).append(" ");
   };
@@ -166,10 +206,24 @@ std::string CellHistory::add_row(Canvas& canvas, const Side& side, Row row, Box 
     put(verb_text(event.kind, !std::has_single_bit(touch.lanes)),
         event.writes() ? colours.write : colours.read);
     put(value_text(side, cell_, event, touch), colours.text);
+    if (row.times > 1) {
+      const FontScope bold(canvas, Font::bold);
+      const auto events = std::span(events_).subspan(row.first_event, row.times);
+      const auto done = static_cast<std::uint32_t>(
+          std::ranges::lower_bound(events, side.point().position) - events.begin());
+      put((done == 0 || done == row.times ? "" : fmt::format("{} of ", done)) +
+              counted(row.times, "time"),
+          colours.text);
+    }
     put(line_text(location), colours.muted);
     put(faults_text(touch.faults), fault_colour(canvas, touch.faults));
     const FontScope font(canvas, Font::code);
-    put(source_->at(location), colours.muted);
+    const std::string_view code = source_->at(location);
+    if (at.x + canvas.text_width(code) <= right) {
+      put(code, colours.muted);
+    } else {
+      whole += code;
+    }
   }
   return whole;
 }

@@ -28,6 +28,8 @@ class CellHistory {
     Kind kind = Kind::start;
     std::uint32_t position = 0;
     std::uint32_t first_barrier = 0;  ///< of those between two accesses, from 1
+    std::uint32_t first_event = 0;    ///< of an access, in `events_`
+    std::uint32_t times = 1;          ///< that the very same access follows itself
   };
 
   void open(const replay::Side& side, replay::ByteRange range);
@@ -43,6 +45,7 @@ class CellHistory {
 
   std::pair<BlockKey, replay::ByteRange> key_;
   replay::Cell cell_;
+  std::vector<std::uint32_t> events_;  ///< that touch the cell
   std::vector<Row> rows_;
   std::optional<replay::StaleSource> stale_;
   std::ptrdiff_t rows_passed_ = -1;

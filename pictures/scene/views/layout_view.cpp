@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -10,6 +10,7 @@
 #include "scene/scrolling.h"
 #include "scene/sides.h"
 #include "scene/views/ruler.h"
+#include "scene/wording.h"
 #include "support/text.h"
 
 namespace smemlab::scene {
@@ -19,9 +20,47 @@ using replay::RulerRow;
 using replay::Side;
 using Mark = LegendEntry::Mark;
 
-std::string row_label(const RulerRow& row) {
-  return fmt::format("{}{} {}", row.pointer ? " " : "", row.type_name, row.name);
-}
+// At scale 1.
+constexpr float least_ruler_lane = 7;
+constexpr float most_ruler_lane = 72;
+
+/// What is said above a row's bar.
+struct RowHeading {
+  std::string name;
+  std::string place;
+  std::string note;
+  bool is_mistake = false;
+
+  explicit RowHeading(const RulerRow& row)
+      : name(fmt::format("{} {}", row.type_name, row.name)),
+        place(fmt::format("at {}", row.range.offset)),
+        note(fmt::to_string(fmt::join(mistakes(row), ", "))),
+        is_mistake(!note.empty()) {
+    if (!is_mistake && row.gap > 0) note = "then a gap of " + size_text(row.gap);
+  }
+
+  [[nodiscard]] bool needs_two_lines(Canvas& canvas, float width) const {
+    const FontScope code(canvas, Font::code_bold);
+    const float before = canvas.text_width(name) + canvas.px(16);
+    const FontScope words(canvas, Font::bold);
+    return !note.empty() && before + canvas.text_width(place + note) > width;
+  }
+
+  /// Takes its one or two lines off the box.
+  void add(Canvas& canvas, Box& box, float line_height) const {
+    const Palette& colours = canvas.colours();
+    Box line = box.take_top(line_height);
+    const bool wraps = needs_two_lines(canvas, line.width());
+    {
+      const FontScope code(canvas, Font::code_bold);
+      canvas.label(line, name, colours.text);
+    }
+    canvas.label(line, place, colours.text);
+    if (wraps) line = box.take_top(line_height);
+    const FontScope words(canvas, is_mistake ? Font::bold : Font::text);
+    canvas.label(line, note, is_mistake ? colours.error : colours.muted);
+  }
+};
 
 std::string describe(const RulerRow& row) {
   std::string text = fmt::format("{} {}\n{} at byte {}", row.type_name, row.name,
@@ -51,11 +90,10 @@ class LayoutView : public View {
     const auto any_row = [&](auto&& holds) {
       return std::ranges::any_of(rows_[0], holds) || std::ranges::any_of(rows_[1], holds);
     };
-    std::vector<LegendEntry> all = {{Mark::fill, canvas.ramp(0.85F), "written so far"},
-                                    {Mark::hatched, colours.muted, "never written"},
-                                    {Mark::fill, canvas.category(7), "array"}};
+    std::vector<LegendEntry> all = {{Mark::fill, canvas.ramp(0.85F), "written"},
+                                    {Mark::hatched, colours.muted, "never written"}};
     if (any_row([](const RulerRow& row) { return row.pointer; })) {
-      all.push_back({Mark::fill, canvas.category(0), "bytes used through a pointer"});
+      all.push_back({Mark::fill, canvas.category(0), "used by a pointer"});
     }
     if (has_strays_ || any_row([](const RulerRow& row) { return row.past_end > 0; })) {
       all.push_back({Mark::fill, colours.error, "out of bounds or misaligned"});
@@ -83,65 +121,64 @@ class LayoutView : public View {
     }
   }
 
-  void add_side(Canvas& canvas, replay::Player& player, std::size_t index, Box box) {
-    const std::vector<RulerRow>& rows = rows_[index];
-    if (rows.empty()) return canvas.remark(box, "This kernel uses no shared memory.");
-    const auto lines = static_cast<float>(std::max(rows_[0].size(), rows_[1].size()) + 1);
-    const float head = canvas.px(small_size + 1);
-    const float height =
-        std::floor(std::clamp((box.height() - head - 1) / lines, canvas.px(13), canvas.px(56)));
-    Scroll& scroll = scrolls_[index];
-    add_scrolled(canvas, box, scroll, 0, head + (height * static_cast<float>(rows.size() + 1)),
-                 [&](Box visible) {
-                   add_ruler(canvas, player, index,
-                             visible.moved({0, static_cast<float>(-scroll.y)}), head, height);
-                 });
+  /// Of the names and notes. It is the same for both sides, so that their lanes are alike.
+  [[nodiscard]] float lines_of_text(Canvas& canvas, float width) const {
+    std::size_t most = 0;
+    for (const std::vector<RulerRow>& rows : rows_) {
+      most = std::max<std::size_t>(
+          most, rows.size() + std::ranges::count_if(rows, [&](const RulerRow& row) {
+                  return RowHeading(row).needs_two_lines(canvas, width);
+                }));
+    }
+    return static_cast<float>(most + 2);
   }
 
-  /// `head` is the height of the scale, and `height` that of each row.
-  void add_ruler(Canvas& canvas, replay::Player& player, std::size_t index, Box box, float head,
-                 float height) {
-    const Side& side = player.side(index);
-    const std::vector<RulerRow>& rows = rows_[index];
-    const Point corner = box.min;
-    const Point room = box.size();
-    const FontScope font(canvas, Font::code, height < canvas.px(17) ? small_size : code_size);
-    float labels = canvas.text_width(side_name(player, index));
-    for (const RulerRow& row : rows) {
-      labels = std::max(labels,
-                        canvas.text_width(fmt::format("{}  {}", row_label(row), row.range.offset)));
-    }
-    labels = std::min(labels, room.x * 0.45F);
-    ByteAxis axis = axis_;
-    axis.left = corner.x + labels + canvas.px(10);
-    axis.right = std::max(corner.x + room.x - canvas.px(8), axis.left + 2);
-    const float bottom = corner.y + head + (height * static_cast<float>(rows.size() + 1));
-    add_scale(canvas, side, axis, corner.y, bottom);
-    {
-      const FontScope bold(canvas, Font::bold, text_size);
-      if (!canvas.only_side)
-        canvas.text(corner, {0, 0}, canvas.elide(side_name(player, index), labels),
-                    canvas.colours().text);
-    }
-    canvas.text({corner.x + labels, corner.y + head + (height / 2)}, {1, 0.5F}, "byte",
-                canvas.colours().muted);
-    add_contents(canvas, side, axis, corner.y + head + canvas.px(2),
-                 corner.y + head + height - canvas.px(2));
+  void add_side(Canvas& canvas, replay::Player& player, std::size_t index, Box box) {
+    if (rows_[index].empty()) return canvas.remark(box, "This kernel uses no shared memory.");
+    const FontScope font(canvas, Font::text, small_size + 1);
+    const float width = box.width() - canvas.px(scroll_bar_size);
+    const float line = canvas.font_size() + std::round(canvas.px(3));
+    const float text = line * lines_of_text(canvas, width);
+    const auto lanes = static_cast<float>(std::max(rows_[0].size(), rows_[1].size()) + 1);
+    // A lane, and the gap below it.
+    const float pitch = std::floor(std::clamp(
+        (box.height() - text) / lanes, canvas.px(least_ruler_lane), canvas.px(most_ruler_lane)));
+    Scroll& scroll = scrolls_[index];
+    const float height = text + (pitch * lanes);
+    add_scrolled(canvas, box, scroll, 0, height, [&](Box visible) {
+      const Point corner{visible.min.x, visible.min.y - static_cast<float>(scroll.y)};
+      add_ruler(canvas, player, index, Box{{}, {std::max(width, 2.0F), height}}.moved(corner), line,
+                pitch);
+    });
+  }
 
-    float top = corner.y + head;
-    for (const RulerRow& row : rows) {
-      top += height;
-      const Box line{{corner.x, top}, {axis.right, top + height}};
-      const std::string offset = fmt::to_string(row.range.offset);
-      canvas.text({corner.x, line.centre().y}, {0, 0.5F},
-                  canvas.elide(row_label(row), labels - canvas.text_width(" " + offset)),
-                  canvas.colours().text);
-      canvas.text({corner.x + labels, line.centre().y}, {1, 0.5F}, offset, canvas.colours().muted);
-      add_bar(canvas, side, row, axis, line);
+  void add_ruler(Canvas& canvas, replay::Player& player, std::size_t index, Box box,
+                 float line_height, float pitch) {
+    const Side& side = player.side(index);
+    ByteAxis axis = axis_;
+    axis.left = box.min.x + canvas.px(1);
+    axis.right = std::max(box.max.x, axis.left + 2);
+    const auto take_lane = [&] {
+      Box lane = box.take_top(pitch);
+      return lane.take_top(std::round(pitch * 0.75F));
+    };
+    Box line = box.take_top(line_height);
+    add_side_name(canvas, player, index, line);
+    canvas.label(line, "The block's shared memory, in bytes", canvas.colours().muted);
+    add_scale(canvas, side, axis, box.take_top(line_height));
+    add_contents(canvas, side, axis, take_lane());
+    for (const RulerRow& row : rows_[index]) {
+      const Point corner = box.min;
+      RowHeading(row).add(canvas, box, line_height);
+      const Box lane = take_lane();
+      add_bar(canvas, side, row, axis, lane);
       const auto select = [&player, &side, &row, index](Point) {
         player.select(index, side.layout().cell_at(row.range.offset, row.array).range);
       };
-      canvas.target({.box = line, .tip = [&row](Point) { return describe(row); }, .click = select});
+      canvas.target({.box = {corner, lane.max},
+                     .name = fmt::format("{}/{}", name_on_side("layout", index), row.name),
+                     .tip = [&row](Point) { return describe(row); },
+                     .click = select});
     }
   }
 

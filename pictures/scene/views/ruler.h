@@ -38,16 +38,16 @@ struct ByteAxis {
 /// What is wrong with a row, in a few words each.
 std::vector<std::string> mistakes(const replay::RulerRow& row);
 
-/// The numbers at `top`, and their lines and the allocation's end down to `bottom`.
-void add_scale(Canvas& canvas, const replay::Side& side, const ByteAxis& axis, float top,
-               float bottom);
+/// The numbers of some bytes, and that of the allocation's end.
+void add_scale(Canvas& canvas, const replay::Side& side, const ByteAxis& axis, Box line);
+
+// Each of these fills a lane, and draws the scale's lines and the allocation's end across it.
 
 /// The allocation, filled where it has been written so far.
-void add_contents(Canvas& canvas, const replay::Side& side, const ByteAxis& axis, float top,
-                  float bottom);
+void add_contents(Canvas& canvas, const replay::Side& side, const ByteAxis& axis, Box lane);
 
-/// A row's bytes, with a note on its mistakes.
+/// A row's bytes.
 void add_bar(Canvas& canvas, const replay::Side& side, const replay::RulerRow& row,
-             const ByteAxis& axis, Box line);
+             const ByteAxis& axis, Box lane);
 
 }  // namespace smemlab::scene

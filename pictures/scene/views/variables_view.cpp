@@ -67,7 +67,7 @@ void add_chip(Canvas& canvas, WordFlow& flow, const Side& side, const Local& loc
   const bool hidden = local.hidden_by != model::no_id;
   const bool hides = local.hides != model::no_id;
   const FontScope font(canvas, hides ? Font::code_bold : Font::code);
-  // No engine records the values of `__device__` and `__constant__` variables.
+  // No engine samples `__device__` and `__constant__` variables.
   const bool in_device_memory =
       !local.value && variable.scope == model::no_id &&
       replay::shared_array_of(side.program(), local.variable) == model::no_id;
@@ -97,7 +97,8 @@ void add_word(Canvas& canvas, WordFlow& flow, std::string_view text, Colour colo
 }
 
 /// From the top of `box` on, however far that goes. Gives the height.
-float add_scopes(Canvas& canvas, const Side& side, const replay::ThreadLocals& locals, Box box) {
+float add_scopes(Canvas& canvas, const Side& side, const replay::ThreadLocals& locals, Box box,
+                 float more_gap) {
   float top = box.min.y;
   const Palette& colours = canvas.colours();
   const auto find = [&](model::Id variable) {
@@ -134,7 +135,7 @@ float add_scopes(Canvas& canvas, const Side& side, const replay::ThreadLocals& l
     }
     const float bottom = flow.next.y + flow.line;
     canvas.fill({left - canvas.px(7), top}, {left - canvas.px(5), bottom}, colours.border);
-    top = bottom + std::round(canvas.px(4));
+    top = bottom + std::round(canvas.px(4)) + more_gap;
   }
   return top - box.min.y;
 }
@@ -192,11 +193,17 @@ class VariablesView : public View {
       return Box{{box.min.x, static_cast<float>(top)}, {std::max(right, box.min.x), box.max.y}};
     };
     float height = 0;
-    std::ignore = canvas.collect(
-        [&] { canvas.clipped({}, [&] { height = add_scopes(canvas, side, locals, within(0)); }); });
+    std::ignore = canvas.collect([&] {
+      canvas.clipped({}, [&] { height = add_scopes(canvas, side, locals, within(0), 0); });
+    });
+    const auto scopes = static_cast<float>(std::max<std::size_t>(locals.scopes.size(), 1));
+    const float more_gap =
+        canvas.on_grid()
+            ? 0
+            : std::floor(std::clamp((box.height() - height) / scopes, 0.0F, canvas.px(36)));
     Scroll& scroll = scrolls_[index];
     add_scrolled(canvas, box, scroll, 0, height, [&](Box visible) {
-      add_scopes(canvas, side, locals, within(visible.min.y - scroll.y));
+      add_scopes(canvas, side, locals, within(visible.min.y - scroll.y), more_gap);
     });
   }
 

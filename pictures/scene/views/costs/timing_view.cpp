@@ -59,7 +59,7 @@ std::vector<LegendEntry> time_legend(Canvas& canvas, const replay::Player& playe
   std::vector<LegendEntry> entries;
   for (const std::size_t side : sides_shown(canvas, player)) {
     const model::Trace& trace = player.side(side).trace();
-    const std::string name = side_name(player, side);
+    const std::string name = canvas.only_side ? "" : side_name(player, side);
     entries.push_back({Mark::fill, side_fill(canvas, side),
                        (name.empty() ? "" : name + ": ") +
                            (trace.timings.empty() ? "not timed" : trace.provenance.label())});
@@ -70,19 +70,25 @@ std::vector<LegendEntry> time_legend(Canvas& canvas, const replay::Player& playe
   return entries;
 }
 
+struct Count {
+  const char* name;
+  std::uint64_t LineTotals::* member;
+  const char* meaning;
+};
+
+constexpr std::array counts = std::to_array<Count>({
+    {"Shared reads", &LineTotals::reads, "One for each thread that reads."},
+    {"Shared writes", &LineTotals::writes, "One for each thread that writes."},
+    {"Instructions", &LineTotals::instructions, "One for each warp that accesses shared memory."},
+    {"Wavefronts", &LineTotals::wavefronts, "The turns that the banks take to serve them."},
+});
+
+float count_bars_height(const Canvas& canvas) {
+  return static_cast<float>(counts.size()) * (canvas.font_size() + std::round(canvas.px(4)));
+}
+
 /// A bar for each count, on a scale that both sides share.
 void add_count_bars(Canvas& canvas, const replay::Player& player, std::size_t side, Box& box) {
-  struct Count {
-    const char* name;
-    std::uint64_t LineTotals::* member;
-    const char* meaning;
-  };
-  static constexpr std::array counts = std::to_array<Count>({
-      {"Shared reads", &LineTotals::reads, "One for each thread that reads."},
-      {"Shared writes", &LineTotals::writes, "One for each thread that writes."},
-      {"Instructions", &LineTotals::instructions, "One for each warp that accesses shared memory."},
-      {"Wavefronts", &LineTotals::wavefronts, "The turns that the banks take to serve them."},
-  });
   const LineTotals own = total_cost(player.side(side).trace());
   const LineTotals other = total_cost(player.side(player.shown() - 1 - side).trace());
   const float names = canvas.text_width("Shared writes") + canvas.px(10);
@@ -92,7 +98,6 @@ void add_count_bars(Canvas& canvas, const replay::Player& player, std::size_t si
   for (const Count& count : counts)
     most = std::max(most, static_cast<float>(std::max(own.*count.member, other.*count.member)));
   for (const Count& count : counts) {
-    if (box.height() < canvas.font_size()) return;
     const Box line = box.take_top(canvas.font_size());
     box.take_top(std::round(canvas.px(4)));
     const Point corner = line.min;
@@ -122,6 +127,9 @@ class TimingView final : public View {
     const FontScope font(canvas, Font::text, tall ? text_size : small_size);
     if (table_.rows.empty()) return add_counts(canvas, player, box);
     add_legend(canvas, time_legend(canvas, player, busy_), box);
+    // The table adds the figures that the bars have no room for, and compares two sides.
+    if (sides_shown(canvas, player).size() == 1 && bars_have_labels(canvas, table_, 1, box.width()))
+      return add_time_plot(canvas, player, table_, box);
     const Box rows = tall ? box.take_bottom(std::round(std::min(
                                 table_height(canvas, table_.rows.size()), box.height() * 0.4F)))
                           : box.take_right(std::round(box.width() * 0.4F));
@@ -139,15 +147,24 @@ class TimingView final : public View {
       canvas.label(
           line, (provenance.engine == "sim" ? "counts only: " : "not timed: ") + provenance.label(),
           canvas.colours().muted);
-      add_count_bars(canvas, player, side, column);
-      if (column.height() >= table_height(canvas, 2))
-        lines_[side].add_table(canvas, player, side, column);
+      const float bars = count_bars_height(canvas);
+      const float table =
+          table_height(canvas, std::min<std::size_t>(player.side(side).trace().lines.size(), 2));
+      Scroll& scroll = count_scrolls_[side];
+      const float height = std::max(column.height(), bars + table);
+      add_scrolled(canvas, column, scroll, 0, height, [&](Box visible) {
+        visible.min.y -= static_cast<float>(scroll.y);
+        visible.max.y = visible.min.y + height;
+        add_count_bars(canvas, player, side, visible);
+        lines_[side].add_table(canvas, player, side, visible);
+      });
     });
   }
 
   std::vector<std::shared_ptr<const model::Trace>> traces_;
   TimeTable table_;
   Scroll scroll_;
+  std::array<Scroll, replay::Player::max_sides> count_scrolls_;
   bool busy_ = false;
   std::array<LineCosts, replay::Player::max_sides> lines_;
 };

@@ -7,6 +7,12 @@ namespace {
 
 using model::LineTotals;
 
+// The least heights, at scale 1.
+constexpr float traffic_heading = 22;
+constexpr float traffic_label = 19;
+constexpr float traffic_bar = 10;
+constexpr float traffic_gap = 10;
+
 /// The accesses to one space, and the transfers that they take.
 struct Movement {
   std::uint64_t accesses = 0;
@@ -38,10 +44,21 @@ class TrafficView final : public View {
  public:
   void lay_out(Canvas& canvas, replay::Player& player, Box box) override {
     most_ = 1;
+    float bars = 1;
+    float headings = 1;
     for (std::size_t side = 0; side < player.size(); ++side) {
       const LineTotals sum = sum_of(player.side(side).trace());
       most_ = std::max({most_, sum.sectors, sum.wavefronts});
+      const std::vector<LineTotals>& lines = player.side(side).trace().lines;
+      headings = std::max(headings, static_cast<float>(lines.size() + 1));
+      float own = 2;
+      for (const LineTotals& line : lines)
+        own += (line.sectors != 0 ? 1.0F : 0) + (line.instructions != 0 ? 1.0F : 0);
+      bars = std::max(bars, own);
     }
+    const float spare = box.height() - canvas.px(traffic_gap + (headings * traffic_heading) +
+                                                 (bars * (traffic_label + traffic_bar)));
+    growth_ = std::floor(std::clamp((spare - 1) / (bars + headings), 0.0F, canvas.px(16)));
     side_by_side(canvas, player, box,
                  [&](std::size_t side, Box column) { add_side(canvas, player, side, column); });
   }
@@ -49,14 +66,14 @@ class TrafficView final : public View {
  private:
   void add_bar(Canvas& canvas, Box& box, Movement movement, bool global) const {
     const FontScope font(canvas, Font::text, text_size);
-    Box line = box.take_top(std::round(canvas.px(19)));
+    Box line = box.take_top(std::floor(canvas.px(traffic_label)));
     const Colour colour = global ? canvas.colours().write : canvas.colours().read;
     canvas.label(line,
                  fmt::format("{}, {}",
                              counted(movement.accesses, global ? "global access" : "shared access"),
                              counted(movement.transfers, global ? "sector" : "wavefront")),
                  colour);
-    const Box bar = box.take_top(std::round(canvas.px(10)));
+    const Box bar = box.take_top(std::floor(canvas.px(traffic_bar)) + growth_);
     const float length = std::max(
         bar.width() * static_cast<float>(movement.transfers) / static_cast<float>(most_), 1.0F);
     const Point end{bar.min.x + length, bar.max.y - canvas.px(3)};
@@ -68,10 +85,13 @@ class TrafficView final : public View {
   void add_side(Canvas& canvas, const replay::Player& player, std::size_t side, Box box) const {
     const model::Trace& trace = player.side(side).trace();
     if (trace.lines.empty()) return canvas.remark(box, "No kernel used shared or global memory.");
-    const float heading = std::round(canvas.px(22));
-    const float bar = std::round(canvas.px(19)) + std::round(canvas.px(10));
-    if (box.height() < heading + (2 * bar))
-      return canvas.note_overflow({0, heading + (2 * bar) - box.height()});
+    const float heading = std::floor(canvas.px(traffic_heading));
+    const float bar =
+        std::floor(canvas.px(traffic_label)) + std::floor(canvas.px(traffic_bar)) + growth_;
+    if (const float least = (2 * (heading + bar)) + canvas.px(traffic_gap); box.height() < least) {
+      canvas.note_overflow({0, least - box.height()});
+      return canvas.remark(box, "No room for the traffic.");
+    }
     {
       const FontScope font(canvas, Font::bold, text_size + 1);
       Box line = box.take_top(heading);
@@ -80,10 +100,10 @@ class TrafficView final : public View {
     }
     if (trace.provenance.format != 1) add_bar(canvas, box, global_movement(sum_of(trace)), true);
     add_bar(canvas, box, shared_movement(sum_of(trace)), false);
-    box.take_top(std::round(canvas.px(10)));
+    box.take_top(std::floor(canvas.px(traffic_gap)));
 
     const auto height_of = [&](const LineTotals& line) {
-      return heading + (line.sectors != 0 ? bar : 0) + (line.instructions != 0 ? bar : 0);
+      return growth_ + heading + (line.sectors != 0 ? bar : 0) + (line.instructions != 0 ? bar : 0);
     };
     std::vector<LineTotals> lines = trace.lines;
     std::ranges::stable_sort(lines, std::greater(),
@@ -98,13 +118,14 @@ class TrafficView final : public View {
     const replay::SourceLines source(trace.program);
     for (const LineTotals& line : lines) {
       const FontScope font(canvas, Font::code, code_size);
+      box.take_top(growth_);
       Box text = box.take_top(heading);
       canvas.label(text, fmt::to_string(line.location.line), canvas.colours().muted);
       canvas.label(text, trim(source.at(line.location)), canvas.colours().text);
       if (line.sectors != 0) add_bar(canvas, box, global_movement(line), true);
       if (line.instructions != 0) add_bar(canvas, box, shared_movement(line), false);
     }
-    if (lines.size() == trace.lines.size() || box.height() < heading) return;
+    if (lines.size() == trace.lines.size()) return;
     const FontScope font(canvas, Font::text, text_size);
     Box rest = box.take_top(heading);
     canvas.label(
@@ -113,6 +134,7 @@ class TrafficView final : public View {
   }
 
   std::uint64_t most_ = 1;
+  float growth_ = 0;  ///< of each bar, and of the gap above each line, where there is room
 };
 
 }  // namespace

@@ -14,7 +14,7 @@
 namespace smemlab::scene {
 
 // Font sizes at scale 1.
-inline constexpr float index_size = 12;
+inline constexpr float index_size = small_size;
 inline constexpr float title_size = 15;
 inline constexpr float least_value_size = 11;
 

@@ -105,11 +105,13 @@ class OutputView : public View {
     if (canvas.medium().interactive) {
       add_controls(canvas, line);
     } else {
-      const FontScope font(canvas, Font::code_bold);
-      canvas.label(line, outputs_[chosen_].title, canvas.colours().text);
+      const FontScope font(canvas, form() == Form::text ? Font::bold : Font::code_bold);
+      canvas.label(line, form() == Form::text ? form_titles.back() : outputs_[chosen_].title,
+                   canvas.colours().text);
     }
     line.take_left(canvas.px(8));
-    add_legend(canvas, legend(canvas), line.width() < canvas.px(380) ? box : line);
+    if (form() != Form::text)
+      add_legend(canvas, legend(canvas), line.width() < canvas.px(380) ? box : line);
     box.take_top(std::round(canvas.px(4)));
   }
 
@@ -124,7 +126,8 @@ class OutputView : public View {
       wanted_title_ = outputs_[index].title;
       choose(index);
     };
-    add_menu(canvas, line, Edge::left, 150, std::move(buffers));
+    add_menu(canvas, line, Edge::left, line.width() < canvas.px(480) ? 70 : 150,
+             std::move(buffers));
     for (std::size_t index = 0; index < form_titles.size(); ++index) {
       const auto each = static_cast<Form>(index);
       add_option(canvas, line, fmt::format("output/{}", form_titles[index]), form_titles[index],

@@ -15,7 +15,6 @@ struct Printed {
   std::size_t first_error = 0;        ///< the lines from here on went to standard error
   std::vector<std::size_t> partners;  ///< on the other side; empty if there is none
 
-  std::size_t longest = 0;  ///< in bytes, of what is shown of a line
   Scroll scroll;
 
   Printed() = default;
@@ -24,7 +23,20 @@ struct Printed {
   /// The last few lines, on one.
   [[nodiscard]] std::string summary() const;
 
+  /// Long lines are wrapped.
   void add(Canvas& canvas, Box box);
+
+ private:
+  struct Piece {
+    std::size_t line = 0;
+    std::string text;
+    bool continues = false;
+  };
+
+  void wrap(std::size_t letters);
+
+  std::size_t letters_ = 0;  ///< in a row of `pieces_`
+  std::vector<Piece> pieces_;
 };
 
 }  // namespace smemlab::scene

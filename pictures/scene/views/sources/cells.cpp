@@ -14,8 +14,12 @@ constexpr float sentence_leading = 1.2F;
 std::vector<std::string> wrapped_lines(const Canvas& canvas, std::string_view text, float width,
                                        std::size_t most) {
   std::vector<std::string> lines(1);
-  for (const auto part : std::views::split(text, ' ')) {
-    const std::string word(part.begin(), part.end());
+  while (!text.empty()) {
+    // A thread's coordinates, as in "(0, 1)", stay together.
+    const std::size_t end =
+        std::min(text.find(' ', text.starts_with('(') ? text.find(')') : 0), text.size());
+    const std::string word(text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
     const std::string longer = lines.back().empty() ? word : lines.back() + " " + word;
     if (lines.size() < most && !lines.back().empty() && canvas.text_width(longer) > width) {
       lines.push_back(word);

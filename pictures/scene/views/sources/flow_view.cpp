@@ -1,68 +1,13 @@
 #include <fmt/ranges.h>
 
 #include "replay/block_index.h"
-#include "scene/views/sources/sheets.h"
+#include "scene/views/sources/framing.h"
 #include "scene/wording.h"
 
 namespace smemlab::scene {
 namespace {
 
-struct Spot {
-  std::int64_t row = 0;
-  std::int64_t column = 0;
-};
-
-/// Numbers a side's cells of a sheet by row and column, from the first that is worth showing.
-struct SheetGrid {
-  const Sheet& sheet;
-  const replay::Area& area;
-
-  /// Of one long row. A buffer has as many cells as on the other side, so that what is missing
-  /// shows.
-  [[nodiscard]] std::int64_t last_cell() const {
-    return area.space == model::Space::shared
-               ? area.last_cell
-               : std::min(area.first_cell + sheet.cells, area.region.cell_count()) - 1;
-  }
-
-  [[nodiscard]] Spot spot_of(std::int64_t cell) const {
-    if (area.width != 0)
-      return {(cell / area.width) - (area.first_cell / area.width),
-              (cell % area.width) - area.first_column};
-    return {(cell - area.first_cell) / sheet.all_columns(),
-            (cell - area.first_cell) % sheet.all_columns()};
-  }
-
-  [[nodiscard]] std::optional<std::int64_t> cell_at(Spot spot) const {
-    const std::int64_t cell = area.width == 0
-                                  ? area.first_cell + (spot.row * sheet.all_columns()) + spot.column
-                                  : (((area.first_cell / area.width) + spot.row) * area.width) +
-                                        area.first_column + spot.column;
-    const bool inside = area.width == 0 ? cell <= last_cell()
-                                        : area.first_column + spot.column <= area.last_column &&
-                                              cell / area.width <= area.last_cell / area.width &&
-                                              cell < area.region.cell_count();
-    return inside ? std::optional(cell) : std::nullopt;
-  }
-};
-
-/// Where a stretch of `shown` must start to hold the first of the wanted places, and as many more
-/// as it can.
-std::int64_t start_to_hold(const std::vector<Spot>& wanted, std::int64_t Spot::* axis,
-                           std::int64_t shown, std::int64_t all) {
-  if (wanted.empty() || shown >= all) return 0;
-  std::int64_t low = wanted[0].*axis;
-  std::int64_t high = low;
-  for (const Spot& spot : wanted) {
-    if (std::max(high, spot.*axis) - std::min(low, spot.*axis) >= shown) continue;
-    low = std::min(low, spot.*axis);
-    high = std::max(high, spot.*axis);
-  }
-  return std::clamp(high < shown ? 0 : low - ((shown - (high - low + 1)) / 2), std::int64_t{0},
-                    all - shown);
-}
-
-/// What the block read from global memory, its shared arrays, and what it wrote.
+/// What the block read from global and constant memory, its shared arrays, and what it wrote.
 class FlowView final : public View {
  public:
   void lay_out(Canvas& canvas, replay::Player& player, Box box) override {
@@ -71,9 +16,10 @@ class FlowView final : public View {
       blocks.emplace_back(player.side(side));
       if (player.side(side).block() != nullptr) readings_[side].update(player, side);
     }
-    if (changed(blocks_, blocks)) sheets_ = sheets_of(player);
-    if (changed(revision_, readings_[0].revision()) || pans_.size() != sheets_.size())
-      pans_.assign(sheets_.size(), {});
+    if (changed(blocks_, blocks)) {
+      sheets_ = sheets_of(player);
+      framings_.assign(sheets_.size(), {});
+    }
     blocks_side_by_side(canvas, player, box, [&](std::size_t side, Box column) {
       add_side(canvas, player, side, column);
     });
@@ -88,6 +34,7 @@ class FlowView final : public View {
     }
     add_sentence(canvas, box, player.side(side), readings_[side]);
     arrange(canvas, sheets_, box.size());
+    if (sheets_.back().rows == 0) add_left_out(canvas, box);
     boxes_.clear();
     for (std::size_t index = 0; index < sheets_.size(); ++index) {
       if (sheets_[index].rows != 0) add_sheet(canvas, player, side, index, box.min);
@@ -96,62 +43,76 @@ class FlowView final : public View {
       add_motion(canvas, player.side(side), *progress);
   }
 
-  /// The same for both sides: that of the first one that has something to show there.
-  Spot first_spot(const replay::Player& player, std::size_t index) {
-    const Sheet& sheet = sheets_[index];
-    std::vector<Spot> wanted;
-    for (std::size_t side = 0; side < player.size() && wanted.empty(); ++side) {
+  /// Names the sheets that have no room, in a line that it takes off the box.
+  void add_left_out(Canvas& canvas, Box& box) {
+    const FontScope font(canvas, Font::text, text_size);
+    Box line = box.take_bottom(canvas.font_size());
+    arrange(canvas, sheets_, box.size());
+    std::vector<std::string_view> names;
+    for (const Sheet& sheet : sheets_) {
+      if (sheet.rows == 0) names.emplace_back(sheet.name);
+    }
+    canvas.label(line, fmt::format("No room for {}", fmt::join(names, ", ")),
+                 canvas.colours().muted);
+  }
+
+  [[nodiscard]] Framing::Wanted wanted_in(const replay::Player& player, const Sheet& sheet) const {
+    Framing::Wanted wanted;
+    for (std::size_t side = 0; side < player.size(); ++side) {
       if (sheet.areas[side] == model::no_id) continue;
-      const SheetGrid grid{sheet, player.side(side).flow().areas()[sheet.areas[side]]};
+      const SheetGrid grid{sheet, player.side(side).flow().areas()[sheet.areas[side]],
+                           sheet.origins[side]};
       for (const std::int64_t cell : readings_[side].focus_in(sheet.areas[side], sheet.is_input()))
-        wanted.push_back(grid.spot_of(cell));
+        wanted[side].push_back(grid.spot_of(cell));
     }
-    const Spot start{start_to_hold(wanted, &Spot::row, sheet.rows, sheet.all_rows()),
-                     start_to_hold(wanted, &Spot::column, sheet.columns, sheet.all_columns())};
-    Point& pan = pans_[index];
-    pan = {std::clamp(pan.x, static_cast<float>(-start.column),
-                      static_cast<float>(sheet.all_columns() - sheet.columns - start.column)),
-           std::clamp(pan.y, static_cast<float>(-start.row),
-                      static_cast<float>(sheet.all_rows() - sheet.rows - start.row))};
-    return {start.row + std::lround(pan.y), start.column + std::lround(pan.x)};
+    return wanted;
   }
 
-  static std::string extent_text(const Sheet& sheet, const replay::Area& area, Spot start) {
-    const std::int64_t first = SheetGrid{sheet, area}.cell_at(start).value_or(area.first_cell) +
-                               (area.region.first * area.region.row_elements() * sheet.fields);
-    const bool whole = sheet.rows == sheet.all_rows() && sheet.columns == sheet.all_columns();
-    if (whole && (area.space == model::Space::shared || area.first_cell == 0)) return "";
-    if (area.width == 0) {
-      const std::int64_t end = std::min(first + (sheet.rows * sheet.columns),
-                                        first + SheetGrid{sheet, area}.last_cell() -
-                                            area.first_cell + 1 - (start.row * sheet.columns));
-      return fmt::format("{}\u2013{}", first / sheet.fields, (end - 1) / sheet.fields);
-    }
-    const std::int64_t column = (area.first_column + start.column);
-    const std::int64_t row = (first - column) / area.width;
-    return fmt::format("[{}\u2013{}][{}\u2013{}]", row, row + sheet.rows - 1, column / sheet.fields,
-                       std::min(column + sheet.columns - 1, area.last_column) / sheet.fields);
-  }
-
-  static void add_label(Canvas& canvas, Box line, const Sheet& sheet, const std::string& name,
-                        const std::string& more) {
-    const Palette& colours = canvas.colours();
+  /// The name, and the first of the remarks that fits after it, or else the last.
+  static void add_label(Canvas& canvas, Box line, const std::string& name,
+                        const std::vector<std::string>& remarks, Colour colour) {
     line.min.y += canvas.px(3);
     {
       const FontScope font(canvas, Font::code_bold, code_size + 1);
-      canvas.label(line, name, colours.text);
+      canvas.label(line, name, canvas.colours().text);
     }
     const FontScope font(canvas, Font::text, text_size);
-    constexpr std::array stages{"read from global", "shared", "written to global"};
-    const bool narrow = line.width() < canvas.px(220);
-    constexpr std::array short_stages{"read", "shared", "written"};
-    const std::string stage =
-        (narrow ? short_stages : stages).at(static_cast<std::size_t>(sheet.stage));
-    const std::string both =
-        more.empty() ? stage
-                     : stage + ", " + (narrow || more.starts_with("the") ? "" : "showing ") + more;
-    canvas.label(line, canvas.text_width(both) <= line.width() || more.empty() ? both : more,
-                 colours.muted);
+    const auto fitting = std::ranges::find_if(
+        remarks, [&](const std::string& text) { return canvas.text_width(text) <= line.width(); });
+    canvas.label(line, fitting == remarks.end() ? remarks.back() : *fitting, colour);
+  }
+
+  /// Says what part is on show, and how many of the outlined cells lie beyond it.
+  void add_heading(Canvas& canvas, const model::Program& program, std::size_t side,
+                   const SheetGrid& grid, Spot start, Box line) const {
+    const Sheet& sheet = grid.sheet;
+    const replay::Area& area = grid.area;
+    std::vector<std::string> names{sheet.name};
+    names.insert(names.end(), area.region.aliases.begin(), area.region.aliases.end());
+    const std::string name = fmt::format("{}", fmt::join(names, " = "));
+    const std::string extent = grid.extent_text(program, start);
+    const auto unseen = std::ranges::count_if(
+        readings_[side].lit_in(sheet.areas[side], sheet.is_input()),
+        [&](std::int64_t cell) { return !shows(grid.sheet, start, grid.spot_of(cell)); });
+    if (unseen != 0) {
+      return add_label(canvas, line, name,
+                       {fmt::format("showing {}; {} more outlined elsewhere", extent, unseen),
+                        fmt::format("{}; {} more outlined", extent, unseen),
+                        fmt::format("{} +{}", extent, unseen)},
+                       canvas.colours().accent);
+    }
+    const bool is_global = area.space == model::Space::global;
+    const std::string brief = !is_global         ? std::string(model::name(area.space))
+                              : sheet.is_input() ? "read"
+                                                 : "written";
+    const std::string full = brief + (!is_global         ? ""
+                                      : sheet.is_input() ? " from global"
+                                                         : " to global");
+    add_label(canvas, line, name,
+              extent.empty()
+                  ? std::vector{full, brief}
+                  : std::vector{full + ", showing " + extent, brief + ", " + extent, extent},
+              canvas.colours().muted);
   }
 
   void add_sheet(Canvas& canvas, replay::Player& player, std::size_t side, std::size_t index,
@@ -163,32 +124,31 @@ class FlowView final : public View {
       const auto owner = std::ranges::find_if(areas, [&](const replay::Area& area) {
         return std::ranges::count(area.region.aliases, sheet.name) != 0;
       });
-      if (owner != areas.end())
-        add_label(canvas, sheet.label.moved(origin), sheet, sheet.name,
-                  "the very same cells as " + owner->region.name);
+      if (owner != areas.end()) {
+        add_label(canvas, sheet.label.moved(origin), sheet.name,
+                  {fmt::format("= {}: the very same cells", owner->region.name)},
+                  canvas.colours().muted);
+      }
       return;
     }
     const replay::Area& area = areas[sheet.areas[side]];
-    const SheetGrid grid{sheet, area};
-    const Spot start = first_spot(player, index);
-    std::vector<std::string> names{sheet.name};
-    names.insert(names.end(), area.region.aliases.begin(), area.region.aliases.end());
-    add_label(canvas, sheet.label.moved(origin), sheet, fmt::format("{}", fmt::join(names, " = ")),
-              extent_text(sheet, area, start));
+    const SheetGrid grid{sheet, area, sheet.origins[side]};
+    Framing& framing = framings_[index];
+    framing.update(sheet, wanted_in(player, sheet));
+    const Spot start = framing.start(side);
+    add_heading(canvas, shown.program(), side, grid, start, sheet.label.moved(origin));
 
     const Point corner{origin.x + sheet.corner.x, origin.y + sheet.corner.y};
     const Box whole{corner,
                     {corner.x + (static_cast<float>(sheet.columns) * sheet.cell.x),
                      corner.y + (static_cast<float>(sheet.rows) * sheet.cell.y)}};
     if (sheet.rows < sheet.all_rows() || sheet.columns < sheet.all_columns()) {
-      Point& pan = pans_[index];
       canvas.target(
           {.box = whole,
-           .drag =
-               [&pan, cell = sheet.cell](Point, Point moved) {
-                 pan = {pan.x - (moved.x / cell.x), pan.y - (moved.y / cell.y)};
-               },
-           .wheel = [&pan](Point, Point turned) { pan = {pan.x - turned.x, pan.y - turned.y}; }});
+           .drag = [&framing, cell = sheet.cell](
+                       Point,
+                       Point moved) { framing.move({-moved.x / cell.x, -moved.y / cell.y}); },
+           .wheel = [&framing](Point, Point turned) { framing.move({-turned.x, -turned.y}); }});
     }
     for (std::int64_t row = 0; row < sheet.rows; ++row) {
       for (std::int64_t column = 0; column < sheet.columns; ++column) {
@@ -201,6 +161,11 @@ class FlowView final : public View {
         const replay::Place place = area.place_of(area.region.cell(*cell));
         const std::string name = area.name_of(shown.program(), place);
         add_cell(canvas, shown.program(), box, look, sheet.scale);
+        if (column > 0 && area.region.fields.size() > 1 &&
+            *cell % std::ssize(area.region.fields) == 0) {  // between two structs
+          canvas.fill({at.x - canvas.px(1), at.y}, {at.x + canvas.px(1), box.max.y},
+                      canvas.colours().muted);
+        }
         boxes_[{place.space, place.offset, sheet.is_input()}] = box;
         canvas.target(
             {.box = box,
@@ -245,8 +210,7 @@ class FlowView final : public View {
   std::vector<BlockKey> blocks_;
   std::vector<Sheet> sheets_;
   std::array<Reading, replay::Player::max_sides> readings_;
-  std::uint64_t revision_ = 0;
-  std::vector<Point> pans_;  ///< by sheet: how many cells the user has moved it
+  std::vector<Framing> framings_;                                      ///< by sheet
   std::map<std::tuple<model::Space, std::int64_t, bool>, Box> boxes_;  ///< of the side in hand
 };
 

@@ -22,7 +22,7 @@ void Reading::update(const replay::Player& player, std::size_t side) {
     return;
   }
   const Flow& flow = side_->flow();
-  if (std::exchange(subject_, player.subject(side)) != subject_) ++revision_;
+  subject_ = player.subject(side);
   looks_.clear();
   outputs_.clear();
   lit_cells_.clear();
@@ -31,29 +31,39 @@ void Reading::update(const replay::Player& player, std::size_t side) {
   sentence_.clear();
   cause_ = no_access;
   is_bad_ = false;
-  if (subject_ == no_access) return;
+  first_wrong_ = no_access;
+  if (subject_ == no_access) {
+    const AccessId telling = replay::telling_access(*side_, reference_);
+    if (telling != no_access && replay::is_wrong(*side_, telling, reference_) == true)
+      first_wrong_ = telling;
+    return;
+  }
 
   const bool goes_forward =
       flow[subject_].kind == model::EventKind::load || flow[subject_].harm.kind != Harm::Kind::none;
-  const bool is_right = replay::is_wrong(*side_, subject_, reference_) == false;
-  cause_ = flow[subject_].harm.kind != Harm::Kind::none ? subject_
-           : is_right                                   ? no_access
-                                                        : replay::cause_of(flow, subject_);
-  is_bad_ = cause_ != no_access || is_spoiled(subject_) || flow[subject_].races;
+  cause_ = replay::blamed_access(*side_, subject_, reference_);
+  is_bad_ = cause_ != no_access || is_spoiled(subject_);
   sentence_ = replay::explain(*side_, subject_, reference_);
   lit_ = goes_forward ? flow.reached_from(subject_) : flow.behind(subject_);
   if (!goes_forward)
     std::ranges::copy(flow.sources(subject_), std::inserter(direct_, direct_.end()));
   for (AccessId id = 0; id < lit_.size(); ++id) {
+    if (flow[id].is_omission() && id != subject_) lit_[id] = lit_[id] && is_spoiled(id);
     if (!lit_[id] || flow[id].area == model::no_id || flow[id].event >= key_.position) continue;
     const auto cell = flow.areas()[flow[id].area].cell_at(flow[id].place);
     if (cell) lit_cells_[{flow[id].area, is_input(flow[id])}].push_back(*cell);
   }
+  for (auto& [key, cells] : lit_cells_) {
+    std::ranges::reverse(cells);  // the latest first
+    std::set<std::int64_t> seen;
+    std::erase_if(cells, [&](std::int64_t cell) { return !seen.insert(cell).second; });
+  }
 }
 
 bool Reading::is_spoiled(AccessId store) const {
+  const Flow::Access& access = side_->flow()[store];
   return replay::is_wrong(*side_, store, reference_)
-      .value_or(side_->flow()[store].cause != no_access);
+      .value_or(access.cause != no_access && !access.is_omission());
 }
 
 CellLook Reading::look_after(AccessId store) const {
@@ -94,8 +104,9 @@ const CellLook& Reading::look_of(std::uint32_t area_index, std::int64_t index, b
     }
     look.source |= is_lit(id);
     look.subject |= id == subject_;
-    if (id == cause_ || (direct_.contains(id) && cause_ != no_access &&
-                         access.harm.kind == flow[cause_].harm.kind)) {
+    if (id == cause_ ||
+        (direct_.contains(id) && cause_ != no_access && access.harm.kind != Harm::Kind::none &&
+         access.harm.kind == flow[cause_].harm.kind)) {
       look.cause = true;
       look.access = id;
     }
@@ -108,7 +119,6 @@ const CellLook& Reading::look_of(std::uint32_t area_index, std::int64_t index, b
   if (look.access != no_access && flow[look.access].is_omission()) {
     look.spoiled = replay::is_wrong(*side_, look.access, reference_) == true;
     look.unwritten = look.spoiled || look.subject;
-    look.source &= look.spoiled;
   } else if (area.space == model::Space::constant) {
     look.value = flow.constant_at(place);
     look.faint = look.access == no_access;
@@ -131,7 +141,7 @@ std::vector<std::int64_t> Reading::focus_in(std::uint32_t area_index, bool as_in
   const Flow& flow = side_->flow();
   const replay::Area& area = flow.areas()[area_index];
   std::vector<std::int64_t> cells;
-  for (const AccessId id : {cause_, subject_}) {
+  for (const AccessId id : {cause_, subject_, first_wrong_}) {
     if (id == no_access || flow[id].area != area_index || as_input != is_input(flow[id])) continue;
     if (const auto cell = area.cell_at(flow[id].place)) cells.push_back(*cell);
   }
@@ -143,10 +153,13 @@ std::vector<std::int64_t> Reading::focus_in(std::uint32_t area_index, bool as_in
     }
   }
   cells.insert(cells.end(), named.begin(), named.end());
-  if (const auto lit = lit_cells_.find({area_index, as_input}); lit != lit_cells_.end()) {
-    cells.insert(cells.end(), lit->second.rbegin(), lit->second.rend());
-  }
+  std::ranges::copy(lit_in(area_index, as_input), std::back_inserter(cells));
   return cells;
+}
+
+std::span<const std::int64_t> Reading::lit_in(std::uint32_t area, bool as_input) const {
+  const auto lit = lit_cells_.find({area, as_input});
+  return lit == lit_cells_.end() ? std::span<const std::int64_t>() : lit->second;
 }
 
 std::string Reading::tip_of(const CellLook& look, const std::string& name) const {

@@ -44,8 +44,6 @@ class Reading {
   /// The sentence is about a fault or a wrong value.
   [[nodiscard]] bool is_bad() const { return is_bad_; }
   [[nodiscard]] bool is_lit(AccessId id) const { return id < lit_.size() && lit_[id]; }
-  /// Changes when the subject does.
-  [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
   /// `as_input` shows a buffer as the block found it.
   const CellLook& look_of(std::uint32_t area_index, std::int64_t index, bool as_input);
@@ -53,6 +51,8 @@ class Reading {
   [[nodiscard]] CellLook look_after(AccessId store) const;
   /// The cells of an area that most need to be seen, the foremost first.
   [[nodiscard]] std::vector<std::int64_t> focus_in(std::uint32_t area, bool as_input) const;
+  /// Those that are outlined as sources of the subject, or as reached by it.
+  [[nodiscard]] std::span<const std::int64_t> lit_in(std::uint32_t area, bool as_input) const;
   /// "out[3] = 5, expected 13"
   [[nodiscard]] std::string tip_of(const CellLook& look, const std::string& name) const;
 
@@ -76,11 +76,11 @@ class Reading {
   const replay::Side* reference_ = nullptr;
   AccessId subject_ = no_access;
   AccessId cause_ = no_access;
+  AccessId first_wrong_ = no_access;  ///< of the outputs, while there is no subject
   std::string sentence_;
   bool is_bad_ = false;
   std::vector<bool> lit_;
   std::set<AccessId> direct_;  ///< the subject's own sources
-  std::uint64_t revision_ = 0;
   std::map<std::tuple<std::uint32_t, std::int64_t, bool>, CellLook> looks_;
   std::deque<std::vector<std::uint8_t>> outputs_;  ///< the values of those in global memory
   std::map<std::pair<std::uint32_t, bool>, std::vector<std::int64_t>> lit_cells_;

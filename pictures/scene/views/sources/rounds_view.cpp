@@ -3,6 +3,7 @@
 #include "replay/flow/rounds.h"
 #include "scene/views/sources/reading.h"
 #include "scene/wording.h"
+#include "support/text.h"
 
 namespace smemlab::scene {
 namespace {
@@ -13,7 +14,7 @@ using replay::Rounds;
 
 // At scale 1.
 constexpr float round_cell_height = 28;
-constexpr float least_round_pitch = 50;
+constexpr float least_round_pitch = 44;
 constexpr float most_round_pitch = 84;
 constexpr float round_line_height = 19;
 /// A sum of more cells than this gets no arrows, unless it is the subject.
@@ -21,13 +22,17 @@ constexpr std::size_t most_arrows = 4;
 /// Stands for the rounds that are left out.
 constexpr std::size_t skipped_rounds = SIZE_MAX;
 
-/// The rounds that fit: some around one of them, and the last.
+/// The rounds that fit in `room` rows, of which there are at least four unless all fit: some around
+/// one of them, and the last.
 std::vector<std::size_t> rows_around(std::size_t focus, std::size_t count, std::size_t room) {
   std::vector<std::size_t> rows;
-  const std::size_t run = count <= room ? count : std::max<std::size_t>(room, 3) - 2;
-  const std::size_t first =
-      count <= room ? 0 : std::min(std::max<std::size_t>(focus, 1) - 1, count - room);
-  const std::size_t end = first + room >= count ? count : first + run;
+  std::size_t first = 0;
+  if (count > room && focus + 3 > room) {
+    rows.push_back(skipped_rounds);
+    first = std::min(room > 4 ? focus - 1 : focus, count - (room - 1));
+  }
+  const std::size_t left = room - rows.size();
+  const std::size_t end = first + left >= count ? count : first + left - 2;
   for (std::size_t round = first; round < end; ++round) rows.push_back(round);
   if (end < count) rows.insert(rows.end(), {skipped_rounds, count - 1});
   return rows;
@@ -109,7 +114,8 @@ struct RoundsPicture {
       const float lean =
           from_column == column ? 0 : (from_column < column ? -1 : 1) * diagram.cell.x * 0.2F;
       const Point head{to.centre().x + lean, to.min.y};
-      if (in_row && (is_cause || flow[load].harm.kind != replay::Harm::Kind::none)) {
+      if (in_row && (is_cause || (diagram.shows(from_column) &&
+                                  flow[load].harm.kind != replay::Harm::Kind::none))) {
         const Point peak{(source.centre().x + head.x) / 2,
                          to.min.y - (1.6F * (diagram.pitch - diagram.cell.y))};
         const Point near{head.x + ((peak.x - head.x) * 0.12F),
@@ -186,9 +192,9 @@ struct RoundsPicture {
     for (std::size_t row = 0; row < rows.size(); ++row) {
       const float y = diagram.cell_at(row, 0).centre().y;
       if (rows[row] == skipped_rounds) {
-        const std::size_t count = rows[row + 1] - rows[row - 1] - 1;
+        const std::size_t count = rows[row + 1] - (row == 0 ? 0 : rows[row - 1] + 1);
         canvas.text({diagram.box.centre().x, y}, {0.5F, 0.5F},
-                    fmt::format("{} more round{}", count, count == 1 ? "" : "s"),
+                    counted(count, row == 0 ? "earlier round" : "more round"),
                     canvas.colours().muted);
       } else {
         canvas.text({diagram.box.min.x, y}, {0, 0.5F},
@@ -219,7 +225,8 @@ class RoundsView final : public View {
            .wheel = [this](Point, Point turned) { pan_ -= turned.x + turned.y; }});
       const Box head = column.take_top(std::round(canvas.px((2 * round_line_height) + 4)));
       const Diagram diagram = diagram_in(canvas, column);
-      if (diagram.room == 0 || diagram.columns == 0) return;
+      if (diagram.room == 0 || diagram.columns == 0)
+        return canvas.remark(column, "No room for the rounds.");
       add_head(canvas, player.side(side), *rounds_[side], diagram, head);
       RoundsPicture{canvas,
                     player,
@@ -313,7 +320,12 @@ class RoundsView final : public View {
     diagram.first_column = centred + std::lround(pan_);
 
     const float height = box.height() - diagram.cell.y - canvas.px(round_line_height);
-    if (height < 2 * canvas.px(least_round_pitch)) return diagram;
+    const float needed =
+        static_cast<float>(std::min<std::size_t>(count, 4) - 1) * canvas.px(least_round_pitch);
+    if (height < needed) {
+      canvas.note_overflow({0, needed - height});
+      return diagram;
+    }
     diagram.room =
         std::min(count, static_cast<std::size_t>(height / canvas.px(least_round_pitch)) + 1);
     diagram.pitch =
@@ -327,6 +339,14 @@ class RoundsView final : public View {
                        const Diagram& diagram, Box head) {
     const FontScope font(canvas, Font::text, text_size);
     const Box bands = head.take_top(std::round(canvas.px(round_line_height)));
+    if (diagram.columns <= rounds.last_column) {
+      const auto put = [&](float y, const std::string& text) {
+        canvas.text({head.min.x, y}, {0, 0.5F}, canvas.elide(text, diagram.label_width),
+                    canvas.colours().muted);
+      };
+      put(bands.centre().y, fmt::format("{} cells", diagram.columns));
+      put(head.centre().y, fmt::format("of {}", rounds.last_column + 1));
+    }
     const auto& stores = rounds.all.front().stores;
     const auto warp_of = [&](std::int64_t column) {
       return stores.contains(column) && diagram.shows(column)

@@ -20,12 +20,38 @@ void add_area(std::vector<Sheet>& sheets, const replay::Side& side, std::size_t 
   if (sheet == sheets.end()) sheet = sheets.insert(sheet, {area.region.name, stage});
   sheet->areas[index] = area_index;
   sheet->scale.add(side, area_index);
-  sheet->cells = std::max({sheet->cells, area.last_cell - area.first_cell + 1, std::int64_t{1}});
-  sheet->fields = std::ssize(area.region.fields);
-  if (area.width == 0) return;
-  sheet->matrix_rows = std::max(sheet->matrix_rows,
-                                (area.last_cell / area.width) - (area.first_cell / area.width) + 1);
-  sheet->matrix_columns = std::max(sheet->matrix_columns, area.last_column - area.first_column + 1);
+}
+
+/// The first and the last row and column that are worth showing.
+std::pair<Spot, Spot> corners_of(const replay::Area& area) {
+  if (area.width == 0) return {{0, area.first_cell}, {0, area.last_cell}};
+  return {{area.first_cell / area.width, area.first_column},
+          {area.last_cell / area.width, area.last_column}};
+}
+
+/// Where the two sides' parts meet, they get one origin, so that an element has one place.
+void measure(Sheet& sheet, const replay::Player& player) {
+  std::vector<std::pair<std::size_t, const replay::Area*>> areas;
+  for (std::size_t side = 0; side < player.size(); ++side) {
+    if (sheet.areas[side] != model::no_id)
+      areas.emplace_back(side, &player.side(side).flow().areas()[sheet.areas[side]]);
+  }
+  for (const auto& [side, area] : areas) {
+    auto [first, last] = corners_of(*area);
+    for (const auto& [other_side, other] : areas) {
+      const auto [start, end] = corners_of(*other);
+      if (other->width == area->width && start.row <= last.row && first.row <= end.row &&
+          start.column <= last.column && first.column <= end.column)
+        first = {std::min(first.row, start.row), std::min(first.column, start.column)};
+    }
+    sheet.origins[side] = first;
+    sheet.fields = std::ssize(area->region.fields);
+    sheet.cells = std::max({sheet.cells, std::int64_t{1},
+                            area->last_cell + 1 - (first.row * area->width) - first.column});
+    if (area->width == 0) continue;
+    sheet.matrix_rows = std::max(sheet.matrix_rows, last.row - first.row + 1);
+    sheet.matrix_columns = std::max(sheet.matrix_columns, last.column - first.column + 1);
+  }
 }
 
 bool reads_input(const replay::Flow& flow, std::uint32_t area) {
@@ -89,18 +115,34 @@ std::vector<Band> bands_of(Canvas& canvas, std::vector<Sheet>& sheets, Point siz
   return bands;
 }
 
-/// Gives rows to the bands in turn, and twice as many to shared memory.
+/// Shows shared memory whole if there is room, and then each small input, since a click may light
+/// any of their cells. The rest goes to the bands in turn.
 void share_rows(std::vector<Band>& bands, std::int64_t rows) {
+  constexpr std::int64_t rows_of_small_input = 6;
   rows -= std::ssize(bands);
+  const auto stage_of = [](const Band& band) { return band.sheets[0].stage; };
+  const auto grow = [&](Band& band, std::int64_t to) {
+    const std::int64_t more = std::clamp(std::min(to, band.wanted_rows) - band.rows, {}, rows);
+    band.rows += more;
+    rows -= more;
+    return more > 0;
+  };
+  rows = std::max<std::int64_t>(rows, 0);
+  for (Band& band : bands) grow(band, 2);
+  for (Band& band : bands) {
+    if (stage_of(band) == Sheet::Stage::output) grow(band, 3);
+  }
+  for (const Sheet::Stage stage : {Sheet::Stage::shared, Sheet::Stage::input}) {
+    for (Band& band : bands) {
+      if (stage_of(band) == stage && band.wanted_rows - band.rows <= rows &&
+          (stage == Sheet::Stage::shared || band.wanted_rows <= rows_of_small_input))
+        grow(band, band.wanted_rows);
+    }
+  }
   for (bool gave = true; gave;) {
     gave = false;
-    for (Band& band : bands) {
-      for (int turn = band.sheets[0].stage == Sheet::Stage::shared ? 2 : 1;
-           turn > 0 && rows > 0 && band.rows < band.wanted_rows; --turn, --rows) {
-        ++band.rows;
-        gave = true;
-      }
-    }
+    for (Band& band : bands | std::views::reverse)
+      gave |= grow(band, band.rows + (stage_of(band) == Sheet::Stage::input ? 1 : 2));
   }
 }
 
@@ -123,6 +165,7 @@ std::vector<Sheet> sheets_of(const replay::Player& player) {
       if (shown.written) add_area(sheets, side, index, area, Sheet::Stage::output);
     }
   }
+  for (Sheet& sheet : sheets) measure(sheet, player);
   std::ranges::stable_sort(sheets, {}, &Sheet::stage);
   return sheets;
 }
@@ -143,15 +186,22 @@ void arrange(Canvas& canvas, std::vector<Sheet>& sheets, Point size) {
   const auto width_in = [&](const Band& band) {
     return band.sheets.size() == 1 ? size.x : std::floor((size.x - canvas.px(sheet_gap)) / 2);
   };
-  // Cells grow to one width, where that hides none.
-  float common = canvas.px(roomy_cell_width);
+  std::vector<std::pair<std::int64_t, float>> widest_cells;  // with their sheet's columns
   for (Band& band : bands) {
     for (Sheet& sheet : band.sheets) {
       fit_columns(sheet, sheet.scale.cell_width(canvas), width_in(band));
-      common = std::min(common, std::floor(width_in(band) / static_cast<float>(sheet.columns)));
+      widest_cells.emplace_back(sheet.columns, width_in(band) / static_cast<float>(sheet.columns));
       band.wanted_rows = std::max(band.wanted_rows, sheet.all_rows());
     }
   }
+  // Sheets of about as many columns grow to one width, where that hides none.
+  const auto common_width = [&](const Sheet& sheet) {
+    float width = canvas.px(roomy_cell_width);
+    for (const auto& [columns, widest] : widest_cells) {
+      if (columns < 2 * sheet.columns) width = std::min(width, widest);
+    }
+    return width;
+  };
   const float height = size.y - (label * static_cast<float>(bands.size()));
   share_rows(bands, static_cast<std::int64_t>(height / least_row));
   float rows = 0;
@@ -166,7 +216,7 @@ void arrange(Canvas& canvas, std::vector<Sheet>& sheets, Point size) {
     float left = 0;
     for (Sheet& sheet : band.sheets) {
       sheet.rows = std::min(band.rows, sheet.all_rows());
-      sheet.cell = {std::floor(std::max(sheet.cell.x, common)), row};
+      sheet.cell = {std::floor(std::max(sheet.cell.x, common_width(sheet))), row};
       sheet.label = {{left, top}, {left + width_in(band), top + label}};
       sheet.corner = {left, top + label};
       left += width_in(band) + std::floor(canvas.px(sheet_gap));

@@ -6,6 +6,13 @@
 
 namespace smemlab::scene {
 
+struct Spot {
+  std::int64_t row = 0;
+  std::int64_t column = 0;
+
+  bool operator==(const Spot&) const = default;
+};
+
 /// An array or a buffer in the flow, in one place and one size for both sides.
 struct Sheet {
   enum class Stage : std::uint8_t { input, shared, output };
@@ -13,6 +20,8 @@ struct Sheet {
   std::string name;
   Stage stage = Stage::shared;
   std::array<std::uint32_t, replay::Player::max_sides> areas{model::no_id, model::no_id};
+  /// Of each side, the row and column in its area at which it starts. One long row is row 0.
+  std::array<Spot, replay::Player::max_sides> origins;
   ValueScale scale;
   std::int64_t cells = 0;        ///< of the larger side, if it is one long row
   std::int64_t fields = 1;       ///< of an element
