@@ -21,6 +21,12 @@ std::span<const std::uint8_t> copied_back(const model::Trace& trace, std::uint32
   return {};
 }
 
+/// "a, b and c"
+std::string in_a_sentence(const std::vector<std::string>& names) {
+  if (names.size() < 2) return names.empty() ? "" : names[0];
+  return fmt::format("{} and {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
+}
+
 std::string thread_of(const Side& side, AccessId id) {
   return "thread " + model::index_name(side.launch()->block, side.flow()[id].thread);
 }
@@ -33,19 +39,36 @@ std::string format_bytes(const Side& side, AccessId id, std::span<const std::uin
   return model::format_value(side.program(), type, bytes.first(side.program().types[type].size));
 }
 
-/// "9 cells of tile", "in[3] and in[4]"
+/// One load for each value under each name: a cell that is filled again holds another.
+std::vector<AccessId> distinct_sources(const Flow& flow, AccessId store) {
+  std::vector<AccessId> sources = flow.sources(store);
+  std::set<std::tuple<std::uint32_t, Place, AccessId>> seen;
+  std::erase_if(sources, [&](AccessId id) {
+    return id == store || !seen.emplace(flow[id].area, flow[id].place, flow[id].writer).second;
+  });
+  return sources;
+}
+
+/// "in[3] and in[4]", "9 cells of tile", "96 values that passed through 32 cells of a and b"
 std::string sources_text(const Flow& flow, std::span<const AccessId> sources) {
+  constexpr std::size_t most_named = 3;
   std::vector<std::string> names;
-  std::set<Place> places;
+  std::set<std::pair<std::uint32_t, Place>> places;
   std::set<std::string> areas;
   for (const AccessId source : sources) {
-    if (!places.insert(flow[source].place).second) continue;
-    if (names.size() < 2) names.push_back(flow.name_of(source));
+    if (places.emplace(flow[source].area, flow[source].place).second && names.size() < most_named)
+      names.push_back(flow.name_of(source));
     areas.insert(flow[source].area == model::no_id ? "memory"
                                                    : flow.areas()[flow[source].area].region.name);
   }
-  if (places.size() <= 2) return fmt::format("{}", fmt::join(names, " and "));
-  return fmt::format("{} of {}", counted(places.size(), "cell"), fmt::join(areas, " and "));
+  const std::string arrays = areas.size() <= most_named
+                                 ? in_a_sentence({areas.begin(), areas.end()})
+                                 : counted(areas.size(), "array");
+  std::string cells = places.size() <= most_named
+                          ? in_a_sentence(names)
+                          : fmt::format("{} of {}", counted(places.size(), "cell"), arrays);
+  if (places.size() == sources.size()) return cells;
+  return fmt::format("{} that passed through {}", counted(sources.size(), "value"), cells);
 }
 
 std::string unwritten_text(const Side& side, AccessId load) {
@@ -58,10 +81,9 @@ std::string unwritten_text(const Side& side, AccessId load) {
              : fmt::format("launch {} left behind", stale->moment.launch + 1);
 }
 
-std::string origin_text(const Side& side, AccessId store) {
+std::string origin_text(const Side& side, AccessId store, AccessId cause) {
   const Flow& flow = side.flow();
-  const std::vector<AccessId> sources = flow.sources(store);
-  const AccessId cause = cause_of(flow, store);
+  const std::vector<AccessId> sources = distinct_sources(flow, store);
   if (cause != no_access && flow[cause].harm.kind == Harm::Kind::unwritten && sources.size() > 1 &&
       std::ranges::count(sources, cause) != 0) {
     const auto unwritten = std::ranges::count(sources, Harm::Kind::unwritten,
@@ -70,10 +92,79 @@ std::string origin_text(const Side& side, AccessId store) {
                        unwritten == 1 ? "is a cell" : "are cells", unwritten_text(side, cause));
   }
   if (cause != no_access) return harm_text(side, cause);
-  if (!flow.has_sources() || (sources.empty() && !side.block()->replay.whole))
-    return thread_of(side, store) + " wrote it";
-  if (sources.empty()) return thread_of(side, store) + " wrote it, from nothing in memory";
-  return fmt::format("{} made it from {}", thread_of(side, store), sources_text(flow, sources));
+  const std::string thread = thread_of(side, store);
+  if (flow[store].kind == model::EventKind::atomic) {
+    return thread + " updated it atomically" +
+           (sources.empty() ? "" : ", with " + sources_text(flow, sources));
+  }
+  // Earlier formats have one set of sources for all members of a wide access, and no constants.
+  const bool is_exact = side.trace().provenance.format >= 3;
+  if (!sources.empty()) {
+    const auto is_part = [&](AccessId id) {
+      return flow[id].place.size < side.block()->activity.events[flow[id].event].width;
+    };
+    const bool may_be_fewer = !is_exact && sources.size() > 1 &&
+                              (is_part(store) || std::ranges::any_of(sources, is_part));
+    return fmt::format("{} made it from {}{}", thread, may_be_fewer ? "some or all of " : "",
+                       sources_text(flow, sources));
+  }
+  const AccessId replaced = flow[store].writer;
+  if (replaced != no_access && flow[store].place.space == model::Space::shared &&
+      flow[replaced].area != flow[store].area) {
+    return fmt::format("{} wrote it over the {} in {}, which is the same memory", thread,
+                       value_text(side, replaced), flow.name_of(replaced));
+  }
+  return thread + (is_exact && side.block()->replay.whole ? " wrote it, from nothing in memory"
+                                                          : " wrote it");
+}
+
+std::string omission_text(const Side& side, AccessId id, const Side* reference) {
+  const Flow& flow = side.flow();
+  std::string text = fmt::format("This block never wrote {}", flow.name_of(id));
+  if (is_wrong(side, id, reference) == true) {
+    text = fmt::format("{} should be {}, but was never written", flow.name_of(id),
+                       format_bytes(side, id, expected_value(side, id, reference)));
+  }
+  const std::vector<AccessId> tested = distinct_sources(flow, id);
+  if (tested.empty()) return text + ".";
+  text +=
+      fmt::format(": {} stopped after testing {}", thread_of(side, id), sources_text(flow, tested));
+  if (tested.size() > 1) return text + ".";
+  return flow[tested[0]].harm.kind == Harm::Kind::outside
+             ? text + ", which is out of bounds."
+             : fmt::format("{}, which is {}.", text, value_text(side, tested[0]));
+}
+
+/// "2 outputs", and those that it keeps the block from writing.
+std::string reach_text(const Side& side, AccessId id, const Side* reference) {
+  const Flow& flow = side.flow();
+  const std::vector<bool> reached = flow.reached_from(id);
+  std::set<Place> outputs;
+  std::size_t missing = 0;
+  for (AccessId each = 0; each < reached.size(); ++each) {
+    const Flow::Access& access = flow[each];
+    if (!reached[each] || each == id || access.place.space != model::Space::global ||
+        access.area == model::no_id)
+      continue;
+    if (access.writes()) outputs.insert(access.place);
+    if (access.is_omission() && is_wrong(side, each, reference) == true) ++missing;
+  }
+  const bool is_harmful = flow[id].harm.kind != Harm::Kind::none;
+  if (missing != 0 && outputs.empty())
+    return fmt::format("; that leaves {} unwritten", counted(missing, "output cell"));
+  if (is_harmful && outputs.empty()) return "";
+  return (is_harmful ? "; that spoils " : ", and reaches ") + counted(outputs.size(), "output");
+}
+
+/// Where the reference's launch has a place of a buffer.
+std::optional<Place> place_in(const Side& reference, std::uint32_t launch, const Area& area,
+                              Place place) {
+  const model::Launch* other = reference.trace().launch(launch);
+  if (other == nullptr) return std::nullopt;
+  const auto buffer = std::ranges::find(other->buffers, area.region.name, &model::Buffer::name);
+  if (buffer == other->buffers.end()) return std::nullopt;
+  place.offset += static_cast<std::int64_t>(buffer->address) - area.base;
+  return place;
 }
 
 }  // namespace
@@ -83,31 +174,39 @@ std::span<const std::uint8_t> expected_value(const Side& side, AccessId store,
   const Flow::Access& access = side.flow()[store];
   if (reference == nullptr || reference->trace().lesson.empty() ||
       reference->trace().verdict() != "PASS" || access.place.space != model::Space::global ||
-      !access.writes() || access.area == model::no_id) {
+      access.kind == model::EventKind::load || access.area == model::no_id) {
     return {};
   }
-  // Only what reached the host was checked.
   const std::uint32_t launch = side.block()->launch;
   const Area& area = side.flow().areas()[access.area];
   const std::vector<std::uint8_t> left = side.flow().cell_value(store);
-  Place there = access.place;
-  if (left.size() > there.size)
-    there = area.place_of(area.region.cell(area.cell_at(there).value_or(0)));
-  if (left.empty() || !std::ranges::equal(left, copied_back(side.trace(), launch, there)))
+  const Place here = left.size() > access.place.size
+                         ? area.place_of(area.region.cell(area.cell_at(access.place).value_or(0)))
+                         : access.place;
+  const std::optional<Place> there = place_in(*reference, launch, area, here);
+  // Only what reached the host was checked.
+  const auto received = copied_back(side.trace(), launch, here);
+  if (!there || received.empty()) return {};
+  if (!access.is_omission() && !std::ranges::equal(left, received)) return {};
+  // Another block may be the one to write it.
+  if (access.is_omission() &&
+      (reference->block() == nullptr || reference->block()->launch != launch ||
+       reference->block()->index != side.block()->index ||
+       reference->flow().last_store(*there, reference->block()->activity.end()) == no_access))
     return {};
-  const model::Launch* other = reference->trace().launch(launch);
-  if (other == nullptr) return {};
-  const auto buffer = std::ranges::find(other->buffers, area.region.name, &model::Buffer::name);
-  if (buffer == other->buffers.end()) return {};
-  there.offset += static_cast<std::int64_t>(buffer->address) - area.base;
-  return copied_back(reference->trace(), launch, there);
+  return copied_back(reference->trace(), launch, *there);
 }
 
 std::optional<bool> is_wrong(const Side& side, AccessId store, const Side* reference) {
   const auto expected = expected_value(side, store, reference);
   if (expected.empty()) return std::nullopt;
+  const Flow::Access& access = side.flow()[store];
   // Another order of additions changes a float's last digits.
-  return format_bytes(side, store, expected) != value_text(side, store);
+  return format_bytes(side, store, expected) !=
+         (access.is_omission()
+              ? format_bytes(side, store,
+                             copied_back(side.trace(), side.block()->launch, access.place))
+              : value_text(side, store));
 }
 
 std::string value_text(const Side& side, AccessId id) {
@@ -152,50 +251,44 @@ std::string harm_text(const Side& side, AccessId harmful) {
     case Harm::Kind::none:
       break;
   }
-  return action;
+  return action + " in a race";
 }
 
-AccessId cause_of(const Flow& flow, AccessId id) {
-  const AccessId first = flow[id].cause;
-  if (first == no_access || first == id || !flow[id].writes()) return first;
+AccessId blamed_access(const Side& side, AccessId id, const Side* reference) {
+  const Flow& flow = side.flow();
+  const Flow::Access& access = flow[id];
+  if (access.kind == model::EventKind::load)
+    return access.harm.kind != Harm::Kind::none || access.races ? id : no_access;
+  if (access.harm.kind != Harm::Kind::none) return id;
+  if (access.is_omission() && is_wrong(side, id, reference) != true) return no_access;
+  if (access.cause == no_access)
+    return access.race != no_access && is_wrong(side, id, reference) == false ? access.race
+                                                                              : no_access;
   for (const AccessId source : flow.sources(id)) {
     if (flow[source].cause == source) return source;
   }
-  return first;
+  return access.cause;
 }
 
 std::string explain(const Side& side, AccessId id, const Side* reference) {
   const Flow& flow = side.flow();
+  if (flow[id].is_omission()) return omission_text(side, id, reference);
+  const AccessId cause = blamed_access(side, id, reference);
   std::string text;
-  if (flow[id].races && flow[id].cause == no_access) {
+  if (cause == id) {
     text =
-        harm_text(side, id) + " in a race: in another order of the threads, the result may differ.";
+        harm_text(side, id) + (flow[id].harm.kind == Harm::Kind::none
+                                   ? ": in another order of the threads, it may get another value"
+                                   : reach_text(side, id, reference));
     text.front() = 'T';
-    return text;
-  }
-  if (flow[id].harm.kind != Harm::Kind::none || !flow[id].writes()) {
-    const std::vector<bool> reached = flow.reached_from(id);
-    std::set<Place> outputs;
-    for (AccessId each = 0; each < reached.size(); ++each) {
-      const Flow::Access& access = flow[each];
-      if (reached[each] && each != id && access.writes() &&
-          access.place.space == model::Space::global && access.area != model::no_id)
-        outputs.insert(access.place);
-    }
-    if (flow[id].harm.kind == Harm::Kind::none) {
-      return fmt::format("{} is {}, and reaches {}.", flow.name_of(id), value_text(side, id),
-                         counted(outputs.size(), "output"));
-    }
-    text = harm_text(side, id);
-    text.front() = 'T';
-    if (!outputs.empty()) text += "; that spoils " + counted(outputs.size(), "output");
     return text + ".";
   }
   text = fmt::format("{} is {}", flow.name_of(id), value_text(side, id));
+  if (!flow[id].writes()) return text + reach_text(side, id, reference) + ".";
   const std::optional<bool> wrong = is_wrong(side, id, reference);
   if (wrong == true) text += ", not " + format_bytes(side, id, expected_value(side, id, reference));
-  if (wrong == false && flow[id].cause != no_access) text += ", right by luck";
-  return fmt::format("{}: {}.", text, origin_text(side, id));
+  if (wrong == false && cause != no_access) text += ", right by luck";
+  return fmt::format("{}: {}.", text, origin_text(side, id, cause));
 }
 
 AccessId telling_access(const Side& side, const Side* reference) {
@@ -205,11 +298,14 @@ AccessId telling_access(const Side& side, const Side* reference) {
   AccessId racing = no_access;
   AccessId output = no_access;
   AccessId last = no_access;
-  for (AccessId id = 0; id < flow.accesses().size() && flow[id].event < side.point().position;
-       ++id) {
+  for (AccessId id = 0; id < flow.accesses().size(); ++id) {
     const Flow::Access& access = flow[id];
+    if (access.event >= side.point().position) continue;
+    if (access.is_omission() && is_wrong(side, id, reference) == true) return id;
     if (access.harm.kind != Harm::Kind::none) harmful = std::min(harmful, id);
-    if (access.races) racing = std::min(racing, id);
+    // Of the two accesses in a race, the load shows what is at stake.
+    if (access.races && (racing == no_access || (access.reads() && !flow[racing].reads())))
+      racing = id;
     if (!access.writes() || access.area == model::no_id) continue;
     if (last == no_access || flow[last].event != access.event) last = id;
     if (access.place.space != model::Space::global) continue;
