@@ -172,8 +172,11 @@ void BlockChecks::access(const WarpAccess& access, BlockLog& log) {
   const Footprint& footprint = access.footprint;
   add_to_totals(access);
   if (copies_.any() && access.event.semantics.operation() != model::Operation::async_copy &&
-      is_early(access, log))
+      is_early(access, log)) {
+    // The copy's wait may yet come with nothing to order it against this.
+    if (!race_free_) add_to_history(access, log);
     return;
+  }
   const Interests faults = (footprint.outside != 0 ? outside_accesses : 0) |
                            (footprint.misaligned != 0 ? misaligned_accesses : 0) |
                            (footprint.cost.conflicts != 0 ? conflicting_accesses : 0);

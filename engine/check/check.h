@@ -52,8 +52,8 @@ class Check {
   /// Whether it must see clashes even of the `RacyLines`.
   [[nodiscard]] virtual bool awaits_clashes() const { return false; }
 
-  /// Some lanes touch bytes that a copy has been started to and not been waited for. No other hook
-  /// sees the access.
+  /// Some lanes touch bytes that a copy has been started to and not been waited for. Of the other
+  /// hooks, only `clash` sees the access.
   virtual void early_access(const WarpAccess& /*access*/, LaneMask /*lanes*/, const Part& /*copy*/,
                             BlockLog& /*log*/) {}
 

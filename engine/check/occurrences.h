@@ -50,6 +50,7 @@ enum Trait : std::uint8_t {
   two_stores = 4,    ///< both accesses were stores
   across_blocks = 8,
   through_volatile = 16,
+  own_copy = 32,  ///< a thread touched the target of a copy that it had started itself
 };
 
 /// How often one cause was seen, and where first.

@@ -84,7 +84,9 @@ class ProbedDevice final : public device::Device {
                                       model::Observer& observer) override {
     LaunchRequest request = original;
     if (auto failure = describe(request)) return failure;
-    configure(place_arrays(request.launch));
+    log::Config config = place_arrays(request.launch);
+    if (needs_.copies) config.copies = room_for_copies(request.launch);
+    configure(config);
     observer.begin_launch(request.launch);
     const Decoding decoding{request.launch, detail_.detailed, semantics_,
                             needs_,         observer,         suspects_};
@@ -121,6 +123,16 @@ class ProbedDevice final : public device::Device {
     addresses_[kernel].assign(
         shared_->addresses, shared_->addresses + image_->program.kernels[kernel].arrays.size() + 1);
     return std::nullopt;
+  }
+
+  Address room_for_copies(const model::Launch& launch) {
+    const std::uint64_t bytes = std::min<std::uint64_t>(launch.grid.count(), log::slot_count) *
+                                launch.block.count() * sizeof(log::Copies);
+    if (bytes > copies_.size) {
+      if (copies_.size != 0) inner_->free(std::exchange(copies_, {}).address);
+      copies_ = {inner_->allocate(bytes), bytes};
+    }
+    return copies_.address;
   }
 
   log::Config place_arrays(model::Launch& launch) const {
@@ -195,6 +207,7 @@ class ProbedDevice final : public device::Device {
   std::unique_ptr<device::BlockReplayer> replayer_;
   ShuffleSuspects suspects_;
   ProbeNeeds needs_;
+  device::Symbol copies_;
   model::Unobserved unobserved_;
   std::shared_ptr<const ptx::Image> image_;
   std::map<model::Id, std::string> stops_;

@@ -59,10 +59,6 @@ void expect_same_contents(const model::Trace& simulated, const model::Trace& rec
     const model::Block* own = simulated.block(real.launch, real.index);
     if (own == nullptr) continue;
     ++compared;
-    // What a barrier finds of a copy that is still under way is up to the engine.
-    if (std::ranges::count(real.activity.events, model::EventKind::async_copy,
-                           &model::Event::kind) > 0)
-      continue;
     EXPECT_EQ(contents(simulated, *own), contents(recorded, real))
         << "launch " << real.launch << ", block " << real.index;
   }
@@ -104,11 +100,6 @@ TEST_P(BuiltInLesson, HasAFreshRecordingThatTheSimulatorAgreesWith) {
     const model::Trace simulated = test::local_runs.run(stage_request(lesson, run)).trace();
     if (recorded->has(model::Problem::Kind::program_failed)) {  // a fault ends a GPU's run early
       EXPECT_THAT(places(*recorded), IsSubsetOf(places(simulated)));
-    } else if (recorded->has(model::FindingKind::race) &&
-               recorded->has(model::FindingKind::missing_sync)) {
-      // A read that races with another thread's wait may come before that wait, or after it.
-      EXPECT_THAT(places(simulated),
-                  testing::AllOf(testing::Not(IsEmpty()), IsSubsetOf(places(*recorded))));
     } else {
       EXPECT_EQ(places(simulated), places(*recorded));
     }

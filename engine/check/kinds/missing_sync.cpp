@@ -14,14 +14,28 @@ class EarlyAccesses final : public Check {
   void early_access(const WarpAccess& access, LaneMask lanes, const Part& copy,
                     BlockLog& log) override {
     constexpr auto kind = model::FindingKind::missing_sync;
-    log.add({kind, access.line, copy.line}, lane_count(lanes), [&](Occurrences& first) {
-      first.part = access.part(lowest_lane(lanes));
-      first.earlier = copy;
-      first.earlier->address = access.facts.attributed(copy.address);
-    });
+    Occurrences& all =
+        log.add({kind, access.line, copy.line}, lane_count(lanes), [&](Occurrences& first) {
+          first.part = access.part(lowest_lane(lanes));
+          first.earlier = copy;
+          first.earlier->address = access.facts.attributed(copy.address);
+        });
+    if (copy.thread == access.part(lowest_lane(lanes)).thread) all.traits |= own_copy;
     log.mark({access.position, lanes, kind});
   }
 };
+
+/// An access that races with another thread's wait comes before that wait in one run, and after it
+/// in the next. It is a race in both.
+bool is_race_with_wait(const Cause& cause, const OccurrencesByCause& all,
+                       const ExcusedArrays& /*excused*/) {
+  return (all.at(cause).traits & own_copy) == 0 && std::ranges::any_of(all, [&](const auto& entry) {
+           const Cause& other = entry.first;
+           return other.kind == model::FindingKind::race &&
+                  std::minmax(other.line, other.other_line) ==
+                      std::minmax(cause.line, cause.other_line);
+         });
+}
 
 void describe_early_access(const Wording& words, model::Finding& finding) {
   const Part& access = words.occurrences().part;
@@ -60,6 +74,8 @@ model::Finding describe_missing_sync(const Overlap& overlap, const model::Progra
 }
 
 /// What the host does too early, `HostChecks` finds.
-const CheckDefinition missing_sync_check{make_check<EarlyAccesses>, describe_early_access};
+const CheckDefinition missing_sync_check{.make = make_check<EarlyAccesses>,
+                                         .describe = describe_early_access,
+                                         .is_excused = is_race_with_wait};
 
 }  // namespace smemlab::check

@@ -122,6 +122,16 @@ void write_shared_access(const ProbeContext& context, const Instruction& access,
   ProbeWriter& out = context.out;
   const Shape shape = shape_of(access);
   write_samples(context, access);
+  if (access.semantics.operation() == model::Operation::async_copy) {
+    out.call("smemlab_start_copy",
+             {argument64(record_header(log::Record::store, shape.width, shape.width, access.site)),
+              argument64(context.path),
+              argument64(pointer),
+              {{shape.type, access.operands[1]}}});
+    return;
+  }
+  if (access.semantics.operation() == model::Operation::arrival_of_copies && context.needs.copies)
+    out.call("smemlab_land_copies", {argument32(number(0))});
   const Operand reach =
       out.call("smemlab_reach", {argument64(pointer), argument32(number(shape.width))});
   const Guard reached{out.compute("pred", "setp.ne.b64", {reach, number(0)}).name};

@@ -156,6 +156,10 @@ bool BlockDecoder::decode(std::span<const Word> words) {
     case log::Record::exchange:
       activity_.events.push_back(record.as(EventKind::exchange));
       break;
+    case log::Record::async_copy:
+      add_access(record);
+      activity_.events.back().kind = EventKind::async_copy;
+      break;
     case log::Record::async_commit:
       activity_.events.push_back(record.as(EventKind::async_commit));
       break;
@@ -185,11 +189,6 @@ bool BlockDecoder::decode(std::span<const Word> words) {
       complete_barrier();
       return true;
     default:
-      // With probes, a copy's data lands as it starts.
-      if (record.event.semantics.operation() == model::Operation::async_copy) {
-        add_access(record);
-        activity_.events.back().kind = EventKind::async_copy;
-      }
       add_access(record);
   }
   last_ = record.event;

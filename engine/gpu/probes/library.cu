@@ -153,6 +153,11 @@ __device__ void append(Record kind, unsigned site, Word path, Word key = 0) {
   append(header_of(kind) | Word{site} << site_shift, path, key, {});
 }
 
+__device__ Copies& own_copies() {
+  const unsigned threads = blockDim.x * blockDim.y * blockDim.z;
+  return reinterpret_cast<Copies*>(smemlab_config.copies)[slot_index() * threads + thread_index()];
+}
+
 /// Blocks take a slot in the order of their numbers, because a block may wait for earlier ones. The
 /// order in which a GPU starts them is not promised, so a slot that stays free goes to any.
 __device__ void take_slot(Slot& slot) {
@@ -231,6 +236,10 @@ SMEMLAB_PROBE unsigned smemlab_begin(unsigned site) {
     append(header_of(Record::begin, 1), 0, block_index(), {processor});
   }
   meet_block();
+  if (smemlab_config.copies != 0) {
+    Copies& copies = own_copies();
+    copies.started = copies.landed = copies.commits = 0;
+  }
   if (smemlab_config.detailed != 0) {
     log_snapshot(thread_index(), threads);
     meet_block();
@@ -304,6 +313,49 @@ SMEMLAB_PROBE Word smemlab_reach(Word pointer, unsigned width) {
 
 SMEMLAB_PROBE void smemlab_access(Word header, Word path, Word pointer, uint4 value) {
   append(header, path, place_of(pointer), value);
+}
+
+namespace {
+
+__device__ __noinline__ void land_oldest(Copies& copies) {
+  const Copies::Copy& copy = copies.ring[copies.landed++ % Copies::capacity];
+  const unsigned width = copy.header >> width_shift & 0xFF;
+  auto* target = reinterpret_cast<volatile unsigned*>(smemlab_reach(copy.pointer, width));
+#pragma unroll 1
+  for (unsigned word = 0; target != nullptr && word < width / 4; ++word)
+    target[word] = copy.words[word];
+  append(copy.header, copy.path, place_of(copy.pointer),
+         {copy.words[0], copy.words[1], copy.words[2], copy.words[3]});
+}
+
+}  // namespace
+
+/// The data lands as late as it may, as on the simulator. `header` is that of its store.
+SMEMLAB_PROBE __noinline__ void smemlab_start_copy(Word header, Word path, Word pointer,
+                                                   uint4 value) {
+  const unsigned lanes = __activemask();
+  Copies& copies = own_copies();
+  if (copies.started - copies.landed == Copies::capacity) land_oldest(copies);
+  __syncwarp(lanes);
+  copies.ring[copies.started++ % Copies::capacity] = {
+      header, path, pointer, {value.x, value.y, value.z, value.w}, copies.commits};
+  append((header & ~Word{0xFF}) | static_cast<Word>(Record::async_copy), path, place_of(pointer),
+         value);
+}
+
+SMEMLAB_PROBE void smemlab_commit_copies() { ++own_copies().commits; }
+
+/// Lands the copies that at least so many commits have followed.
+SMEMLAB_PROBE __noinline__ void smemlab_land_copies(unsigned commits) {
+  const unsigned lanes = __activemask();
+  Copies& copies = own_copies();
+  const auto is_due = [&] {
+    return copies.landed != copies.started &&
+           copies.commits - copies.ring[copies.landed % Copies::capacity].group >= commits;
+  };
+  while (__any_sync(lanes, is_due())) {
+    if (is_due()) land_oldest(copies);
+  }
 }
 
 /// With `smemlab_finish_access`, logs an access in a place that was taken before it happened.

@@ -37,6 +37,7 @@ enum class Record : std::uint8_t {
   signal,   ///< key: the barrier's number, and from bit 32 its threads
   bypass,
   bad_subscript,  ///< key: the array; value: the subscripts
+  async_copy,     ///< key: a place
   async_commit,
   async_wait,
 };
@@ -110,9 +111,27 @@ struct Shared {
   unsigned addresses[unknown_origin + 1];  ///< of the kernel's arrays, when describing
 };
 
+/// One thread's asynchronous copies that have not landed, in device memory.
+struct Copies {
+  static constexpr unsigned capacity = 32;  ///< beyond that the oldest lands early, as it may
+
+  struct Copy {
+    Word header;  ///< of its store
+    Word path;
+    Word pointer;
+    unsigned words[max_value_words];
+    unsigned group;
+  };
+  unsigned started;
+  unsigned landed;
+  unsigned commits;
+  Copy ring[capacity];
+};
+
 /// In device memory, set by the host before a launch.
 struct Config {
   Shared* shared;
+  Word copies;          ///< the address of each slot's threads' `Copies`, if the code has any
   unsigned describing;  ///< only report the arrays' addresses
   unsigned first_address;
   unsigned shared_bytes;

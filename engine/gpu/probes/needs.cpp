@@ -16,6 +16,7 @@ ProbeNeeds::ProbeNeeds(const ptx::Module& module) {
       releases |= said.releases();
       releases_widely |= said.releases() && said.scope >= model::MemoryScope::device;
       polls |= may_poll(instruction);
+      copies |= instruction.opcode == "st" && said.operation() == model::Operation::async_copy;
       shuffles |= instruction.opcode == "shfl";
     }
   }

@@ -13,6 +13,7 @@ struct ProbeNeeds {
   bool releases_widely = false;  ///< to other blocks, whose logs are read on other threads
   bool polls = false;            ///< it may wait in a loop for a global flag or lock
   bool shuffles = false;         ///< so a block may have to be replayed, from its loads' values
+  bool copies = false;           ///< with `cp.async`, whose data must be held until it lands
 };
 
 /// Whether threads may spin on an access.

@@ -187,6 +187,10 @@ class Rewriter {
 
   void write_mark(const Instruction& instruction) {
     const ptx::Mark& mark = *instruction.mark;
+    if (context_.needs.copies && mark.kind == model::EventKind::async_commit)
+      out_.call("smemlab_commit_copies", {});
+    if (context_.needs.copies && mark.kind == model::EventKind::async_wait)
+      out_.call("smemlab_land_copies", {argument32(number(instruction.semantics.number + 1))});
     if (mark.kind != model::EventKind::bad_subscript) {
       const auto record = mark.kind == model::EventKind::bypass         ? log::Record::bypass
                           : mark.kind == model::EventKind::async_commit ? log::Record::async_commit
