@@ -10,6 +10,7 @@
 
 // Each program here has one fault when built plainly and none with -DFIXED, and
 // `// expect: KIND` marks where the fault is. Programs named ok-* are correct either way.
+// `// expect if reached: KIND` marks a line that a GPU never runs if an earlier one has faulted.
 namespace smemlab::test {
 namespace {
 
@@ -43,10 +44,20 @@ Lines reported(const model::Trace& trace) {
   return lines;
 }
 
+/// The report must then say where the kernel ended, and that its block was not checked.
+bool faulted_before(const model::Trace& trace, std::uint32_t line) {
+  return trace.coverage.blocks_checked < trace.coverage.blocks &&
+         std::ranges::any_of(trace.problems, [&](const model::Problem& problem) {
+           return problem.kind == model::Problem::Kind::program_failed &&
+                  problem.location.known() && problem.location.line < line;
+         });
+}
+
 class Case : public testing::TestWithParam<std::string> {
  protected:
   Case() {
     constexpr std::string_view mark = "// expect: ";
+    constexpr std::string_view late_mark = "// expect if reached: ";
     constexpr std::string_view flag = "// flags: -arch=sm_";
 const std::string text = read_file(path_);
     std::uint32_t number = 0;
@@ -55,6 +66,9 @@ const std::string text = read_file(path_);
 if (line.starts_with(flag)) architecture_ = parse_integer<int>(line.substr(flag.size())).value();
       if (const auto at = line.find(mark); at != std::string_view::npos) {
         marks_[model::finding_kind(trim(line.substr(at + mark.size()))).value()].insert(number);
+      }
+      if (const auto at = line.find(late_mark); at != std::string_view::npos) {
+        late_marks_[model::finding_kind(trim(line.substr(at + late_mark.size()))).value()].insert(number);
       }
     }
   }
@@ -72,11 +86,14 @@ if (line.starts_with(flag)) architecture_ = parse_integer<int>(line.substr(flag.
     SCOPED_TRACE("the faulty build:\n" + listing(trace));
     EXPECT_FALSE(trace.has(model::Problem::Kind::not_done));
     Lines found = reported(trace);
-    // On a GPU a wild global pointer ends the kernel, and whether one is wild depends on stale bytes.
-    const bool cut_short = engine == Engine::gpu && trace.has(model::Problem::Kind::program_failed);
-    for (auto [kind, lines] : marks_) {
-      if (cut_short) lines = {*lines.begin()};
+    for (const auto& [kind, lines] : marks_)
       EXPECT_THAT(found[kind], testing::IsSupersetOf(lines)) << model::name(kind);
+    for (const auto& [kind, lines] : late_marks_) {
+      for (const std::uint32_t line : lines) {
+        EXPECT_TRUE(found[kind].contains(line) ||
+                    (engine == Engine::gpu && faulted_before(trace, line)))
+            << model::name(kind) << " at line " << line;
+      }
     }
     const auto is_advice = [](const auto& entry) { return severity(entry.first) == Severity::advice; };
     if (std::ranges::all_of(marks_, is_advice)) {
@@ -106,6 +123,7 @@ if (line.starts_with(flag)) architecture_ = parse_integer<int>(line.substr(flag.
 
   std::filesystem::path path_ = data("cases") / (GetParam() + ".cu");
   Lines marks_;
+  Lines late_marks_;
 int architecture_ = model::default_architecture;
 };
 

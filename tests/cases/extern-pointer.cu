@@ -12,7 +12,7 @@ __global__ void rotate(float* data) {
   const int t = threadIdx.x;
   ring[t] = data[t];  // expect: uninitialized-read
   __syncthreads();
-  data[t] = ring[(t + 1) % kThreads];  // expect: uninitialized-read
+  data[t] = ring[(t + 1) % kThreads];  // expect if reached: uninitialized-read
 }
 
 int main() {
