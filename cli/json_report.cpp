@@ -47,14 +47,17 @@ Json timing_json(const model::Timing& timing) {
           {"busy", timing.busy}};
 }
 
-Json search_json(const RaceSearch& search) {
-  Json object{{"tried", search.result.tried}, {"found", search.result.found.has_value()}};
-  if (const auto& found = search.result.found) {
+Json search_json(const model::ScheduleSearch& search, const std::string& command) {
+  Json object{{"tried", search.tried},
+              {"found", search.found.has_value()},
+              {"launches", search.launches},
+              {"partial", search.partial}};
+  if (const auto& found = search.found) {
     object.update({{"schedule", model::name(found->schedule)},
                    {"seed", found->seed},
-                   {"symptom", found->symptom},
-                   {"command", search.command}});
+                   {"symptom", found->symptom}});
   }
+  if (!command.empty()) object["command"] = command;
   if (!search.skipped.empty()) object["skipped"] = search.skipped;
   return object;
 }
@@ -68,6 +71,7 @@ Json check_json(const model::Trace& trace) {
               {"optimised", source.optimised}};
   if (source.engine != "gpu") object.update({{"schedule", source.schedule}, {"seed", source.seed}});
   object["verdict"] = trace.verdict();
+  object["done"] = !trace.has(model::Problem::Kind::not_done);
   object["program"] = outcome_json(trace.outcome);
   if (trace.plain_outcome) object["plain_program"] = outcome_json(*trace.plain_outcome);
   object["coverage"] = {{"launches", trace.coverage.launches},
@@ -96,9 +100,10 @@ void print_json(const Json& fields) {
 
 void print_json_error(const std::string& cause) { print_json({{"error", cause}}); }
 
-void print_json_check(const model::Trace& trace, const std::optional<RaceSearch>& search) {
+void print_json_check(const model::Trace& trace, const std::string& command) {
   Json object = check_json(trace);
-  if (search) object["schedule_search"] = search_json(*search);
+  if (trace.schedule_search)
+    object["schedule_search"] = search_json(*trace.schedule_search, command);
   print_json(object);
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
-#include <optional>
 #include <string>
 
 #include "cli/report.h"
@@ -15,7 +14,8 @@ using Json = nlohmann::ordered_json;
 void print_json(const Json& fields);
 
 void print_json_error(const std::string& cause);
-void print_json_check(const model::Trace& trace, const std::optional<RaceSearch>& search);
+/// `command` runs the failing schedule, and may be empty.
+void print_json_check(const model::Trace& trace, const std::string& command);
 void print_json_compare(const std::string& lesson, const model::Trace& buggy,
                         const model::Trace& fixed);
 void print_json_list(const course::Catalogue& catalogue);

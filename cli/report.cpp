@@ -83,22 +83,12 @@ std::string problem_text(const model::Trace& trace, const model::Problem& proble
                      excerpt(trace.program, {problem.location}, style));
 }
 
-std::string search_text(const RaceSearch& search) {
-  if (!search.skipped.empty())
-    return fmt::format("No schedules were searched: {}.\n\n", search.skipped);
-  if (!search.result.found) {
-    return fmt::format(
-        "The result was the same under {}. The race is still there: a GPU may take an order that "
-        "was not tried.\n{}\n",
-        counted(search.result.tried, "schedule"),
-        search.result.lacked_input
-            ? "Those runs had no input. If the program reads any, give it from a file with `<`.\n"
-            : "");
-  }
-  return fmt::format("Under the `{}` schedule the program {}. To see it go wrong:\n    {}\n\n",
-                     model::name(search.result.found->schedule),
-                     printable(search.result.found->symptom),
-                     styled(printable(search.command), Style::bold));
+std::string search_text(const model::Trace& trace, const std::string& command) {
+  if (!trace.schedule_search) return {};
+  std::string text = printable(trace.schedule_search->text());
+  if (!command.empty())
+    text += fmt::format(" To run it so:\n    {}", styled(printable(command), Style::bold));
+  return text + "\n\n";
 }
 
 std::string timings_text(const model::Trace& trace) {
@@ -125,6 +115,10 @@ std::string findings_summary(const model::Trace& trace) {
       return model::severity(each.kind);
     });
     if (count != 0) parts.push_back(counted(count, noun));
+  }
+  if (trace.has(model::Problem::Kind::not_done)) {
+    return parts.empty() ? "incomplete check, nothing found so far"
+                         : fmt::format("{} so far", fmt::join(parts, ", "));
   }
   return parts.empty() ? "no findings" : fmt::format("{}", fmt::join(parts, ", "));
 }

@@ -6,29 +6,23 @@
 
 #include "course/catalogue.h"
 #include "model/trace.h"
-#include "runs/runs.h"
 
 /// A run as text for a terminal, in the manner of a compiler.
 namespace smemlab::cli {
-
-/// A search for a schedule under which a race changes the program's result.
-struct RaceSearch {
-  runs::ScheduleSearch result;
-  std::string command;  ///< that replays the schedule, if one was found
-  std::string skipped;  ///< why there was no search
-};
 
 /// Each finding with its source lines, its remedy and the lesson that teaches it, if `lessons` has
 /// one.
 std::string findings_text(const model::Trace& trace, const course::Catalogue& lessons);
 
 std::string problem_text(const model::Trace& trace, const model::Problem& problem);
-std::string search_text(const RaceSearch& search);
+
+/// Empty if there was no search. `command` runs the failing schedule, and may be empty.
+std::string search_text(const model::Trace& trace, const std::string& command);
 
 /// A line for each timed launch, which says if the GPU was busy. Empty if none was timed.
 std::string timings_text(const model::Trace& trace);
 
-/// "1 error, 2 warnings", "no findings"
+/// "1 error, 2 warnings", "no findings". Of a run that was not done: "1 error so far".
 std::string findings_summary(const model::Trace& trace);
 
 /// What was found, what was checked, and by which engine.

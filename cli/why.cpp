@@ -1,6 +1,7 @@
 #include "replay/flow/why.h"
 
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "cli/commands.h"
 #include "cli/engines.h"
@@ -23,10 +24,9 @@ using SharedTrace = std::shared_ptr<const model::Trace>;
 struct Subject {
   SharedTrace trace;
   SharedTrace reference;
-  std::optional<model::Request> request;  ///< that runs it again
 };
 
-Subject subject_of(const Options& options, const Job& job) {
+Subject subject_of(const Options& options, const std::string& element, const Job& job) {
   const auto run = [&](const runs::Runs& source, const model::Request& request) {
     return std::make_shared<const model::Trace>(source.run(request, job).trace());
   };
@@ -42,32 +42,71 @@ Subject subject_of(const Options& options, const Job& job) {
       throw Error("--set is for a lesson; a program takes -D and --");
     model::Request request = options.program_request();
     request.input_file = platform::redirected_input();
-    return {run(live_runs(), request), nullptr, request};
+    request.detail.wanted_element = element;
+    return {run(live_runs(), request)};
   }
   const course::Catalogue catalogue = course::load_catalogue(options.packs);
   const course::Lesson& lesson = catalogue.at(options.targets.front());
   course::StageRun stage = options.opening_run(lesson);
-  const model::Request request = stage_request(lesson, stage);
+  model::Request request = stage_request(lesson, stage);
+  request.detail.wanted_element = element;
   stage.stage = lesson.opening.right;
   const runs::Runs& source = lesson_runs(options);
-  Subject subject{run(source, request), run(source, stage_request(lesson, stage))};
-  if (!subject.trace->provenance.recorded) subject.request = request;
-  return subject;
+  return {run(source, request), run(source, stage_request(lesson, stage))};
+}
+
+/// Why a name that starts as a buffer's or an array's does is none of its elements.
+std::optional<std::string> misnamed(const model::Program& program, const model::Launch& launch,
+                                    const std::string& element) {
+  const auto starts_with = [&](const std::string& name) {
+    return element == name || element.starts_with(name + "[") || element.starts_with(name + ".");
+  };
+  const auto describe = [&](const std::string& name, model::Id id, std::uint64_t bytes) {
+    const model::Type& type = program.types[id];
+    const std::uint32_t stride =
+        type.element == model::no_id ? 0 : program.types[type.element].size;
+    return fmt::format("`{}` is a `{}`{}", name, type.name,
+                       stride == 0 ? "" : " with " + counted(bytes / stride, "element"));
+  };
+  for (const model::Buffer& buffer : launch.buffers) {
+    if (!starts_with(buffer.name) || buffer.type == model::no_id) continue;
+    const std::string what = describe(buffer.name, buffer.type, buffer.size);
+    if (!needs_row_length(program, launch, element)) return what;
+    return what +
+           ", and the kernel's stores show no rows that hold it: give one subscript, the "
+           "row times its length plus the column";
+  }
+  for (const model::Placement& placed : launch.placements) {
+    const model::SharedArray& array = program.arrays[placed.array];
+    if (starts_with(array.name) && array.type != model::no_id)
+      return describe(array.name, array.type, placed.size);
+  }
+  return std::nullopt;
 }
 
 std::string no_such_element(const model::Trace& trace, const std::string& element) {
+  if (trace.provenance.format == 1)
+    return "this trace is from an older smemlab, and has no sources: run the program again";
+  if (std::ranges::any_of(trace.launches, [&](const model::Launch& launch) {
+        return find_element(trace.program, launch, element).has_value();
+      })) {
+    return fmt::format(
+        "nothing that this trace has kept writes `{}`. Ask about the program itself, which follows "
+        "every block",
+        element);
+  }
   std::set<std::string> names;
-  for (const model::Launch& launch : trace.launches) {
+  for (const model::Launch& launch : std::views::reverse(trace.launches)) {
+    if (const auto cause = misnamed(trace.program, launch, element))
+      return fmt::format("`{}` names no single value: {}", element, *cause);
     for (const model::Buffer& buffer : launch.buffers) names.insert(buffer.name);
     for (const model::Placement& placed : launch.placements)
       names.insert(trace.program.arrays[placed.array].name);
   }
-  if (trace.provenance.format == 1)
-    return "this trace is from an older smemlab, and has no sources: run the program again";
   return fmt::format(
-      "no {}block writes `{}`. Name an element as its kernel does, such as 'out[3]'; the kernels "
-      "have: {}",
-      trace.provenance.recorded ? "kept " : "", element, fmt::join(names, ", "));
+      "`{}` was not found. Name an element as its kernel does, such as 'out[3]'; the kernels have: "
+      "{}",
+      element, fmt::join(names, ", "));
 }
 
 Json origin_json(const Origin& origin) {
@@ -123,7 +162,9 @@ void print_origin(const Origin& origin, unsigned depth) {
   if (printed < origin.sources.size() || origin.more) {
     const std::size_t rest = origin.sources.size() - printed;
     fmt::print("{}... {}\n", std::string(2 * (depth + 1), ' '),
-               rest == 0 ? "more sources" : counted(rest, "more source"));
+               rest != 0                ? counted(rest, "more source")
+               : origin.sources.empty() ? "its sources are not shown"
+                                        : "more sources");
   }
 }
 
@@ -135,35 +176,34 @@ int why(const Options& asked) {
   std::erase(element, ' ');
   options.targets.pop_back();
 
-  std::optional<replay::Why> answer;
   Subject subject;
   {
     const TerminalJob terminal;
-    subject = subject_of(options, terminal.job());
-    answer = replay::why(subject.trace, element, subject.reference);
-    if (subject.request && (!answer || !answer->is_final || answer->origin.more)) {
-      subject.request->detail.wanted_writes = element;
-      subject.trace = std::make_shared<const model::Trace>(
-          live_runs().run(*subject.request, terminal.job()).trace());
-      answer = replay::why(subject.trace, element, subject.reference);
-    }
+    subject = subject_of(options, element, terminal.job());
   }
+  const auto answer = replay::why(subject.trace, element, subject.reference);
   if (!answer) throw Error(no_such_element(*subject.trace, element));
-  const model::Moment& moment = answer->origin.written->moment;
   if (options.json) {
     Json object = origin_json(answer->origin);
     object.update({{"explanation", answer->sentence},
                    {"engine", subject.trace->provenance.engine},
-                   {"final", answer->is_final}});
+                   {"final", answer->is_final},
+                   {"notes", answer->notes}});
     print_json(object);
     return status_success;
   }
   fmt::print("{}\n\n", styled(printable(answer->sentence), Style::bold));
-  print_origin(answer->origin, 0);
-  fmt::print("\nLaunch {}, block {}: {}.{}\n", moment.launch + 1,
-             model::index_name(subject.trace->launch(moment.launch)->grid, moment.block),
-             printable(subject.trace->provenance.label()),
-             answer->is_final ? "" : " Something else wrote the element later.");
+  std::string footer = subject.trace->provenance.label();
+  if (const auto& written = answer->origin.written) {
+    print_origin(answer->origin, 0);
+    fmt::print("\n");
+    footer = fmt::format("Launch {}, block {}: {}", with_commas(written->moment.launch + 1),
+                         answer->block, footer);
+  } else {
+    footer = "Run: " + footer;
+  }
+  fmt::print("{}.\n", printable(footer));
+  for (const std::string& note : answer->notes) fmt::print("{}\n", printable(note));
   return status_success;
 }
 

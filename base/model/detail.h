@@ -15,7 +15,16 @@ struct Detail {
   // Kept for viewing, beyond the usual blocks.
   std::uint32_t wanted_launch = 0;
   std::int64_t wanted_block = -1;  ///< of that launch
-  std::string wanted_writes;       ///< "out[3]": the last blocks that store to this element
+  std::string wanted_element;      ///< "out[3]": for `Trace::element`, with its last writers
+};
+
+/// What is wanted of a run's saved launches. None of it runs the host program again.
+struct SecondLooks {
+  bool schedules = false;         ///< after a race: for `Trace::schedule_search`
+  bool unwritten_values = false;  ///< an unwritten read's message says if it changes no output
+  bool blocks = false;            ///< for `Trace::saved_launches`
+
+  [[nodiscard]] bool any() const { return schedules || unwritten_values || blocks; }
 };
 
 }  // namespace smemlab::model

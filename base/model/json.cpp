@@ -83,7 +83,13 @@ SMEMLAB_JSON(Readback, name, element_type, after_launches, size, address)
 SMEMLAB_JSON(Outcome, exit_code, standard_output, standard_error)
 SMEMLAB_JSON(Problem, kind, message, location, past_limit)
 SMEMLAB_JSON(Timing, launch, kernel, parameters, median_us, low_us, high_us, busy)
-SMEMLAB_JSON(Trace, label, lesson, fingerprint, outcome, plain_outcome, timings)
+SMEMLAB_JSON(FailingSchedule, schedule, seed, symptom)
+SMEMLAB_JSON(ScheduleSearch, found, tried, launches, partial, skipped)
+SMEMLAB_JSON(Element, name, space, address, type, size, row_length)
+SMEMLAB_JSON(ElementStore, moment, thread, location, value)
+SMEMLAB_JSON(ElementFate, element, value, writer, is_final, store, grid, block, block_accesses,
+             repeated_in)
+SMEMLAB_JSON(Trace, label, lesson, fingerprint, outcome, plain_outcome, timings, schedule_search)
 
 template <typename T>
 std::string to_json_text(const T& value) {
@@ -114,6 +120,7 @@ SMEMLAB_CHUNK(HostActivity)
 SMEMLAB_CHUNK(Launch)
 SMEMLAB_CHUNK(Readback)
 SMEMLAB_CHUNK(Problem)
+SMEMLAB_CHUNK(ElementFate)
 SMEMLAB_CHUNK(Trace)
 
 }  // namespace smemlab::model

@@ -68,6 +68,7 @@ struct Request {
   Settings settings;
   Mode mode = Mode::traced;
   Detail detail;  ///< blocks, readbacks and the host's events are kept only if `detailed`
+  SecondLooks second_looks;
   std::optional<LessonStage> lesson;
   /// The parameters that a sweep has varied, for `Timing::parameters`.
   std::vector<std::pair<std::string, std::int64_t>> swept;

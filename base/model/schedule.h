@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace smemlab::model {
@@ -28,5 +29,24 @@ constexpr std::optional<Schedule> schedule_named(std::string_view name) {
   if (found == schedule_names.end()) return std::nullopt;
   return static_cast<Schedule>(found - schedule_names.begin());
 }
+
+/// A schedule under which a racy launch gives another result.
+struct FailingSchedule {
+  Schedule schedule = Schedule::lockstep;
+  std::uint64_t seed = 1;
+  std::string symptom;  ///< follows "the program": "computes 12 values of `out` differently..."
+};
+
+/// What running the racy launches again under other schedules has shown.
+struct ScheduleSearch {
+  std::optional<FailingSchedule> found;
+  std::uint32_t tried = 0;     ///< schedules
+  std::uint32_t launches = 0;  ///< that were run again
+  bool partial = false;        ///< there are racy launches that were not
+  std::string skipped;         ///< why none was
+
+  /// What came of it, in whole sentences.
+  [[nodiscard]] std::string text() const;
+};
 
 }  // namespace smemlab::model

@@ -92,6 +92,7 @@ void Writer::write(const std::vector<LineTotals>& lines) {
   write_chunk("LINE", to_json_text(lines));
 }
 void Writer::write(const HostActivity& host) { write_chunk("HOST", to_json_text(host)); }
+void Writer::write(const ElementFate& fate) { write_chunk("ELEM", to_json_text(fate)); }
 void Writer::write(const Launch& launch) { write_chunk("LNCH", to_json_text(launch)); }
 void Writer::write(const Block& block) { write_chunk("BLCK", pack_block(block)); }
 void Writer::write(const Problem& problem) { write_chunk("PROB", to_json_text(problem)); }
@@ -113,6 +114,7 @@ void Writer::write(const Trace& trace) {
   write(trace.lines);
   write(trace.coverage);
   write(trace.host);
+  if (trace.element) write(*trace.element);
   for (const Readback& readback : trace.readbacks) write(readback);
   for (const Problem& problem : trace.problems) write(problem);
   write_chunk("RSLT", to_json_text(trace));
@@ -151,6 +153,7 @@ void Reader::read_chunk(std::string_view tag, std::string_view payload) {
   if (tag == "FIND") return from_json_text(payload, run.findings);
   if (tag == "LINE") return from_json_text(payload, run.lines);
   if (tag == "HOST") return from_json_text(payload, run.host);
+  if (tag == "ELEM") return from_json_text(payload, run.element.emplace());
   if (tag == "RSLT") return from_json_text(payload, run);
   if (tag == "LNCH") return from_json_text(payload, run.launches.emplace_back());
   if (tag == "PROB") return from_json_text(payload, run.problems.emplace_back());

@@ -32,6 +32,7 @@ class Writer {
   void write(const std::vector<Finding>& findings);
   void write(const std::vector<LineTotals>& lines);
   void write(const HostActivity& host);
+  void write(const ElementFate& fate);
 
   // These add to it. A launch comes before its blocks.
   void write(const Launch& launch);

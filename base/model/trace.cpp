@@ -74,6 +74,7 @@ std::vector<std::string> Trace::unchecked() const {
   if (coverage.blocks_checked < coverage.blocks) {
     all.push_back(counted(coverage.blocks - coverage.blocks_checked, "unfinished block"));
   }
+  if (std::ranges::any_of(problems, &Problem::past_limit)) all.emplace_back("the rest of the run");
   if (provenance.format == 1) all.emplace_back("global memory, which this older trace left out");
   if (provenance.optimised) all.emplace_back("subscripts and skipped barriers, in optimised code");
   return all;

@@ -1,16 +1,20 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "model/activity.h"
+#include "model/element.h"
 #include "model/finding.h"
 #include "model/host.h"
 #include "model/launch.h"
 #include "model/program.h"
 #include "model/replay.h"
+#include "model/schedule.h"
+#include "support/job.h"
 
 namespace smemlab::model {
 
@@ -111,6 +115,20 @@ struct Timing {
   bool busy = false;   ///< something else was using the GPU
 };
 
+/// The launches of a run that can be run again without its host program. Thread-safe.
+class SavedLaunches {
+ public:
+  virtual ~SavedLaunches() = default;
+
+  /// Whether `block` can show the blocks of this launch exactly as they ran.
+  [[nodiscard]] virtual bool has(std::uint32_t launch) const = 0;
+  /// A block that was not kept. Throws an `Error` if it can't be had after all, or `Cancelled`.
+  [[nodiscard]] virtual Block block(std::uint32_t launch, std::uint64_t index,
+                                    const Job& job) const = 0;
+  /// Of memory that they hold.
+  [[nodiscard]] virtual std::uint64_t bytes() const = 0;
+};
+
 /// One run of one program: everything that a report or a picture of it needs.
 struct Trace {
   std::string label;        ///< a lesson's stage, such as "buggy"; else empty
@@ -129,6 +147,9 @@ struct Trace {
   Outcome outcome;
   std::optional<Outcome> plain_outcome;  ///< of the optimised build without probes, on a GPU
   std::vector<Timing> timings;
+  std::optional<ScheduleSearch> schedule_search;  ///< if one was wanted, and a launch has a race
+  std::optional<ElementFate> element;             ///< if one was wanted, and a launch can name it
+  std::shared_ptr<const SavedLaunches> saved_launches;  ///< may be null; not stored
 
   // Null where it was not kept.
   [[nodiscard]] const Launch* launch(std::uint32_t index) const;

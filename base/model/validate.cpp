@@ -209,6 +209,14 @@ void check(const Program& program, const Finding& finding) {
   }
 }
 
+void check(const Program& program, const ElementFate& fate) {
+  check_id(fate.element.type, program.types);
+  check(program, fate.store.location);
+  require(fate.element.space <= Space::global && fate.writer <= ElementFate::Writer::thread &&
+              fate.grid.count() > 0 && fate.block.count() > 0,
+          "an element's writer is impossible");
+}
+
 }  // namespace
 
 void validate(const Trace& trace) {
@@ -225,6 +233,9 @@ void validate(const Trace& trace) {
     check(trace, *launch, block);
   }
   check(program, trace.host);
+  if (trace.element) check(program, *trace.element);
+  if (trace.schedule_search && trace.schedule_search->found)
+    require(trace.schedule_search->found->schedule <= Schedule::random, "a schedule is unknown");
   for (const Finding& finding : trace.findings) check(program, finding);
   for (const LineTotals& line : trace.lines) check(program, line.location);
   for (const Readback& each : trace.readbacks) check_optional_id(each.element_type, program.types);

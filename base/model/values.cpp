@@ -151,31 +151,6 @@ std::string element_name(const Program& program, const std::string& name, Id typ
   return path;
 }
 
-std::optional<std::uint64_t> element_address(const Program& program, const Launch& launch,
-                                             std::string_view element) {
-  for (const Buffer& buffer : launch.buffers) {
-    if (!element.starts_with(buffer.name) || buffer.type == no_id) continue;
-    std::string_view rest = element.substr(buffer.name.size());
-    Id type = buffer.type;
-    std::uint64_t offset = 0;
-    if (program.types[type].kind == Kind::pointer || program.types[type].kind == Kind::array) {
-      const std::size_t close = rest.find(']');
-      if (!rest.starts_with('[') || close == std::string_view::npos) continue;
-      const auto index = parse_integer<std::uint32_t>(rest.substr(1, close - 1));
-      if (!index) continue;
-      type = program.types[type].element;
-      offset = std::uint64_t{*index} * std::max(size_of(program, type), 1U);
-      rest.remove_prefix(close + 1);
-    }
-    if (offset >= buffer.size) continue;
-    if (rest.empty()) return buffer.address + offset;
-    for (const Field& field : fields(program, type, 4096)) {
-      if (field.path == rest) return buffer.address + offset + field.offset;
-    }
-  }
-  return std::nullopt;
-}
-
 double to_number(const Type& type, std::span<const std::uint8_t> bytes) {
   bytes = part(bytes, 0, type.size);
   const std::uint64_t bits = unsigned_bits(bytes);

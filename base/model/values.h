@@ -33,10 +33,6 @@ bool is_padding(const Program& program, Id type, std::uint64_t offset);
 std::string element_name(const Program& program, const std::string& name, Id type,
                          std::int64_t offset, unsigned width);
 
-/// Where the element that `element_name` calls `element` lies in one of a launch's buffers.
-std::optional<std::uint64_t> element_address(const Program& program, const Launch& launch,
-                                             std::string_view element);
-
 /// A field's value as a number, for colour scales and plots.
 double to_number(const Type& type, std::span<const std::uint8_t> bytes);
 

@@ -81,10 +81,6 @@ void RecordedRuns::prepare(const model::Request& request, const Job& job) const 
   live().prepare(request, job);
 }
 
-ScheduleSearch RecordedRuns::search_schedules(const model::Request& request, const Job& job) const {
-  return live().search_schedules(request, job);
-}
-
 Machine RecordedRuns::machine(int device) const {
   return otherwise_ != nullptr ? otherwise_->machine(device) : Machine{no_engine, no_engine};
 }

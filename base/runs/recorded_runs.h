@@ -25,8 +25,6 @@ class RecordedRuns final : public Runs {
   [[nodiscard]] std::shared_ptr<const model::Trace> find(const model::Request& request) const;
 
   void prepare(const model::Request& request, const Job& job) const override;
-  [[nodiscard]] ScheduleSearch search_schedules(const model::Request& request,
-                                                const Job& job) const override;
   [[nodiscard]] Machine machine(int device) const override;
 
  private:

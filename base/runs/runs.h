@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -27,24 +26,12 @@ struct Machine {
   }
 };
 
-/// A schedule under which a racy program's result goes wrong.
-struct FailingSchedule {
-  model::Schedule schedule = model::Schedule::lockstep;
-  std::uint64_t seed = 1;
-  std::string symptom;  ///< "exits with status 1", "copies back 12 different values"
-};
-
-struct ScheduleSearch {
-  std::optional<FailingSchedule> found;
-  unsigned tried = 0;
-  bool lacked_input = false;  ///< the input is a pipe, which can be read only once
-};
-
 /// The one way to get a trace. Everything here may be called from any thread.
 class Runs {
  public:
   virtual ~Runs() = default;
 
+  /// Runs the host program once; only a lesson's may run a second time, for `plain_outcome`.
   /// Throws `model::CompileError` for an error in the code, and `NotDone` or `Cancelled` for
   /// whatever else keeps the program from starting.
   [[nodiscard]] Result run(const model::Request& request, const Job& job = {}) const;
@@ -55,17 +42,6 @@ class Runs {
 
   /// Only builds, so that `run` later waits for no compiler.
   virtual void prepare(const model::Request& request, const Job& job) const = 0;
-
-  /// Runs the program on the simulator under one schedule after another.
-  [[nodiscard]] virtual ScheduleSearch search_schedules(const model::Request& request,
-                                                        const Job& job) const = 0;
-
-  /// Runs the program on the simulator with several patterns in its unwritten memory. True if all
-  /// runs end, and none changes what it prints, copies back or exits with.
-  [[nodiscard]] virtual bool ignores_unwritten_memory(const model::Request& /*request*/,
-                                                      const Job& /*job*/) const {
-    return false;
-  }
 
   /// With the GPU of this number. Creates no CUDA context.
   [[nodiscard]] virtual Machine machine(int device) const = 0;

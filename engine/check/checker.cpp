@@ -10,7 +10,6 @@
 #include "check/block_checks.h"
 #include "check/findings.h"
 #include "check/kept_block.h"
-#include "model/values.h"
 
 namespace smemlab::check {
 namespace {
@@ -35,9 +34,23 @@ class StreamingChecker final : public Checker {
       : program_index_(program),
         sink_(std::move(sink)),
         source_findings_(findings_in_source(program_index_)),
-        totals_(program_index_.line_count()) {}
+        totals_(program_index_.line_count()) {
+    if (!sink_.detail.wanted_element.empty())
+      watch_.emplace(program, sink_.detail.wanted_element, host_);
+  }
 
   HostChecks& host() override { return host_; }
+  ElementWatch* element_watch() override { return watch_ ? &*watch_ : nullptr; }
+
+  [[nodiscard]] std::pair<model::Launch, bool> last_launch() const override {
+    const std::scoped_lock lock(mutex_);
+    return {facts_->launch, launch_kept_};
+  }
+
+  [[nodiscard]] bool last_launch_has(model::FindingKind kind) const override {
+    const std::scoped_lock lock(mutex_);
+    return launch_kinds_.contains(kind);
+  }
 
   void count_repeat() override {
     const std::scoped_lock lock(mutex_);
@@ -55,8 +68,8 @@ class StreamingChecker final : public Checker {
     releases_.reset();
     facts_ = std::make_shared<LaunchFacts>(program_index_, launch, host_.regions(), releases_);
     launch_kept_ = false;
-    wanted_address_ =
-        model::element_address(program_index_.program(), launch, sink_.detail.wanted_writes);
+    launch_kinds_.clear();
+    if (watch_) watch_->begin_launch(launch);
     ++coverage_.launches;
     coverage_.blocks += launch.grid.count();
     if (launch.index < listed_launches) keep_launch();
@@ -69,7 +82,7 @@ class StreamingChecker final : public Checker {
 
   std::unique_ptr<model::SpeculationObserver> begin_speculation(
       std::uint64_t first_block) override {
-    if (facts_->traits.releases || wanted_address_ ||
+    if (facts_->traits.releases ||
         (sink_.block && is_among_first(facts_->launch, first_block, first_small_blocks))) {
       return nullptr;
     }
@@ -90,8 +103,6 @@ class StreamingChecker final : public Checker {
     for (auto& [cause, occurrences] : by_cause_) {
       if (occurrences.kept_block) witnesses[occurrences.block] = std::move(occurrences.kept_block);
     }
-    if (last_writer_) witnesses[last_writer_->block().index] = last_writer_;
-    last_writer_.reset();
     for (const auto& [index, kept_block] : witnesses) keep_block(*kept_block, true);
   }
 
@@ -127,6 +138,11 @@ class StreamingChecker final : public Checker {
     global_accesses_ += counts.global;
   }
 
+  void add(OccurrencesByCause found) {
+    for (const auto& [cause, occurrences] : found) launch_kinds_.insert(cause.kind);
+    merge(by_cause_, std::move(found));
+  }
+
   void keep_launch() {
     if (!std::exchange(launch_kept_, true) && sink_.launch) sink_.launch(facts_->launch);
   }
@@ -153,12 +169,12 @@ class StreamingChecker final : public Checker {
   std::atomic<std::uint64_t> global_accesses_ = 0;
   HostChecks host_{program_index_};
   Releases releases_;
+  std::optional<ElementWatch> watch_;
 
   mutable std::mutex mutex_;  ///< guards the rest, and the calls to the sink
   std::shared_ptr<LaunchFacts> facts_;
   bool launch_kept_ = false;
-  std::optional<std::uint64_t> wanted_address_;
-  std::shared_ptr<KeptBlock> last_writer_;  ///< to that address
+  std::set<model::FindingKind> launch_kinds_;
   OccurrencesByCause by_cause_;
   std::vector<model::LineTotals> totals_;
   model::Coverage coverage_;
@@ -177,6 +193,7 @@ class StreamingChecker final : public Checker {
       }
       if (!checks_) checks_ = std::make_unique<BlockChecks>(checker.program_index_);
       checks_->begin_block(*facts_, index);
+      if (checker.watch_) watched_ = checker.watch_->begin_block(index);
       if (checker.sink_.block) {
         kept_block_ = std::make_shared<KeptBlock>(
             model::Block{facts_->launch.index, index, processor},
@@ -189,6 +206,7 @@ class StreamingChecker final : public Checker {
         kept_block_->append(activity);
         log_.recorded = kept_block_->block().activity.end();
       }
+      if (watched_) watched_->observe(activity);
       if (index_ == 0) facts_->pointers.observe(activity.samples);
       checker_.count(checks_->observe(activity, log_));
     }
@@ -204,9 +222,8 @@ class StreamingChecker final : public Checker {
       if (end != model::BlockEnd::stopped) ++checker_.coverage_.blocks_checked;
       checks_->move_totals_to(checker_.totals_);
       checker_.idle_.push_back(std::move(checks_));
-      const bool writes_wanted = kept_block_ && checker_.wanted_address_ &&
-                                 kept_block_->writes_to(*checker_.wanted_address_);
-      if (writes_wanted) checker_.last_writer_.reset();
+      const bool writes_wanted =
+          watched_ && checker_.watch_->finish_block(std::move(*watched_), kept_block_);
       if (kept_block_ &&
           (among_first(first_blocks) || checker_.is_wanted(index_) ||
            (among_first(first_small_blocks) && kept_block_->bytes() <= small_block_bytes))) {
@@ -216,12 +233,11 @@ class StreamingChecker final : public Checker {
         checker_.keep_block(*std::exchange(kept_block_, nullptr),
                             index_ == 0 || has_news || writes_wanted || checker_.is_wanted(index_));
       }
-      if (writes_wanted) checker_.last_writer_ = kept_block_;
       for (auto& [cause, occurrences] : log_.by_cause) {
         if (definition_of(cause.kind).keeps_block && occurrences.needs_block)
           occurrences.kept_block = kept_block_;
       }
-      merge(checker_.by_cause_, std::exchange(log_.by_cause, {}));
+      checker_.add(std::exchange(log_.by_cause, {}));
       kept_block_.reset();
     }
 
@@ -236,6 +252,7 @@ class StreamingChecker final : public Checker {
     BlockLog log_;
     std::unique_ptr<BlockChecks> checks_;
     std::shared_ptr<KeptBlock> kept_block_;
+    std::optional<ElementWatch::InBlock> watched_;
   };
 
   /// Is accepted if it only adds to what is counted already. A block that has anything new to tell
@@ -247,6 +264,7 @@ class StreamingChecker final : public Checker {
 
     void begin_block(std::uint64_t index) override {
       given_up_ |= checker_.is_wanted(index);
+      if (checker_.watch_) watched_ = checker_.watch_->begin_block(index);
       log_.emplace(checker_.facts_, index, excused_);
       checks_.begin_block(log_->facts(), index, &blocks_.emplace_back(index).accesses);
     }
@@ -254,6 +272,7 @@ class StreamingChecker final : public Checker {
     void observe(const model::Activity& activity) override {
       if (deferred_bytes_ + blocks_.back().accesses.bytes() > most_deferred_bytes) given_up_ = true;
       if (given_up_) return;
+      if (watched_) watched_->observe(activity);
       const AccessCounts more = checks_.observe(activity, *log_);
       counts_ = {counts_.shared + more.shared, counts_.global + more.global};
     }
@@ -267,7 +286,7 @@ class StreamingChecker final : public Checker {
       merge(by_cause_, std::move(log_->by_cause));
       blocks_.back().handshake = log_->handshake;
       deferred_bytes_ += blocks_.back().accesses.bytes();
-      given_up_ |= log_->out_of_step;
+      given_up_ |= log_->out_of_step || (watched_ && watched_->matters());
     }
 
     bool accept() override {
@@ -283,7 +302,7 @@ class StreamingChecker final : public Checker {
         checks_.catch_up(block.accesses, block.index, log);
         merge(by_cause_, std::move(log.by_cause));
       }
-      merge(checker_.by_cause_, std::move(by_cause_));
+      checker_.add(std::move(by_cause_));
       checks_.move_totals_to(checker_.totals_);
       checker_.coverage_.blocks_checked += blocks_.size();
       checker_.count(counts_);
@@ -301,6 +320,7 @@ class StreamingChecker final : public Checker {
     ExcusedArrays excused_;
     BlockChecks checks_;
     std::optional<BlockLog> log_;
+    std::optional<ElementWatch::InBlock> watched_;
     OccurrencesByCause by_cause_;
     std::deque<RunAhead> blocks_;
     std::size_t deferred_bytes_ = 0;

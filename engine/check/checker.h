@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "check/element_watch.h"
 #include "check/host/host_checks.h"
 #include "model/detail.h"
 #include "model/observer.h"
@@ -25,6 +26,14 @@ class Checker : public model::Observer {
   /// Where the runtime tells of the host's calls. It must know each allocation before a kernel uses
   /// it.
   [[nodiscard]] virtual HostChecks& host() = 0;
+
+  /// Null unless `Detail::wanted_element` names one. The caller settles it after each launch.
+  [[nodiscard]] virtual ElementWatch* element_watch() = 0;
+
+  /// The last launch with its placements, and whether the sink has been given it.
+  [[nodiscard]] virtual std::pair<model::Launch, bool> last_launch() const = 0;
+  /// Whether its blocks added to the findings of a kind.
+  [[nodiscard]] virtual bool last_launch_has(model::FindingKind kind) const = 0;
 
   /// Counts a launch that was not run, since it repeats an earlier one.
   virtual void count_repeat() = 0;

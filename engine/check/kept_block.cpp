@@ -22,17 +22,6 @@ void KeptBlock::append(const model::Activity& activity) {
   block_.activity.append(activity);
 }
 
-bool KeptBlock::writes_to(std::uint64_t address) const {
-  bool found = false;
-  for (const model::Event& event : block_.activity.events) {
-    if (!event.is_global_access() || event.kind == model::EventKind::load) continue;
-    block_.activity.for_each_access(event, [&](const model::Access& access) {
-      found |= address - access.address.global() < event.width;
-    });
-  }
-  return found;
-}
-
 void KeptBlock::set_faults(std::vector<model::Fault> faults) {
   std::ranges::stable_sort(faults, {}, [](const model::Fault& fault) {
     return std::pair(fault.event, fault.is_first_half());

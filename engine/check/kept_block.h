@@ -35,20 +35,21 @@ class KeptBlock {
   void set_faults(std::vector<model::Fault> faults);
 
   [[nodiscard]] const model::Block& block() const { return block_; }
-  /// Whether it has written a byte of global memory.
-  [[nodiscard]] bool writes_to(std::uint64_t address) const;
   [[nodiscard]] std::size_t bytes() const { return borrowed_; }
 
   /// Leaves the bytes spent: whoever receives the block holds them from now on.
   const model::Block& hand_over() {
     borrowed_ = 0;
+    handed_over_ = true;
     return block_;
   }
+  [[nodiscard]] bool is_handed_over() const { return handed_over_; }
 
  private:
   model::Block block_;
   Budget& budget_;
   std::size_t borrowed_ = 0;
+  bool handed_over_ = false;
 };
 
 }  // namespace smemlab::check

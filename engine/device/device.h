@@ -62,6 +62,12 @@ struct MemoryInfo {
   std::uint64_t total = 0;
 };
 
+/// What a launch finds of earlier ones, beyond global memory.
+struct Leftovers {
+  std::vector<std::uint8_t> shared;
+  std::uint64_t clock = 0;
+};
+
 class Device;
 
 /// Runs a block again, with each load giving what it gave in another engine's run. That shows what
@@ -111,6 +117,9 @@ class Device {
   /// Replaces the device code, and gives its variables their initial values.
   virtual void load(std::shared_ptr<const ptx::Image> image) = 0;
   [[nodiscard]] virtual std::optional<Symbol> symbol(const std::string& name) = 0;
+
+  /// Only the simulator knows them.
+  [[nodiscard]] virtual Leftovers leftovers() const { return {}; }
 
   /// Runs a kernel, and tells `observer` of it if the device can see inside.
   virtual std::optional<LaunchFailure> launch(const LaunchRequest& request,

@@ -1,2 +1,2 @@
-smemlab_library(runner USES runs toolchain sim gpu PRIVATE smemlab_runtime cuda_headers ${CMAKE_DL_LIBS})
+smemlab_library(runner USES runs toolchain sim gpu PRIVATE smemlab_check smemlab_runtime cuda_headers ${CMAKE_DL_LIBS})
 add_dependencies(smemlab_runner smemlab_cudart)

@@ -12,6 +12,7 @@
 #include "runner/host_lines.h"
 #include "runner/notices.h"
 #include "runner/output.h"
+#include "runner/saved/second_looks.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -43,16 +44,17 @@ class Child {
     command.arguments.insert(command.arguments.begin(), program_.host.program());
     prepare_environment(folder.path(), command, setup_);
     if (!request_.may_rebuild_host && !setup_.on_gpu) confine(folder.path(), command, setup_);
-    setup_.seconds = std::min(request_.settings.timeout, longest_timeout).count();
     write_file(folder.path() / runtime::setup_file, runtime::encode(setup_));
 
-    process::Process process(
-        command,
-        {[this](std::string_view bytes) { output_.add(bytes); },
-         [this](std::string_view bytes) { errors_.add(bytes); },
-         {{folder.path() / runtime::trace_pipe, [this](std::string_view bytes) { read(bytes); }},
-          {folder.path() / runtime::notice_pipe,
-           [this](std::string_view bytes) { notices_.feed(bytes); }}}});
+    process::Process process(command,
+                             {[this](std::string_view bytes) { output_.add(bytes); },
+                              [this](std::string_view bytes) { errors_.add(bytes); },
+                              {{folder.path() / runtime::trace_pipe,
+                                [this](std::string_view bytes) { read(reader_, bytes); }},
+                               {folder.path() / runtime::launch_pipe,
+                                [this](std::string_view bytes) { read(launches_, bytes); }},
+                               {folder.path() / runtime::notice_pipe,
+                                [this](std::string_view bytes) { notices_.feed(bytes); }}}});
     status_ = watch(process, job);
     if (notices_.start_failure)
       throw StartFailure(setup_.sources.translate(*notices_.start_failure));
@@ -93,10 +95,13 @@ class Child {
     return trace;
   }
 
+  runtime::LaunchReader& launches() { return launches_; }
+
  private:
-  void read(std::string_view bytes) {
+  template <typename Reader>
+  void read(Reader& reader, std::string_view bytes) {
     try {
-      if (!unreadable_) reader_.feed(bytes);
+      if (!unreadable_) reader.feed(bytes);
     } catch (const Error& failure) {
       unreadable_ = fmt::format("the program's report cannot be read: {}", failure.what());
     }
@@ -189,6 +194,7 @@ class Child {
   Output output_;
   Output errors_;
   model::Reader reader_;
+  runtime::LaunchReader launches_;
   Notices notices_;
   std::optional<std::string> unreadable_;
   std::optional<std::string> stop_reason_;
@@ -216,7 +222,11 @@ runtime::Setup make_setup(const Program& program, const model::Request& request,
                        .probed = traced && engine != model::Engine::sim,
                        .checked = traced,
                        .timed = request.mode == model::Mode::timed,
-                       .readback_bytes = traced && request.detail.detailed ? readback_bytes : 0};
+                       .second_looks = traced ? request.second_looks : model::SecondLooks{},
+                       .readback_bytes = traced && request.detail.detailed ? readback_bytes : 0,
+                       .seconds = std::min(settings.timeout, longest_timeout).count()};
+  // Only the simulator runs a block twice in the same way.
+  setup.second_looks.blocks &= engine == model::Engine::sim && request.detail.detailed;
   if (setup.timed && !setup.on_gpu) throw Error("timing needs a GPU: the simulator only counts");
   try {
     setup.toolkit = toolchain::find_toolkit();
@@ -228,9 +238,15 @@ runtime::Setup make_setup(const Program& program, const model::Request& request,
 
 model::Trace run_child(const Program& program, const model::Request& request, runtime::Setup setup,
                        const Job& job) {
-  Child child(program, request, std::move(setup));
+  Child child(program, request, setup);
   child.run(job);
-  return child.result();
+  model::Trace trace = child.result();
+  if (runtime::LaunchReader& saved = child.launches(); !saved.reports.empty()) {
+    take_second_looks(std::make_shared<const SavedRun>(program, std::move(setup),
+                                                       std::move(saved.reports), saved.bytes_read),
+                      trace, job);
+  }
+  return trace;
 }
 
 }  // namespace smemlab::runner

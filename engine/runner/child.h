@@ -19,7 +19,7 @@ inline bool is_traced(model::Mode mode) {
 runtime::Setup make_setup(const Program& program, const model::Request& request,
                           model::Engine engine);
 
-/// Runs the program once.
+/// Runs the program once, and takes the second looks that the setup asks for.
 model::Trace run_child(const Program& program, const model::Request& request, runtime::Setup setup,
                        const Job& job);
 

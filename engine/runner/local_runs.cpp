@@ -81,15 +81,6 @@ void LocalRuns::prepare(const model::Request& request, const Job& job) const {
   }
 }
 
-runs::ScheduleSearch LocalRuns::search_schedules(const model::Request& request,
-                                                 const Job& job) const {
-  return runner::search_schedules(request, job);
-}
-
-bool LocalRuns::ignores_unwritten_memory(const model::Request& request, const Job& job) const {
-  return runner::ignores_unwritten_memory(request, job);
-}
-
 runs::Machine LocalRuns::machine(int device) const { return examine_machine(device); }
 
 }  // namespace smemlab::runner

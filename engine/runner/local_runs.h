@@ -17,10 +17,6 @@ class LocalRuns final : public runs::Runs {
   explicit LocalRuns(Keep keep = Keep::in_cache) : keep_(keep) {}
 
   void prepare(const model::Request& request, const Job& job) const override;
-  [[nodiscard]] runs::ScheduleSearch search_schedules(const model::Request& request,
-                                                      const Job& job) const override;
-  [[nodiscard]] bool ignores_unwritten_memory(const model::Request& request,
-                                              const Job& job) const override;
   [[nodiscard]] runs::Machine machine(int device) const override;
 
  private:

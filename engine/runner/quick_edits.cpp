@@ -66,7 +66,14 @@ model::Trace QuickEdits::run(const model::Request& request, const Job& job) {
     const bool suits = text != built && source::differ_only_on_device(built, text);
     if (const auto program = suits ? build_quickly(sources, built, text, job) : std::nullopt) {
       model::Trace trace = runner::run(*program, request, job);
-      if (!may_print_old_lines(trace, file, built, text)) return trace;
+      if (may_print_old_lines(trace, file, built, text)) {
+        trace.problems.push_back(
+            {.message = "line numbers that the host code prints are those from before the edit, "
+                        "until it is run again"});
+        const std::scoped_lock lock(mutex_);
+        built_.erase(file);
+      }
+      return trace;
     }
   }
   const Program program = build(request, job);

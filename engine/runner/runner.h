@@ -14,8 +14,4 @@ runs::Machine examine_machine(int device);
 /// What `Engine::automatic` stands for; any other engine is itself. Creates no CUDA context.
 model::Engine resolve(const model::Settings& settings);
 
-/// Runs the program on the simulator under one schedule after another.
-bool ignores_unwritten_memory(const model::Request& request, const Job& job);
-runs::ScheduleSearch search_schedules(const model::Request& request, const Job& job = {});
-
 }  // namespace smemlab::runner

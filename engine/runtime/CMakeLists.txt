@@ -1,5 +1,5 @@
 # What the runner and the runtime inside a checked program say to each other.
-add_library(smemlab_runtime STATIC protocol.cpp)
+add_library(smemlab_runtime STATIC launch_stream.cpp link_units.cpp protocol.cpp)
 target_link_libraries(smemlab_runtime PUBLIC smemlab_toolchain smemlab_sim
                       PRIVATE nlohmann_json::nlohmann_json)
 

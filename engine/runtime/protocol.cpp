@@ -11,24 +11,14 @@ struct nlohmann::adl_serializer<std::filesystem::path> {
   }
 };
 
-template <>
-struct nlohmann::adl_serializer<std::optional<std::uint8_t>> {
-  static void to_json(json& value, std::optional<std::uint8_t> byte) {
-    value = byte ? json(*byte) : json();
-  }
-  static void from_json(const json& value, std::optional<std::uint8_t>& byte) {
-    if (!value.is_null()) byte = value.get<std::uint8_t>();
-  }
-};
-
 namespace smemlab::model {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Detail, detailed, watched_blocks, wanted_launch, wanted_block,
-                                   wanted_writes)
-}
+                                   wanted_element)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SecondLooks, schedules, unwritten_values, blocks)
+}  // namespace smemlab::model
 
 namespace smemlab::sim {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Options, schedule, seed, detail, threads, unwritten_byte,
-                                   architecture)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Options, schedule, seed, detail, threads, architecture)
 }
 
 namespace smemlab::toolchain {
@@ -41,7 +31,7 @@ namespace smemlab::runtime {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, units, sources, cuda_version, optimised, on_gpu,
                                    gpu_index, toolkit, helpers, simulator, probed, checked, timed,
-                                   readback_bytes, seconds, environment)
+                                   second_looks, readback_bytes, seconds, environment)
 
 std::string encode(const Setup& setup) {
   std::string bytes;

@@ -15,11 +15,12 @@
 /// come from one build of smemlab, so nothing here carries a version.
 namespace smemlab::runtime {
 
-/// Names the folder that holds the three files below.
+/// Names the folder that holds the four files below.
 inline constexpr const char* folder_variable = "SMEMLAB_RUN";
 inline constexpr const char* setup_file = "setup";
-inline constexpr const char* trace_pipe = "trace";     ///< chunks of a `model::Writer`
-inline constexpr const char* notice_pipe = "notices";  ///< `Notice`s
+inline constexpr const char* trace_pipe = "trace";      ///< chunks of a `model::Writer`
+inline constexpr const char* notice_pipe = "notices";   ///< `Notice`s
+inline constexpr const char* launch_pipe = "launches";  ///< of a `LaunchWriter`
 
 struct Setup {
   std::vector<toolchain::UnitFiles> units;
@@ -36,6 +37,7 @@ struct Setup {
   bool probed = false;
   bool checked = false;
   bool timed = false;
+  model::SecondLooks second_looks;   ///< which say what launches to save
   std::uint64_t readback_bytes = 0;  ///< kept of each copy to the host
   double seconds = 0;                ///< that the program may run, once the engine has started
 
@@ -45,6 +47,9 @@ struct Setup {
 
 std::string encode(const Setup& setup);
 Setup decode_setup(const std::string& bytes);
+
+/// The device code that the setup names. Both sides get the same ids from it.
+ptx::Image link_units(const Setup& setup);
 
 /// Places in the program's own executable, innermost first, as `addr2line` takes them. Zero ends
 /// it.

@@ -10,8 +10,9 @@ constexpr Address function_spacing = 16;
 
 }  // namespace
 
-LoadedImage::LoadedImage(std::shared_ptr<const ptx::Image> image, Memory& memory)
-    : image_(std::move(image)), memory_(memory) {
+LoadedImage::LoadedImage(std::shared_ptr<const ptx::Image> image, Memory& memory,
+                         const Variables& restored)
+    : image_(std::move(image)), memory_(memory), variables_(restored) {
   for (const ptx::Variable& variable : module().variables) place(variable);
   for (std::size_t index = 0; index < module().functions.size(); ++index) {
     const ptx::Function& function = module().functions[index];
@@ -21,7 +22,8 @@ LoadedImage::LoadedImage(std::shared_ptr<const ptx::Image> image, Memory& memory
       if (instruction.origin != model::no_id) origins_ = std::max(origins_, instruction.origin + 1);
     }
   }
-  for (const ptx::Variable& variable : module().variables) relocate(variable);
+  for (const ptx::Variable& variable : module().variables)
+    relocate(variable, restored.contains(variable.name));
 }
 
 LoadedImage::~LoadedImage() {
@@ -41,12 +43,17 @@ void LoadedImage::place(const ptx::Variable& variable) {
   variables_.emplace(variable.name, &allocation);
 }
 
-void LoadedImage::relocate(const ptx::Variable& variable) {
+void LoadedImage::relocate(const ptx::Variable& variable, bool is_restored) {
   const Allocation* allocation = this->variable(variable.name);
   if (allocation == nullptr) return;
   for (const ptx::Relocation& relocation : variable.relocations) {
     const Address value = address(relocation.symbol).value_or(0) + relocation.addend;
     const auto place = memory_.bytes(allocation->address + relocation.offset, sizeof value);
+    Address held = 0;
+    std::memcpy(&held, place.data(), sizeof held);
+    // Data keeps its addresses in a saved launch, but a GPU's functions lie elsewhere.
+    if (is_restored && (function(relocation.symbol) == nullptr || function_at(held) != nullptr))
+      continue;
     std::memcpy(place.data(), &value, sizeof value);
   }
 }

@@ -13,7 +13,11 @@ namespace smemlab::sim {
 /// Device code whose global and constant variables are in memory, for as long as this lives.
 class LoadedImage {
  public:
-  LoadedImage(std::shared_ptr<const ptx::Image> image, Memory& memory);
+  using Variables = std::unordered_map<std::string, const Allocation*>;
+
+  /// It takes over the `restored` variables, which are in `memory` with their values.
+  LoadedImage(std::shared_ptr<const ptx::Image> image, Memory& memory,
+              const Variables& restored = {});
   ~LoadedImage();
   LoadedImage(const LoadedImage&) = delete;
   LoadedImage& operator=(const LoadedImage&) = delete;
@@ -34,11 +38,11 @@ class LoadedImage {
 
  private:
   void place(const ptx::Variable& variable);
-  void relocate(const ptx::Variable& variable);
+  void relocate(const ptx::Variable& variable, bool is_restored);
 
   std::shared_ptr<const ptx::Image> image_;
   Memory& memory_;
-  std::unordered_map<std::string, const Allocation*> variables_;
+  Variables variables_;
   std::unordered_map<std::string, std::size_t> functions_;
   model::Id origins_ = 0;
 };

@@ -16,7 +16,8 @@ constexpr Address narrow_start = 0xE000'0000'0000;
 
 }  // namespace
 
-const Allocation& Memory::allocate(std::uint64_t size, Allocation::Kind kind) {
+const Allocation& Memory::allocate(std::uint64_t size, Allocation::Kind kind,
+                                   std::optional<Address> at) {
   const bool on_heap = kind == Allocation::Kind::heap;
   const bool fits = size <= available() && (!on_heap || size + heap_used_ < heap_capacity);
   Entry entry{{}, {fits ? std::calloc(size + host_alignment + line_size, 1) : nullptr, &std::free}};
@@ -25,7 +26,7 @@ const Allocation& Memory::allocate(std::uint64_t size, Allocation::Kind kind) {
                             "the simulator has no room for " + counted(size, "byte"));
   }
   const Address host = align_up(reinterpret_cast<Address>(entry.storage.get()), host_alignment);
-  const Address address = kind == Allocation::Kind::mapped ? host : place(size);
+  const Address address = at ? *at : kind == Allocation::Kind::mapped ? host : place(size);
   entry.allocation = {address, size, reinterpret_cast<std::uint8_t*>(host), kind};
   used_ += size;
   if (on_heap) heap_used_ += size;

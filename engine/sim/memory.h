@@ -35,8 +35,10 @@ class Memory {
   /// The bytes of an allocation start on such a line, and their last one can be read whole.
   static constexpr std::size_t line_size = 64;
 
-  /// Zeroed, and backed only as it is touched. Throws a `CudaError` if it doesn't fit.
-  const Allocation& allocate(std::uint64_t size, Allocation::Kind kind);
+  /// Zeroed, and backed only as it is touched. Throws a `CudaError` if it doesn't fit. `at`
+  /// must be free.
+  const Allocation& allocate(std::uint64_t size, Allocation::Kind kind,
+                             std::optional<Address> at = std::nullopt);
   /// Makes the host's own bytes a mapped allocation.
   void borrow(std::uint8_t* bytes, std::uint64_t size);
 

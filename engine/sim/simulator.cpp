@@ -36,6 +36,23 @@ class Simulator final : public device::Device {
         garbage_(options.seed),
         scheduler_(options.schedule, options.seed) {}
 
+  void restore(std::shared_ptr<const ptx::Image> image, const device::SavedLaunch& saved,
+               Rerun rerun) {
+    rerun_ = std::move(rerun);
+    LoadedImage::Variables variables;
+    for (const device::SavedRegion& region : saved.memory) {
+      const Allocation& allocation = restore(region);
+      if (!region.symbol.empty()) variables[region.symbol] = &allocation;
+    }
+    image_.emplace(std::move(image), memory_, variables);
+    memory_.heap_capacity = saved.heap_bytes;
+    extend_garbage(shared_, saved.leftovers.shared.size(), garbage_);  // to draw as many numbers
+    std::ranges::copy(saved.leftovers.shared, shared_.begin());
+    clock_ = saved.leftovers.clock;
+  }
+
+  [[nodiscard]] device::Leftovers leftovers() const override { return {shared_, clock_}; }
+
   [[nodiscard]] model::Provenance provenance() const override {
     return {.engine = "sim",
             .device = "simulator",
@@ -112,16 +129,32 @@ class Simulator final : public device::Device {
                     std::span(shared_).first(launch.shared_bytes), options_.detail,
                     request.deadline);
     machine.clock = clock_;
-    machine.unwritten_byte = options_.unwritten_byte;
+    machine.rerun = rerun_;
     observer.begin_launch(launch);
     auto failure = run_grid(machine, scheduler_, observer, threads_);
     clock_ = machine.clock;
-    if (machine.printed) std::fflush(stdout);
+    if (machine.printed && rerun_.printed == nullptr) std::fflush(stdout);
     observer.end_launch();
     return failure;
   }
 
  private:
+  const Allocation& restore(const device::SavedRegion& region) {
+    const Allocation& allocation = memory_.allocate(
+        region.size, region.is_constant ? Allocation::Kind::constant : Allocation::Kind::global,
+        region.start);
+    region.for_each_page([&](auto index, auto first, auto end, auto offset) {
+      const device::SavedPage& page = *region.pages[index];
+      std::uint8_t* bytes = allocation.bytes + offset;
+      std::memcpy(bytes, &page.bytes[first], end - first);
+      if (!rerun_.unwritten_byte) return;
+      for (std::uint64_t at = first; at < end; ++at) {
+        if (!page.is_written(at)) bytes[at - first] = *rerun_.unwritten_byte;
+      }
+    });
+    return allocation;
+  }
+
   KernelCode& code_of(model::Id kernel) {
     if (!image_ || kernel >= image_->program().kernels.size()) {
       throw Error("a kernel was launched whose code is not loaded");
@@ -133,10 +166,6 @@ class Simulator final : public device::Device {
   }
 
   void fill_with_garbage(std::span<std::uint8_t> bytes) {
-    if (options_.unwritten_byte) {
-      std::ranges::fill(bytes, *options_.unwritten_byte);
-      return;
-    }
     // A prime number of words, so that rows of a matrix differ.
     constexpr std::size_t period = 4 * 1021;
     std::vector<std::uint8_t> pattern;
@@ -147,6 +176,7 @@ class Simulator final : public device::Device {
   }
 
   Options options_;
+  Rerun rerun_;
   unsigned threads_;
   Random garbage_;
   Random global_garbage_{~options_.seed};
@@ -163,6 +193,14 @@ class Simulator final : public device::Device {
 
 std::unique_ptr<device::Device> make_simulator(const Options& options) {
   return std::make_unique<Simulator>(options);
+}
+
+std::unique_ptr<device::Device> make_simulator(const Options& options,
+                                               std::shared_ptr<const ptx::Image> image,
+                                               const device::SavedLaunch& saved, Rerun rerun) {
+  auto simulator = std::make_unique<Simulator>(options);
+  simulator->restore(std::move(image), saved, std::move(rerun));
+  return simulator;
 }
 
 }  // namespace smemlab::sim

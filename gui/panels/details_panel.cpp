@@ -39,9 +39,9 @@ void draw_search_button(Frame& frame) {
   for (std::size_t column = 0; column < comparison.columns_shown(); ++column) {
     const SharedTrace& trace = comparison.columns()[column].trace;
     if (!trace || !trace->has(model::FindingKind::race)) continue;
-    if (button(frame.theme, "Find a failing schedule",
-               {.tip = "Tries one order of the threads after another on the simulator, and shows "
-                       "the first under which the race spoils the result.",
+    if (button(frame.theme, "Run under a failing schedule",
+               {.tip = "Runs the program again on the simulator, in the first order of the threads "
+                       "under which the race changes the result.",
                 .obstacle = comparison.obstacle(TraceSource::simulator)})) {
       frame.later([column](Session& session) { session.experiments.search_schedules(column); });
     }

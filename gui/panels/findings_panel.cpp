@@ -114,7 +114,7 @@ void draw_finding(Frame& frame, std::size_t column, const model::Trace& trace,
         frame.session.notices.tell("That moment lies beyond the part of its block that was kept.");
       } else {
         frame.later(
-            [column, moment](Session& session) { session.comparison.open_block(column, moment); });
+            [column, moment](Session& session) { session.experiments.open_block(column, moment); });
       }
     }
     if (!finding.locations.empty()) point_at(frame, column, trace.program, finding.locations[0]);

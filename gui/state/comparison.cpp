@@ -37,6 +37,7 @@ void Comparison::clear() {
   engines.source = engines.preferred;
   engines.options.optimised = false;
   engines.options.wanted.reset();
+  block_to_show_.reset();
   playback.direct({});
   playback.hide_right(false);
   playback.player.tells_cause = true;
@@ -71,21 +72,34 @@ void Comparison::run_by_key() {
   engines.source = engines.preferred;
   runs_.forget();
   playback.hold_place();
+  if (const auto block = std::exchange(block_to_show_, std::nullopt)) {
+    engines.options.wanted = block->second;
+    go_to_when_fed(block->first, block->second);
+  }
   run();
 }
 
-void Comparison::open_block(std::size_t column, const model::Moment& moment) {
+void Comparison::run_for_block(std::size_t column, const model::Moment& moment) {
   if (!columns_.at(column).plan.request || !engines.machine.compiles()) {
     return notices_.tell(
         "That block was checked, but not kept, and this run can't be made again here.");
   }
+  if (!columns_[column].plan.request->lesson) {
+    block_to_show_ = {column, moment};
+    return notices_.tell(
+        "That block was checked, but not kept. Run the program again (Ctrl+Enter) to see it.");
+  }
   engines.options.wanted = moment;
+  go_to_when_fed(column, moment);
+  notices_.tell("That block was not kept, so this is another run, which keeps it.");
+  run();
+}
+
+void Comparison::go_to_when_fed(std::size_t column, const model::Moment& moment) {
   playback.direct([this, column, moment](replay::Player& player) {
     const auto side = playback.side_of(column);
     return side && player.seek(*side, moment);
   });
-  notices_.tell("That block was not kept, so this is another run, which keeps it.");
-  run();
 }
 
 void Comparison::cancel() {

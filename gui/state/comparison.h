@@ -33,8 +33,11 @@ class Comparison {
 
   /// Runs everything afresh on the preferred engine: the way for edited code to reach a GPU.
   void run_by_key();
-  /// Runs again, so as to show a moment of a block that a column's trace lacks.
-  void open_block(std::size_t column, const model::Moment& moment);
+  /// Has the next run keep a block that a column's trace lacks. A lesson runs at once; a program,
+  /// which may write files, waits for the user.
+  void run_for_block(std::size_t column, const model::Moment& moment);
+  /// The player goes there when it next gets traces.
+  void go_to_when_fed(std::size_t column, const model::Moment& moment);
   void cancel();
 
   /// Runs these next, so that they are there when they are shown.
@@ -92,6 +95,8 @@ class Comparison {
   double now_ = 0;
   std::optional<double> start_at_;
   std::optional<double> stand_in_at_;
+  /// A column, and a block of its program that waits for `run_by_key`.
+  std::optional<std::pair<std::size_t, model::Moment>> block_to_show_;
   bool adoption_due_ = false;
 };
 

@@ -2,23 +2,44 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "replay/opened_block.h"
-#include "support/text.h"
 
 namespace smemlab::gui {
 
 void Experiments::search_schedules(std::size_t column) {
   const Column& searched = comparison_.columns().at(column);
+  if (!searched.plan.request->lesson) return apply(searched.trace->schedule_search);
   RunOptions options = comparison_.engines.options;
   options.settings.engine = model::Engine::sim;
   searched_column_ = column;
   searched_run_ = searched.run;
-  search_ = workers_.start<runs::ScheduleSearch>(
-      [&runs = comparison_.engines.runs,
-       request = searched.plan.completed(*searched.plan.request, options)](const Job& job) {
+  model::Request request = searched.plan.completed(*searched.plan.request, options);
+  request.detail.detailed = false;
+  request.second_looks.schedules = true;
+  search_ = workers_.start<std::optional<model::ScheduleSearch>>(
+      [&runs = comparison_.engines.runs, request](const Job& job) {
         job.report({"searching the schedules"});
-        return runs.search_schedules(request, job);
+        return runs.run(request, job).trace().schedule_search;
       });
+}
+
+void Experiments::open_block(std::size_t column, const model::Moment& moment) {
+  const SharedTrace& trace = comparison_.columns().at(column).trace;
+  if (!trace->saved_launches || !trace->saved_launches->has(moment.launch) ||
+      trace->launch(moment.launch) == nullptr || comparison_.columns()[column].old())
+    return comparison_.run_for_block(column, moment);
+  block_place_ = {column, moment};
+  block_ = workers_.start<Enriched>([trace, moment](const Job& job) {
+    job.report({"running the saved launch"});
+    model::Trace copy = *trace;
+    const auto place = std::ranges::lower_bound(
+        copy.blocks, std::pair(moment.launch, moment.block), {},
+        [](const model::Block& block) { return std::pair(block.launch, block.index); });
+    copy.blocks.insert(place, trace->saved_launches->block(moment.launch, moment.block, job));
+    return Enriched{trace, replay::prepare(std::move(copy))};
+  });
 }
 
 void Experiments::time_columns() {
@@ -33,10 +54,10 @@ void Experiments::time_columns() {
       request = column.plan.completed(request, comparison_.engines.in_force());
     }
   }
-  timing_ = workers_.start<std::vector<Timed>>(
+  timing_ = workers_.start<std::vector<Enriched>>(
       [&runs = comparison_.engines.runs, columns](const Job& job) {
         job.report({"timing the plain builds"});
-        std::vector<Timed> all;
+        std::vector<Enriched> all;
         for (const auto& [untimed, requests] : columns) {
           model::Trace copy = *untimed;
           copy.timings = runs.time(requests, job);
@@ -50,6 +71,7 @@ void Experiments::cancel() {
   search_ = {};
   searched_run_.reset();
   timing_ = {};
+  block_ = {};
 }
 
 void Experiments::update() {
@@ -59,6 +81,15 @@ void Experiments::update() {
     search_ = {};  // Its answer would be about other code.
   }
   if (search_.ready()) notices_.attempt([&] { apply(search_.take()); });
+  if (block_.ready()) {
+    notices_.attempt([&] {
+      const auto [old, copy] = block_.take();
+      const auto& [column, moment] = block_place_;
+      if (column >= columns.size() || columns[column].trace != old || columns[column].old()) return;
+      comparison_.go_to_when_fed(column, moment);
+      comparison_.replace_trace(old, copy);
+    });
+  }
   if (timing_.ready() && !comparison_.working()) {
     notices_.attempt([&] {
       for (const auto& [untimed, timed] : timing_.take()) comparison_.replace_trace(untimed, timed);
@@ -69,17 +100,17 @@ void Experiments::update() {
 std::optional<Progress> Experiments::progress() const {
   if (search_.active()) return search_.progress();
   if (timing_.active()) return timing_.progress();
+  if (block_.active()) return block_.progress();
   return std::nullopt;
 }
 
-void Experiments::apply(const runs::ScheduleSearch& search) {
-  if (!search.found) {
-    notices_.tell(fmt::format(
-        "The result was the same under {}. The race is still there: nothing orders the accesses.",
-        counted(search.tried, "schedule")));
-    return;
+void Experiments::apply(const std::optional<model::ScheduleSearch>& search) {
+  if (!search) {
+    return notices_.tell(
+        "No schedules were searched: that takes a finished run with a race inside a launch.");
   }
-  const auto& [schedule, seed, symptom] = *search.found;
+  if (!search->found) return notices_.tell(search->text());
+  const auto& [schedule, seed, symptom] = *search->found;
   notices_.tell(fmt::format("Under `--engine sim --schedule {} --seed {}` the program {}.",
                             name(schedule), seed, symptom));
   comparison_.engines.source = TraceSource::simulator;

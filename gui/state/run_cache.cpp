@@ -15,6 +15,7 @@ std::size_t bytes_of(const Run& run) {
   std::size_t bytes = 0;
   for (const model::Block& block : run.trace->blocks) bytes += block.activity.bytes();
   for (const model::Readback& readback : run.trace->readbacks) bytes += readback.bytes.size();
+  if (run.trace->saved_launches) bytes += run.trace->saved_launches->bytes();
   return bytes;
 }
 

@@ -254,7 +254,7 @@ void Session::open_wanted_block() {
       player.wanted = moment;
   }
   if (const auto wanted = std::exchange(player.wanted, std::nullopt)) {
-    comparison.open_block(comparison.playback.column_of(player.leader()), *wanted);
+    experiments.open_block(comparison.playback.column_of(player.leader()), *wanted);
   }
 }
 

@@ -55,18 +55,38 @@ TEST(Check, TheScheduleThatItNamesGoesWrong) {
   EXPECT_EQ(again.report()["program"]["exit_code"], 1);
 }
 
-TEST(Check, SaysThatTheSearchGetsNoPipedInput) {
+TEST(Commands, RunTheHostProgramOnce) {
   const TemporaryFolder folder;
-  const std::string program = folder.path() / "unseen-race.cu";
-  write_file(program,
-             "__global__ void k() { __shared__ int s; s = threadIdx.x; }\n"
-             "int main() { k<<<1, 2>>>(); }\n");
-  const auto output = [&](const std::string& line) {
-    return test::run_command({{"/bin/sh", "-c", line, test::program(), program}}).output;
-  };
-  EXPECT_THAT(output(R"(echo 1 | "$0" check "$1")"), HasSubstr("had no input"));
-  EXPECT_THAT(output(R"("$0" check "$1" < "$1")"),
-              AllOf(HasSubstr("was the same"), Not(HasSubstr("had no input"))));
+  const std::string program = test::data("runner/programs/counts-its-runs.cu");
+  const std::string marks = folder.path() / "marks";
+  const std::string saved = folder.path() / "run.smemtrace";
+  for (std::vector<std::string> words : std::vector<std::vector<std::string>>{
+           {"check", program, "--trace", saved},
+           {"check", program, "--engine", "probes-on-sim"},
+           {"why", program, "out[2000]"},
+           {"export", program, "-o", folder.path() / "page.html"}}) {
+    words.insert(words.end(), {"--", marks});
+    write_file(marks, "");
+    const Ran ran = smemlab(words);
+    EXPECT_EQ(ran.status, words[0] == "check" ? 1 : 0) << ran.errors;
+    EXPECT_EQ(read_file(marks), "x") << words[0];
+  }
+  EXPECT_EQ(smemlab({"check", saved, "--json"}).report()["schedule_search"]["found"], true);
+  EXPECT_EQ(read_file(marks), "x");
+}
+
+TEST(Check, ThatRanOutOfTimeDoesNotClaimToBeClean) {
+  const TemporaryFolder folder;
+  const std::string program = folder.path() / "endless.cu";
+  write_file(
+      program,
+      "__global__ void k() {}\nint main() { k<<<1, 1>>>(); for (volatile int i = 1; i;); }\n");
+  const Ran ran = smemlab({"check", program, "--timeout", "1"});
+  EXPECT_EQ(ran.status, 2);
+  EXPECT_THAT(ran.output, AllOf(HasSubstr("incomplete check"), Not(HasSubstr("no findings"))));
+  const json report = smemlab({"check", program, "--timeout", "1", "--json"}).report();
+  EXPECT_EQ(report["done"], false);
+  EXPECT_EQ(report["coverage"]["unchecked"], json::array({"the rest of the run"}));
 }
 
 TEST(Check, FlagsTimesFromABusyGpu) {

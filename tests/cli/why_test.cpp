@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "support/files.h"
 #include "tests/cli/command_line.h"
 
 namespace smemlab {
@@ -37,6 +38,77 @@ TEST(Why, NamesTheArraysIfThereIsNoSuchElement) {
   const test::Ran ran = why({"scan-races", "result[0]"});
   EXPECT_EQ(ran.status, 2);
   EXPECT_THAT(ran.errors, HasSubstr("after, before, in, out"));
+}
+
+std::string writers() { return test::data("runner/programs/last-writers.cu"); }
+
+class WhyOnEngine : public testing::TestWithParam<std::string> {
+ protected:
+  static nlohmann::json ask(const std::string& launches, const std::string& element) {
+    return why({writers(), element, "--json", "--engine", GetParam(), "--", launches}).report();
+  }
+};
+
+TEST_P(WhyOnEngine, KnowsTheWriterInABlockThatIsTooLongForSources) {
+  for (const std::string element : {"out[0]", "part[0]"}) {
+    nlohmann::json answer = ask("long", element);
+    EXPECT_EQ(answer["explanation"], element + " is 2200: thread 7 wrote it at line 8.");
+    EXPECT_EQ(answer["more"], true);
+    EXPECT_THAT(answer["notes"].dump(), HasSubstr("sources are not known"));
+  }
+}
+
+TEST_P(WhyOnEngine, TakesTwoSubscripts) {
+  for (const auto& [element, value] : {std::pair("flat[0][0]", 0),
+                                       {"flat[41][12]", 4112},
+                                       {"rows[41][12]", 4113},
+                                       {"grid[41][12]", 4114}}) {
+    nlohmann::json answer = ask("matrices", element);
+    EXPECT_EQ(answer["value"], value) << element;
+    EXPECT_EQ(answer["written"]["block"], value == 0 ? 0 : 31) << element;
+  }
+  EXPECT_THAT(ask("repeats", "out[1][2]")["error"].dump(), HasSubstr("give one subscript"));
+  EXPECT_THAT(ask("matrices", "grid[80][0]")["error"].dump(), HasSubstr("with 80 elements"));
+}
+
+TEST_P(WhyOnEngine, TellsWhatWasNeverWrittenFromWhatTheHostWrote) {
+  nlohmann::json never = ask("long", "out[1]");
+  EXPECT_EQ(never["unwritten"], true);
+  EXPECT_FALSE(never.contains("written"));
+  EXPECT_EQ(ask("long", "in[5]")["explanation"],
+            "in[5] is 2: no kernel wrote it, so it holds what the host gave it.");
+  EXPECT_EQ(ask("cleared", "out[0]")["final"], false);
+}
+
+TEST_P(WhyOnEngine, GivesTheLastOfManyLaunches) {
+  for (const std::string element : {"out[0]", "cell[0]"}) {
+    nlohmann::json answer = ask("steps", element);
+    EXPECT_EQ(answer["value"], 1003);
+    EXPECT_EQ(answer["written"]["launch"], 1000);
+    EXPECT_EQ(answer["final"], true);
+    EXPECT_EQ(answer["sources"][0]["value"], element == "out[0]" ? 1003 : 1002);
+  }
+  nlohmann::json repeated = ask("repeats", "out[9000]");
+  EXPECT_EQ(repeated["value"], 1);
+  EXPECT_EQ(repeated["written"]["launch"], 6);
+  EXPECT_THAT(repeated["notes"].dump(), HasSubstr("Launch 9 repeated"));
+}
+
+TEST_P(WhyOnEngine, GivesPartOfAWideStoreAndTheEndOfASum) {
+  EXPECT_EQ(ask("wide", "wide[9000].z")["value"], 12);
+  EXPECT_EQ(ask("tally", "out[0]")["value"], 9602);
+}
+
+INSTANTIATE_TEST_SUITE_P(, WhyOnEngine, testing::Values("sim", "probes-on-sim"));
+
+TEST(Why, DoubtsATraceThatLacksTheLastLaunches) {
+  const TemporaryFolder folder;
+  const std::string saved = folder.path() / "steps.smemtrace";
+  test::run_command({{test::program(), "check", writers(), "--trace", saved, "--", "steps"}});
+  nlohmann::json answer = why({saved, "out[0]", "--json"}).report();
+  EXPECT_EQ(answer["final"], false);
+  EXPECT_THAT(answer["notes"].dump(), HasSubstr("a later store may have replaced"));
+  EXPECT_THAT(why({saved, "out[1]"}).errors, HasSubstr("nothing that this trace has kept"));
 }
 
 }  // namespace

@@ -13,10 +13,6 @@ class PretendedMachine final : public runs::Runs {
   void prepare(const model::Request& request, const Job& job) const override {
     local_runs.prepare(request, job);
   }
-  [[nodiscard]] runs::ScheduleSearch search_schedules(const model::Request& request,
-                                                      const Job& job) const override {
-    return local_runs.search_schedules(request, job);
-  }
   [[nodiscard]] runs::Machine machine(int) const override { return claim; }
 
   runs::Machine claim;

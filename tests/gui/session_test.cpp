@@ -226,6 +226,30 @@ TEST_F(SessionTest, TheSearchAppliesAFailingScheduleToAProgram) {
   EXPECT_THAT(told(), HasSubstr("--schedule " + column(0).trace->provenance.schedule));
 }
 
+TEST_F(SessionTest, AProgramRunsOnlyWhenTheUserSaysSo) {
+  const fs::path marks = folder_.path() / "marks";
+  start("my-lesson");
+  session_->open(
+      {.names = {test::data("runner/programs/counts-its-runs.cu")}, .arguments = {marks}});
+  session_->settle();
+  EXPECT_TRUE(column(0).trace->schedule_search.value().found);
+  ASSERT_EQ(column(0).trace->block(0, 30), nullptr);
+  session_->experiments.open_block(0, {0, 30});
+  session_->settle();
+  EXPECT_EQ(session_->comparison.playback.player.side(0).moment().block, 30U);
+  EXPECT_EQ(read_file(marks), "x");
+
+  // As for a GPU's run, whose blocks no second run can show.
+  session_->comparison.run_for_block(0, {0, 31});
+  session_->settle();
+  EXPECT_THAT(told(), HasSubstr("Run the program again"));
+  EXPECT_EQ(read_file(marks), "x");
+  session_->comparison.run_by_key();
+  session_->settle();
+  EXPECT_EQ(session_->comparison.playback.player.side(0).moment().block, 31U);
+  EXPECT_EQ(read_file(marks), "xx");
+}
+
 TEST_F(SessionTest, AProgramReadsItsInputFileOnEveryRun) {
   const fs::path program = folder_.path() / "echo.cu";
   const fs::path input = folder_.path() / "my input.txt";

@@ -45,5 +45,17 @@ TEST(QuickEdits, GiveWhatAFullBuildGives) {
   EXPECT_THROW(quick.run(request, {}), model::CompileError);
 }
 
+TEST(QuickEdits, RunOnceAndOwnUpToOldLineNumbers) {
+  const TemporaryFolder folder;
+  const std::filesystem::path file = test::data("runner/programs/counts-its-runs.cu");
+  model::Request request = test::simulate(file, {folder.path() / "marks"});
+  QuickEdits quick;
+  ASSERT_EQ(quick.run(request, {}).outcome.standard_output, "line 20\n");
+  request.edit(file, replace_all(read_file(file), "cells[t] = t;", "cells[t] =\n t;"));
+  EXPECT_THAT(quick.run(request, {}).problems.at(0).message, testing::HasSubstr("before the edit"));
+  EXPECT_EQ(read_file(folder.path() / "marks"), "xx");
+  EXPECT_EQ(quick.run(request, {}).outcome.standard_output, "line 21\n");
+}
+
 }  // namespace
 }  // namespace smemlab::runner

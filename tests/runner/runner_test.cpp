@@ -107,36 +107,5 @@ TEST(Output, KeepsTheStartAndTheEndHoweverTheBytesArrive) {
   }
 }
 
-TEST(Search, FindsAScheduleThatFailsAgainWhenReplayed) {
-  for (const std::string name :
-       {"aliased-scan", "histogram-no-atomics", "lane-zero-broadcast", "layernorm-scratch-reuse",
-        "matmul-second-barrier", "scan-in-place", "transpose-no-barrier", "volatile-last-warp"}) {
-    model::Request request = test::simulate(test::data("cases/" + name + ".cu"));
-    const auto found = runner::search_schedules(request).found;
-    ASSERT_TRUE(found) << name;
-    request.settings.schedule = found->schedule;
-    request.settings.seed = found->seed;
-    EXPECT_FALSE(runner::run(request).passed()) << name;
-  }
-}
-
-TEST(Search, SeesWrongDataInAProgramThatChecksNothingWhateverTheJobs) {
-  model::Request request = mishap({"none"});
-  for (const unsigned jobs : {1U, 5U}) {
-    request.settings.jobs = jobs;
-    const auto found = runner::search_schedules(request).found;
-    ASSERT_TRUE(found);
-    EXPECT_EQ(found->schedule, model::Schedule::reversed);
-    EXPECT_EQ(found->symptom, "copies back 1 different value in `result`");
-  }
-}
-
-TEST(Search, BlamesNoScheduleForRoundingClocksOrAFailureUnderAllOfThem) {
-  const runs::ScheduleSearch noise = runner::search_schedules(mishap({"noise"}));
-  EXPECT_FALSE(noise.found);
-  EXPECT_EQ(noise.tried, 16U);
-  EXPECT_FALSE(runner::search_schedules(mishap({"idle", ""})).found);
-}
-
 }  // namespace
 }  // namespace smemlab

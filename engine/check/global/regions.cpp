@@ -28,6 +28,7 @@ void Regions::add(Region region) {
   remove(region.start);
   Region& added = regions_[region.start];
   added = std::move(region);
+  note_change(added);
   if (added.kind > model::Allocation::Kind::symbol) on_host_.insert(&added);
 }
 

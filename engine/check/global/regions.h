@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <map>
 #include <mutex>
@@ -31,6 +32,7 @@ struct Region {
 
   bool all_written = kind != model::Allocation::Kind::device;
   bool was_copied_to = false;
+  std::uint64_t version = 0;                 ///< see `Regions::note_change`
   bool has_pending = false;                  ///< some page may have
   std::vector<std::unique_ptr<Page>> pages;  ///< from the one that holds `start`
 
@@ -71,6 +73,10 @@ class Regions {
   /// The next launch gets these pointers.
   void pass(std::span<const Handle> pointers);
 
+  [[nodiscard]] bool is_passed(std::uint64_t start) const {
+    return std::ranges::count(passed_, start) != 0;
+  }
+
   /// What that launch can name.
   [[nodiscard]] std::vector<model::Buffer> buffers() const;
 
@@ -81,6 +87,10 @@ class Regions {
   [[nodiscard]] Region* meant(std::uint64_t address, model::Location line);
   /// The starts of those in constant memory, whose reads no check sees.
   [[nodiscard]] std::vector<std::uint64_t> constants() const;
+
+  [[nodiscard]] const std::map<std::uint64_t, Region>& all() const { return regions_; }
+  /// Gives a region whose bytes may have changed a version that none has had.
+  void note_change(Region& region) { region.version = ++versions_; }
 
   /// Those that the host can reach too.
   [[nodiscard]] const std::set<Region*>& on_host() const { return on_host_; }
@@ -115,6 +125,7 @@ class Regions {
   std::set<Region*> on_host_;
   std::set<std::uint64_t> variables_;
   std::vector<std::uint64_t> passed_;
+  std::uint64_t versions_ = 0;
   std::array<Lock, 251> locks_;
   std::mutex visited_mutex_;
   std::vector<std::pair<std::uint64_t, Region*>> visited_;

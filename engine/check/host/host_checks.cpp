@@ -74,6 +74,7 @@ void HostChecks::carry_written(std::uint64_t to, std::uint64_t from, std::uint64
   Region* source = regions_.around(from);
   if (target == nullptr || target->kind != model::Allocation::Kind::device) return;
   target->was_copied_to = true;
+  regions_.note_change(*target);
   const bool from_written = source == nullptr || source->all_written;
   if (from_written && (target->all_written || size == target->size)) {
     target->all_written = true;
@@ -140,6 +141,7 @@ void HostChecks::repeat_launch(std::span<const PageRun> runs, bool changes_value
 
 void HostChecks::end_launch() {
   last_launch_.emplace();
+  last_regions_.clear();
   std::vector<PendingUse> uses;
   for (const auto& [address, region] : regions_.take_visited()) {
     const auto segments = std::move(region->page(address).segments);
@@ -156,6 +158,10 @@ void HostChecks::end_launch() {
         same->bytes[at] |= visit.bytes;
       }
     }
+    const bool writes =
+        std::ranges::any_of(uses, [](const PendingUse& each) { return each.manner.writes(); });
+    last_regions_[region->start] |= writes;
+    if (writes) regions_.note_change(*region);
     for (const PendingUse& each : uses) {
       use(*region, address, each, &changed, true);
       add_to_last_launch(*region, address, each);

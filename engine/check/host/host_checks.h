@@ -45,6 +45,8 @@ class HostChecks {
   [[nodiscard]] const std::optional<std::vector<PageRun>>& last_launch() const {
     return last_launch_;
   }
+  /// The starts of the regions that it used, and whether it wrote to each.
+  [[nodiscard]] const std::map<std::uint64_t, bool>& last_regions() const { return last_regions_; }
   /// The work is a launch that does the same again. Its regions must still be there.
   void repeat_launch(std::span<const PageRun> runs, bool changes_values);
 
@@ -72,6 +74,7 @@ class HostChecks {
   Regions regions_;
   StreamOrder order_;
   std::optional<std::vector<PageRun>> last_launch_;
+  std::map<std::uint64_t, bool> last_regions_;
   std::shared_ptr<const Work> work_ = std::make_shared<Work>();
 
   mutable std::mutex mutex_;  ///< guards the findings

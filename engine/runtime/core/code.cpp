@@ -68,8 +68,8 @@ void Code::add_regions() {
                            ? device_.symbol(variable.name)
                            : std::nullopt;
     if (!place) return;
-    checks->regions().add({Allocation::Kind::symbol, regions_.emplace_back(place->address),
-                           place->size, 0, constant});
+    regions_[place->address] = variable.name;
+    checks->regions().add({Allocation::Kind::symbol, place->address, place->size, 0, constant});
     const bool holds_address =
         std::ranges::count(image_->managed, variable.name, &ptx::Variable::name) != 0;
     if (!holds_address) name_region(variable.name, place->address);
@@ -94,7 +94,11 @@ void Code::place_managed(const ptx::Variable& variable) {
 void Code::reset() {
   if (check::HostChecks* checks = reporter_.host_checks()) {
     checks->observe({model::HostEvent::Kind::wait_device});
-    for (const Address start : std::exchange(regions_, {})) checks->regions().remove(start);
+    for (const auto& [start, symbol] : std::exchange(regions_, {})) {
+      if (check::ElementWatch* watch = reporter_.element_watch())
+        watch->freed(start, checks->regions().around(start)->size);
+      checks->regions().remove(start);
+    }
   }
   grid_workspace_ = 0;
   placed_ = false;
@@ -113,6 +117,11 @@ void Code::set_grid_workspace(bool is_cooperative) {
   const Address address = is_cooperative ? grid_workspace_ : 0;
   device_.write(locate(ptx::grid_workspace).address,
                 {reinterpret_cast<const std::uint8_t*>(&address), sizeof address});
+}
+
+std::string Code::symbol_at(Address start) const {
+  const auto found = regions_.find(start);
+  return found == regions_.end() ? "" : found->second;
 }
 
 void** Code::add_unit() { return &units_.emplace_back(reinterpret_cast<void*>(units_.size())); }

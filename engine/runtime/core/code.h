@@ -49,6 +49,9 @@ class Code {
   Kernel& kernel(const void* host_function);
   const Allocation& variable(const void* host_variable);
 
+  /// The variable of the PTX that starts there; empty if none does.
+  [[nodiscard]] std::string symbol_at(Address start) const;
+
   /// Gives the next launch the counter behind `grid.sync()`, or none.
   void set_grid_workspace(bool is_cooperative);
 
@@ -70,9 +73,9 @@ class Code {
   Reporter& reporter_;
   Address grid_workspace_ = 0;
   bool loaded_ = true;
-  bool placed_ = false;           ///< the variables of the code that is loaded
-  std::vector<Address> regions_;  ///< of those that are not managed
-  std::deque<void*> units_;       ///< each holds its own index
+  bool placed_ = false;                     ///< the variables of the code that is loaded
+  std::map<Address, std::string> regions_;  ///< of those that are not managed, with their symbols
+  std::deque<void*> units_;                 ///< each holds its own index
   std::map<const void*, std::string> kernel_symbols_;
   std::map<const void*, std::string> variable_symbols_;
   std::map<const void*, Kernel> kernels_;

@@ -147,6 +147,17 @@ bool may_be_repeated(const Session& state, const Kernel& kernel) {
          state.setup.simulator.schedule != model::Schedule::random;
 }
 
+/// A fault takes a GPU's memory with it.
+std::vector<std::uint8_t> read_if_possible(Session& state, Address address, std::uint32_t size) {
+  try {
+    std::vector<std::uint8_t> bytes(size);
+    state.memory.read(address, bytes);
+    return bytes;
+  } catch (const Error&) {
+    return {};
+  }
+}
+
 std::uint64_t accesses_in(const model::Coverage& coverage) {
   return coverage.shared_accesses + coverage.global_accesses;
 }
@@ -172,13 +183,21 @@ void launch(Session& state, const Kernel& kernel, const Configuration& configura
   const model::Coverage before = state.reporter.coverage();
   const auto started = std::chrono::steady_clock::now();
   const Launching launching(state, request.launch);
+  const auto heap = state.limits.find(cudaLimitMallocHeapSize);
+  state.saver.begin(kernel, request,
+                    heap == state.limits.end() ? device::default_heap_bytes : heap->second);
   auto failure = run(state, kernel, request);
   const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - started;
   state.reporter.explain_blocks(*state.engine.replayer, request, *state.engine.device);
+  state.reporter.settle_element(
+      *state.engine.replayer, request, *state.engine.device,
+      [&](Address address, std::uint32_t size) { return read_if_possible(state, address, size); });
   const model::Coverage after = state.reporter.coverage();
+  const std::uint64_t accesses = accesses_in(after) - accesses_in(before);
+  if (!failure || failure->problem.kind != model::Problem::Kind::not_done)
+    state.saver.end(accesses, failure.has_value());
   if (!failure) {
-    if (may_be_repeated(state, kernel))
-      state.repeats.learn(accesses_in(after) - accesses_in(before));
+    if (may_be_repeated(state, kernel)) state.repeats.learn(request.launch.index, accesses);
     return;
   }
   if (const std::uint64_t checked = after.blocks_checked - before.blocks_checked;

@@ -105,6 +105,8 @@ void Memory::give_back(const Allocation& allocation) {
     if (!queued_on) checks->observe({model::HostEvent::Kind::wait_device});
     checks->regions().remove(allocation.start);
   }
+  if (check::ElementWatch* watch = reporter_.element_watch())
+    watch->freed(allocation.start, allocation.size);
   if (allocation.kind == Kind::device) device_.free(allocation.base);
   if (allocation.kind == Kind::registered) device_.unmap(host_bytes(allocation.start));
   if (allocation.kind == Kind::pinned || allocation.kind == Kind::managed)
@@ -189,6 +191,8 @@ void Memory::check_rows(Rows to, Rows from, cudaExtent extent, std::string name,
   checks->begin_work(stream, std::move(name), current_stack());
   for (std::uint64_t row = 0; row < extent.height * extent.depth; ++row) {
     checks->copy(row_start(to, extent, row), row_start(from, extent, row), extent.width, !blocks);
+    if (check::ElementWatch* watch = reporter_.element_watch())
+      watch->host_wrote(row_start(to, extent, row), extent.width);
   }
   if (blocks) checks->observe({model::HostEvent::Kind::wait_stream, stream});
 }
@@ -244,6 +248,10 @@ void Memory::read(Address from, std::span<std::uint8_t> bytes) {
 
 void Memory::write(Address to, std::span<const std::uint8_t> bytes) {
   const Allocation* target = find(to);
+  if (check::HostChecks* checks = reporter_.host_checks()) {
+    if (check::Region* region = checks->regions().around(to))
+      checks->regions().note_change(*region);
+  }
   copy_row(to, target == nullptr || target->on_device(), address_of(bytes.data()), false,
            bytes.size());
 }

@@ -44,7 +44,9 @@ bool Repeats::repeat(const device::LaunchRequest& request) {
   Known& known = entry->second;
   for (const Address region : known.regions) found_[region] = fingerprint_of(contents(region));
   known.misses = found_ == known.before ? 0 : known.misses + 1;
-  if (known.misses != 0) return false;
+  check::ElementWatch* watch = reporter_.element_watch();
+  if (known.misses != 0 || (watch != nullptr && !watch->may_repeat(known.launch))) return false;
+  if (watch != nullptr) watch->repeated(known.launch, launch.index);
   for (const auto& [region, bytes] : known.changed) {
     memory_.write(region, {reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()});
   }
@@ -52,7 +54,7 @@ bool Repeats::repeat(const device::LaunchRequest& request) {
   return true;
 }
 
-void Repeats::learn(std::uint64_t accesses) {
+void Repeats::learn(std::uint32_t launch, std::uint64_t accesses) {
   check::HostChecks& checks = *reporter_.host_checks();
   if (accesses < fewest_accesses || !checks.last_launch() ||
       (known_.contains(key_) && found_.empty()))
@@ -74,8 +76,10 @@ void Repeats::learn(std::uint64_t accesses) {
 
   Known& known = known_[key_];
   for (const auto& [region, kept] : known.changed) kept_bytes_ -= kept.size();
-  known = {
-      .regions = {used.begin(), used.end()}, .uses = *checks.last_launch(), .misses = known.misses};
+  known = {.launch = launch,
+           .regions = {used.begin(), used.end()},
+           .uses = *checks.last_launch(),
+           .misses = known.misses};
   if (std::ranges::equal(used, found_ | std::views::keys) &&
       kept_bytes_ + bytes <= most_kept_bytes) {
     known.before = found_;

@@ -18,13 +18,14 @@ class Repeats {
   bool repeat(const device::LaunchRequest& request);
 
   /// The launch that `repeat` refused has run to its end, with so many accesses.
-  void learn(std::uint64_t accesses);
+  void learn(std::uint32_t launch, std::uint64_t accesses);
 
  private:
   /// A fingerprint of each region's bytes, by its start.
   using State = std::map<Address, std::string>;
 
   struct Known {
+    std::uint32_t launch = 0;
     std::vector<Address> regions;  ///< that it used
     std::vector<check::HostChecks::PageRun> uses;
     State before;                            ///< empty until its effect is known

@@ -20,6 +20,7 @@ constexpr std::uint32_t launches_reported_singly = 32;
 constexpr std::size_t most_notes = 20;
 constexpr std::size_t most_readbacks = 32;
 constexpr std::ptrdiff_t most_readbacks_of_a_name = 8;
+constexpr std::size_t most_last_writers = 8;
 
 timespec from_now(std::chrono::nanoseconds span) {
   const std::chrono::nanoseconds time = std::chrono::system_clock::now().time_since_epoch() + span;
@@ -31,6 +32,7 @@ timespec from_now(std::chrono::nanoseconds span) {
 Reporter::Reporter(const std::filesystem::path& folder)
     : notices_(folder / notice_pipe),
       chunks_(folder / trace_pipe),
+      launches_(folder / launch_pipe),
       writer_([this](std::string_view chunk) {
         if (!finished_) chunks_.send(chunk);
       }) {
@@ -86,6 +88,21 @@ void Reporter::explain_blocks(device::BlockReplayer& replayer, const device::Lau
   const std::vector<model::Block> blocks = explainer_.explain(replayer, request, origin);
   const std::scoped_lock lock(mutex_);
   for (const model::Block& block : blocks) writer_.write(block);
+}
+
+void Reporter::settle_element(device::BlockReplayer& replayer, const device::LaunchRequest& request,
+                              device::Device& origin, const check::ElementWatch::Read& read) {
+  check::ElementWatch* watch = element_watch();
+  const auto kept = watch == nullptr ? nullptr : watch->settle(read);
+  if (!kept || kept->is_handed_over() || kept->block().truncated) return;
+  auto [launch, is_sent] = checker_->last_launch();
+  BlockExplainer explainer;
+  explainer.hold(kept->block(), launch, true);
+  for (model::Block& block : explainer.explain(replayer, request, origin)) {
+    const std::scoped_lock lock(mutex_);
+    if (last_writers_.size() == most_last_writers) last_writers_.pop_front();
+    last_writers_.push_back({is_sent ? std::nullopt : std::optional(launch), std::move(block)});
+  }
 }
 
 void Reporter::end_launch() {
@@ -164,7 +181,14 @@ void Reporter::report_regularly() {
 void Reporter::finish() {
   if (program_ == nullptr) return;
   send_state();
+  const check::ElementWatch* watch = element_watch();
+  const auto fate = watch == nullptr ? std::nullopt : watch->fate();
   const std::scoped_lock lock(state_mutex_, mutex_);
+  if (fate) writer_.write(*fate);
+  for (const auto& [launch, block] : std::exchange(last_writers_, {})) {
+    if (launch) writer_.write(*launch);
+    writer_.write(block);
+  }
   for (const model::Block& block : explainer_.take()) writer_.write(block);
   for (const model::Readback& readback : readbacks_) writer_.write(readback);
   if (detailed_) writer_.write(host_log_.activity());

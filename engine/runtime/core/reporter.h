@@ -36,6 +36,13 @@ class Reporter {
     return checker_ == nullptr ? nullptr : &checker_->host();
   }
 
+  /// Null in a run that is not checked.
+  [[nodiscard]] const check::Checker* checker() const { return checker_; }
+  /// Null unless an element is wanted.
+  [[nodiscard]] check::ElementWatch* element_watch() {
+    return checker_ == nullptr ? nullptr : checker_->element_watch();
+  }
+
   /// A stream or an event was created, recorded or waited for.
   void add(const model::HostEvent& event);
 
@@ -48,12 +55,18 @@ class Reporter {
   /// Sends the launch's kept blocks, with their sources.
   void explain_blocks(device::BlockReplayer& replayer, const device::LaunchRequest& request,
                       device::Device& origin);
+  /// Holds the block that wrote the wanted element, with its sources, while it is one of the last.
+  void settle_element(device::BlockReplayer& replayer, const device::LaunchRequest& request,
+                      device::Device& origin, const check::ElementWatch::Read& read);
   void end_launch();
   void add(const model::Problem& problem);
   void add(model::Readback readback);
 
   /// Safe in a signal handler.
   void send(const Notice& notice) const { notices_.send(notice); }
+
+  /// For the thread that holds the session's lock.
+  void send_launch(std::string_view bytes) const { launches_.send(bytes); }
 
   /// Says something about the line that called into the runtime, once.
   void note(const std::string& text);
@@ -65,11 +78,17 @@ class Reporter {
   void finish_from_signal();
 
  private:
+  struct LastWriter {
+    std::optional<model::Launch> launch;  ///< unless it has been sent
+    model::Block block;
+  };
+
   void report_regularly();
   void send_state();
 
   Pipe notices_;
   Pipe chunks_;
+  Pipe launches_;
   std::atomic<bool> finished_ = false;  ///< before `writer_`, whose constructor sends the header
   const model::Program* program_ = nullptr;
   std::unique_ptr<model::Observer> observer_;
@@ -85,6 +104,7 @@ class Reporter {
   model::Launch launch_;
   std::chrono::steady_clock::time_point launched_;
   std::deque<model::Readback> readbacks_;
+  std::deque<LastWriter> last_writers_;
   std::set<std::string> notes_;
 
   sem_t alarm_{};

@@ -13,6 +13,7 @@
 #include "runtime/core/code.h"
 #include "runtime/core/engine.h"
 #include "runtime/core/host_watch.h"
+#include "runtime/core/launch_saver.h"
 #include "runtime/core/memory.h"
 #include "runtime/core/repeats.h"
 #include "runtime/core/reporter.h"
@@ -46,6 +47,7 @@ struct Session {
   Code code;
   HostWatch watch;
   Repeats repeats{memory, reporter};
+  LaunchSaver saver{setup, reporter, *engine.device, memory, code};
   const std::chrono::steady_clock::time_point deadline;  ///< counted from when `code` was loaded
   std::map<cudaStream_t, Stream> streams;
   std::map<cudaEvent_t, Event> events;

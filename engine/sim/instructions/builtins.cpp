@@ -12,6 +12,7 @@ namespace smemlab::sim {
 namespace {
 
 constexpr std::size_t max_arguments = 5;
+constexpr std::size_t most_kept_output = std::size_t{32} << 20;
 using Arguments = std::array<u64, max_arguments>;
 using Builtin = u64 (*)(Machine&, const Op*, unsigned lane, const Arguments&);
 
@@ -33,12 +34,17 @@ const Op* call_builtin(Machine& machine, const Op* op) {
   return op + 1;
 }
 
-u64 print(Machine& machine, const Op* /*op*/, unsigned lane, const Arguments& arguments) {
+u64 print(Machine& machine, const Op* op, unsigned lane, const Arguments& arguments) {
   if (arguments[0] == 0) return ~u64{0};
   if (machine.logged != nullptr) return 0;  // the first run has printed it
   const Printed printed =
       format_text(machine, lane, read_string(machine, lane, arguments[0]), arguments[1]);
-  std::fwrite(printed.text.data(), 1, printed.text.size(), stdout);
+  if (std::string* kept = machine.rerun.printed) {
+    if (kept->size() > most_kept_output) machine.give_up(op, "the launch prints too much", true);
+    *kept += printed.text;
+  } else {
+    std::fwrite(printed.text.data(), 1, printed.text.size(), stdout);
+  }
   machine.printed = true;
   return printed.arguments;
 }

@@ -51,7 +51,7 @@ struct Attempt {
                     storage->speculation.shared(), {.detailed = false}, real.deadline);
     machine.speculation = &storage->speculation;
     machine.speculation_ops = most_ops;
-    machine.unwritten_byte = real.unwritten_byte;
+    machine.rerun = real.rerun;
     try {
       for (; finished < count; ++finished) {
         const std::uint64_t block = scheduler.block_after(first + finished, real.launch);

@@ -155,7 +155,7 @@ void Machine::give_up(const Op* op, const std::string& message, bool past_limit)
 void Machine::check_deadline(const Op* op) {
   until_deadline_check = deadline_check_interval;
   if (clock > speculation_ops) require_turn();
-  if (std::chrono::steady_clock::now() < deadline) return;
+  if (std::chrono::steady_clock::now() < deadline && !rerun.stop.stop_requested()) return;
   give_up(op,
           "the time limit ran out while " + thread_name(lowest_lane(lanes)) + " was running `" +
               code.kernel().name + "`",

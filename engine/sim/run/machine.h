@@ -12,6 +12,7 @@
 #include "sim/run/recorder.h"
 #include "sim/run/rows.h"
 #include "sim/run/speculation.h"
+#include "sim/simulator.h"
 
 namespace smemlab::sim {
 
@@ -80,7 +81,7 @@ struct Machine {
   Deadline deadline;
   unsigned until_deadline_check = 1;
   bool printed = false;
-  std::optional<std::uint8_t> unwritten_byte;  ///< see `Options`
+  Rerun rerun;
   LoggedValues* logged = nullptr;      ///< stands in for shared and global memory, in a replay
   SourceFollower* follower = nullptr;  ///< sees each op of a replay
 

@@ -50,7 +50,7 @@ void Residents::start(std::uint64_t block) {
                                                     machine_.launch, seat->shared,
                                                     machine_.recorder.detail(), machine_.deadline);
       seat->machine = seat->own_machine.get();
-      seat->machine->unwritten_byte = machine_.unwritten_byte;
+      seat->machine->rerun = machine_.rerun;
     }
   }
   seat->block = observer_.begin_block(block, static_cast<std::uint32_t>(seat - seats_.begin()));

@@ -76,7 +76,7 @@ void Scheduler::begin_block(Machine& machine, std::uint64_t index, model::BlockO
     constexpr std::uint64_t stride = 0x9E3779B97F4A7C15;
     random_ = Random(~seed_ + (((std::uint64_t{machine.launch.index} << 32) + index) * stride));
   }
-  if (machine.unwritten_byte) std::ranges::fill(machine.shared, *machine.unwritten_byte);
+  if (const auto byte = machine.rerun.unwritten_byte) std::ranges::fill(machine.shared, *byte);
   machine.copies_land_at_once = schedule_ == model::Schedule::reversed ||
                                 (schedule_ == model::Schedule::random && (seed_ + index) % 2 == 0);
   machine.recorder.begin(index, observer);

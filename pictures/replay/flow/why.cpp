@@ -1,8 +1,13 @@
 #include "replay/flow/why.h"
 
+#include <fmt/format.h>
+
 #include <deque>
 
+#include "model/values.h"
 #include "replay/flow/explanation.h"
+#include "replay/flow/kept_fate.h"
+#include "support/text.h"
 
 namespace smemlab::replay {
 namespace {
@@ -81,8 +86,10 @@ class Tracer {
     const Flow::Access& read = side.flow()[load];
     if (read.writer != no_access || read.place.space != model::Space::global)
       return {&side, read.writer};
+    std::uint32_t later = side.block()->launch;
     for (const model::Block& block : std::views::reverse(trace_->blocks)) {
       if (block.launch >= side.block()->launch) continue;
+      if (block.launch + 1 < std::exchange(later, block.launch)) break;  // one between may be it
       const Side& earlier = side_of(block);
       const AccessId store = earlier.flow().last_store(read.place, block.activity.end());
       if (store == no_access) continue;
@@ -97,16 +104,86 @@ class Tracer {
   std::map<const model::Block*, Side> sides_;
 };
 
-bool reached_host(const model::Trace& trace, const Place& place,
-                  std::span<const std::uint8_t> value) {
-  for (const model::Readback& copy : std::views::reverse(trace.readbacks)) {
-    const std::uint64_t within = place.offset - copy.address;
-    if (place.space != model::Space::global || within >= copy.bytes.size() ||
-        within + place.size > copy.bytes.size())
-      continue;
-    return std::ranges::equal(value, std::span(copy.bytes).subspan(within, place.size));
+std::string value_of(const model::Program& program, const model::ElementFate& fate) {
+  return fate.value.empty() ? "?" : format_value(program, fate.element.type, fate.value);
+}
+
+Why without_store(const model::Program& program, const model::ElementFate& fate) {
+  using Writer = model::ElementFate::Writer;
+  const std::string& name = fate.element.name;
+  const std::string value = value_of(program, fate);
+  const std::string is = fate.value.empty() ? name : fmt::format("{} is {}", name, value);
+  Why answer{{.element = name,
+              .space = fate.element.space,
+              .value = value,
+              .unwritten = fate.writer == Writer::nothing,
+              .more = fate.writer == Writer::unknown}};
+  if (fate.writer == Writer::host) {
+    answer.sentence = is + ": no kernel wrote it, so it holds what the host gave it.";
+  } else if (fate.writer == Writer::unknown) {
+    answer.sentence = is + ": it was written before it could be followed under this name.";
+  } else if (fate.element.space == model::Space::shared) {
+    answer.sentence = name + " was never written: no thread of any block stores to it.";
+  } else {
+    answer.sentence = name + " was never written: no kernel and no copy stores to it.";
+    if (!fate.value.empty()) answer.sentence += fmt::format(" It holds {} by chance.", value);
   }
-  return true;
+  return answer;
+}
+
+/// The store among a block's accesses; `no_access` if the block was not followed that far.
+AccessId access_of(const Side& side, const model::ElementStore& store) {
+  const auto accesses = side.flow().accesses();
+  const auto found = std::ranges::find_if(accesses, [&](const Flow::Access& each) {
+    return each.writes() && each.event + 1 == store.moment.position && each.thread == store.thread;
+  });
+  return found == accesses.end() ? no_access : static_cast<AccessId>(found - accesses.begin());
+}
+
+Why with_store(Tracer& tracer, const model::Trace& trace, const model::ElementFate& fate,
+               const Side* reference) {
+  const model::ElementStore& store = fate.store;
+  const Origin::Deed deed{store.moment, model::index_name(fate.block, store.thread),
+                          store.location};
+  const std::string value = value_of(trace.program, fate);
+  Why answer{.origin = {.space = fate.element.space, .written = deed, .more = true},
+             .sentence = fmt::format("{} is {}: thread {} wrote it at line {}.", fate.element.name,
+                                     value, deed.thread, store.location.line),
+             .block = model::index_name(fate.grid, store.moment.block)};
+  const bool is_long = fate.block_accesses > model::Replay::most_accesses;
+  const model::Block* block = trace.block(store.moment.launch, store.moment.block);
+  const Side* side = block == nullptr || is_long ? nullptr : &tracer.side_of(*block);
+  const AccessId access = side == nullptr ? no_access : access_of(*side, store);
+  if (access != no_access) {
+    answer.origin = tracer.trace(*side, access);
+    // A wide store is known by its first cell, and in a race another may have stayed.
+    if (answer.origin.element == fate.element.name && answer.origin.value == value) {
+      answer.sentence = explain(*side, access, reference);
+    } else if (answer.origin.element != fate.element.name &&
+               side->flow()[access].place.size > fate.element.size) {
+      answer.notes.emplace_back("The sources are those of the whole store, which is wider.");
+    }
+  }
+  answer.origin.element = fate.element.name;
+  answer.origin.value = value;
+  if (is_long) {
+    answer.notes.push_back(fmt::format(
+        "Its sources are not known: the block makes {}, and up to {} can be followed. Try a "
+        "smaller input.",
+        counted(fate.block_accesses, "access"), with_commas(model::Replay::most_accesses)));
+  } else if (answer.origin.more && answer.origin.sources.empty()) {
+    answer.notes.emplace_back("Its sources are not known: the block could not be followed.");
+  }
+  if (!store.value.empty() && store.value != fate.value) {
+    answer.notes.push_back(
+        fmt::format("That thread stored {}, so another that raced with it came last.",
+                    format_value(trace.program, fate.element.type, store.value)));
+  }
+  if (fate.repeated_in) {
+    answer.notes.push_back(fmt::format("Launch {} repeated that launch on the same data.",
+                                       with_commas(*fate.repeated_in + 1)));
+  }
+  return answer;
 }
 
 }  // namespace
@@ -116,23 +193,28 @@ std::optional<Why> why(const std::shared_ptr<const model::Trace>& trace, std::st
   Tracer tracer(trace);
   const std::optional<Side> other =
       reference ? std::optional<Side>(std::in_place, reference) : std::nullopt;
-  // Each block has its own shared memory, so of those the last launch's first is the one meant.
-  std::vector<const model::Block*> blocks;
-  std::ranges::transform(trace->blocks, std::back_inserter(blocks),
-                         [](const model::Block& block) { return &block; });
-  std::ranges::stable_sort(blocks, std::greater(), &model::Block::launch);
-  std::optional<Why> found;
-  for (const model::Block* block : blocks) {
-    const Side& side = tracer.side_of(*block);
-    const AccessId store = access_to(side, element, block->activity.end());
-    if (store == no_access || !side.flow()[store].writes()) continue;
-    const bool is_final = reached_host(*trace, side.flow()[store].place, side.flow().value(store));
-    if (!found || is_final)
-      found = {tracer.trace(side, store), explain(side, store, other ? &*other : nullptr),
-               is_final};
-    if (is_final) break;
+  const auto kept = trace->element
+                        ? std::optional(KeptFate{*trace->element})
+                        : kept_fate(*trace, element, [&](const model::Block& block) -> const Side& {
+                            return tracer.side_of(block);
+                          });
+  if (!kept) return std::nullopt;
+  const model::ElementFate& fate = kept->fate;
+  Why answer = fate.writer == model::ElementFate::Writer::thread
+                   ? with_store(tracer, *trace, fate, other ? &*other : nullptr)
+                   : without_store(trace->program, fate);
+  if (fate.element.row_length != 0) {
+    answer.notes.push_back(fmt::format("{} is {}, since the kernel stores in rows of {}.", element,
+                                       fate.element.name, with_commas(fate.element.row_length)));
   }
-  return found;
+  answer.is_final = fate.is_final && !kept->is_in_doubt;
+  if (!fate.is_final) {
+    answer.notes.emplace_back("Something else wrote the element later.");
+  } else if (kept->is_in_doubt) {
+    answer.notes.emplace_back(
+        "Not all of the run was kept from here on, so a later store may have replaced this one.");
+  }
+  return answer;
 }
 
 }  // namespace smemlab::replay

@@ -32,13 +32,15 @@ struct Origin {
 struct Why {
   Origin origin;
   std::string sentence;
-  /// The value is what the host got, or nothing says otherwise. If not, a block that was not kept
-  /// wrote it last.
+  std::string block;  ///< that wrote it, as its grid has it: "(1, 0)"
+  /// Nothing wrote the element afterwards. Otherwise a note says that something did, or may have.
   bool is_final = true;
+  std::vector<std::string> notes;  ///< sentences, on what the answer lacks or takes for granted
 };
 
-/// Goes back from the last kept store to an element such as "out[3]", through earlier launches too.
-/// `reference` may be null: see `expected_value`. Nothing if no kept block writes the element.
+/// Goes back from the last store to an element such as "out[3]", through earlier launches too. That
+/// store is `Trace::element`'s if the run has followed this element, and else the last kept one.
+/// `reference` may be null: see `expected_value`. Nothing if the trace has neither.
 std::optional<Why> why(const std::shared_ptr<const model::Trace>& trace, std::string_view element,
                        const std::shared_ptr<const model::Trace>& reference);
 

@@ -23,9 +23,6 @@ __global__ void doubt(int value) {
 
 __global__ void nothing() {}
 
-// Each order of the warps adds these up with other rounding, and none is wrong.
-__global__ void sum(float* total) { atomicAdd(total, 1.0f / (3 + threadIdx.x)); }
-
 void overflow_stack() {
   volatile char large[1 << 29];
   large[0] = 1;  // here: stack
@@ -55,19 +52,8 @@ void mishap(const std::string& name, int* data) {
   }
 }
 
-int harmless_noise() {
-  float* total;
-  cudaMallocManaged(&total, sizeof(float));
-  *total = 0;
-  sum<<<1, 128>>>(total);
-  cudaDeviceSynchronize();
-  printf("sum %.7f\nprocess %d\nkernel time: %d ms\n", *total, getpid(), getpid() % 2);
-  return 0;
-}
-
 int main(int argc, char** argv) {
   const std::string name = argv[1];
-  if (name == "noise") return harmless_noise();
   if (name == "idle") {
     char folder[4096];
     printf("%s|%s|%d|%d", getcwd(folder, sizeof folder), argv[2], getchar(),

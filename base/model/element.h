@@ -1,0 +1,72 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/finding.h"
+#include "model/launch.h"
+
+/// One number in a kernel's memory, as a user names it, and who wrote it last.
+namespace smemlab::model {
+
+struct Element {
+  std::string name;  ///< as its kernel's types have it: "C[588]" for "C[9][12]" in a flat buffer
+  Space space = Space::global;
+  std::uint64_t address = 0;  ///< in shared memory, from the block's first byte
+  Id type = no_id;
+  std::uint32_t size = 0;
+  std::uint64_t row_length = 0;  ///< that a flat buffer was taken to have, if it mattered
+};
+
+/// The element of a launch's buffers or shared arrays that `name` means. A struct stands for its
+/// first member. Two subscripts on a flat buffer need `row_length`, unless the first is 0.
+std::optional<Element> find_element(const Program& program, const Launch& launch,
+                                    std::string_view name, std::uint64_t row_length = 0);
+
+/// Whether `name` has two subscripts for a flat buffer, and means nothing without a row length.
+bool needs_row_length(const Program& program, const Launch& launch, std::string_view name);
+
+/// For such a name, the length of the rows in which a block of a two-dimensional launch stores to
+/// the buffer; 0 if its stores form no rectangle.
+std::uint64_t row_length_in(const Program& program, const Launch& launch, std::string_view name,
+                            const Activity& block);
+
+/// One thread's store or atomic.
+struct ElementStore {
+  Moment moment;  ///< just after its event
+  std::uint32_t thread = 0;
+  Location location;
+  std::vector<std::uint8_t> value;  ///< of the whole element afterwards; empty if not known
+};
+
+/// Brings `last` up to date with a run of a block's events. Leaves the launch and the block in its
+/// moment to the caller.
+void follow_stores(const Program& program, const Element& element, const Activity& activity,
+                   std::optional<ElementStore>& last);
+
+/// What an element held after the last launch that wrote it under its name, or else after the last
+/// one that could name it.
+struct ElementFate {
+  enum class Writer : std::uint8_t {
+    nothing,
+    host,     ///< with a copy or in place, or as a variable's initial value
+    unknown,  ///< something wrote it that was not followed
+    thread,
+  };
+
+  Element element;
+  std::vector<std::uint8_t> value;  ///< empty if it is not known
+  Writer writer = Writer::nothing;
+  bool is_final = true;  ///< nothing wrote it afterwards
+
+  // Of a thread.
+  ElementStore store;
+  Dim3 grid;
+  Dim3 block;
+  std::uint64_t block_accesses = 0;
+  std::optional<std::uint32_t> repeated_in;  ///< the last launch that only did the same again
+};
+
+}  // namespace smemlab::model

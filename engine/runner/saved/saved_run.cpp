@@ -1,0 +1,136 @@
+#include "runner/saved/saved_run.h"
+
+#include <algorithm>
+
+#include "check/checker.h"
+#include "support/text.h"
+
+namespace smemlab::runner {
+namespace {
+
+/// Reads the regions of `like`, and shares its pages where they are the same. With a pattern in
+/// unwritten memory, a byte that still holds it and is unwritten in `like` counts as the same.
+device::SavedMemory read_memory(device::Device& device, device::SavedMemory like,
+                                std::optional<std::uint8_t> unwritten_byte) {
+  for (device::SavedRegion& region : like) {
+    region.for_each_page([&](auto index, auto first, auto end, auto offset) {
+      const device::SavedPage& usual = *region.pages[index];
+      device::SavedPage page{.written = usual.written};
+      device.read(region.start + offset, std::span(page.bytes).subspan(first, end - first));
+      for (std::uint64_t at = first; unwritten_byte && at < end; ++at) {
+        if (!page.is_written(at) && page.bytes[at] == *unwritten_byte)
+          page.bytes[at] = usual.bytes[at];
+      }
+      if (page != usual) region.pages[index] = std::make_shared<const device::SavedPage>(page);
+    });
+  }
+  return like;
+}
+
+/// Tells the checks what they knew of memory before the launch.
+void restore_regions(check::Regions& regions, const device::SavedMemory& memory) {
+  for (const device::SavedRegion& saved : memory) {
+    check::Region region{.kind = saved.kind,
+                         .start = saved.start,
+                         .size = saved.size,
+                         .is_constant = saved.is_constant,
+                         .is_variable = saved.is_variable};
+    for (const model::Buffer& name : saved.names)
+      region.handles.push_back({name.address, name.name, name.type});
+    regions.add(std::move(region));
+    check::Region& added = *regions.around(saved.start);
+    saved.for_each_page([&](auto index, auto /*first*/, auto /*end*/, auto offset) {
+      added.page(saved.start + offset).written = saved.pages[index]->written;
+    });
+  }
+}
+
+}  // namespace
+
+SavedRun::SavedRun(Program program, runtime::Setup setup,
+                   std::vector<runtime::LaunchReport> reports, std::uint64_t bytes)
+    : built_(std::move(program)),
+      setup_(std::move(setup)),
+      reports_(std::move(reports)),
+      bytes_(bytes) {}
+
+std::shared_ptr<const ptx::Image> SavedRun::image() const {
+  const std::scoped_lock lock(mutex_);
+  if (!image_) image_ = std::make_shared<const ptx::Image>(runtime::link_units(setup_));
+  return image_;
+}
+
+SavedRun::Clock::time_point SavedRun::deadline() const {
+  return Clock::now() +
+         std::chrono::round<Clock::duration>(std::chrono::duration<double>(setup_.seconds));
+}
+
+Effect SavedRun::run(const runtime::LaunchReport& report, model::Schedule schedule,
+                     std::uint64_t seed, std::optional<std::uint8_t> unwritten_byte,
+                     Clock::time_point deadline, const Job& job) const {
+  const sim::Options options{.schedule = schedule,
+                             .seed = seed,
+                             .detail = {.detailed = false},
+                             .architecture = setup_.simulator.architecture};
+  std::string printed;
+  const auto simulator =
+      sim::make_simulator(options, image(), report.saved, {unwritten_byte, &printed, job.stop});
+  device::LaunchRequest request = report.saved.request();
+  request.deadline = deadline;
+  model::Unobserved nobody;
+  const auto failure = simulator->launch(request, nobody);
+  if (job.stop.stop_requested()) throw Cancelled();
+  if (failure) return {failure->problem};
+  Effect effect{.memory =
+                    read_memory(*simulator, report.failed ? report.saved.memory : report.after,
+                                unwritten_byte)};
+  for (const std::string_view line : split_lines(printed)) effect.printed.emplace_back(line);
+  std::ranges::sort(effect.printed);
+  return effect;
+}
+
+const device::SavedLaunch* SavedRun::find(std::uint32_t launch) const {
+  const auto found = std::ranges::find_if(reports_, [&](const runtime::LaunchReport& each) {
+    return each.not_saved.empty() && each.saved.launch.index == launch;
+  });
+  return found == reports_.end() ? nullptr : &found->saved;
+}
+
+bool SavedRun::has(std::uint32_t launch) const { return find(launch) != nullptr; }
+
+// The whole launch runs, since a block finds what earlier ones left, and races with them.
+model::Block SavedRun::block(std::uint32_t launch, std::uint64_t index, const Job& job) const {
+  if (!has(launch)) throw Error("That launch was not saved.");
+  const device::SavedLaunch& saved = *find(launch);
+  sim::Options options = setup_.simulator;
+  options.detail = {.watched_blocks = options.detail.watched_blocks,
+                    .wanted_launch = launch,
+                    .wanted_block = static_cast<std::int64_t>(index)};
+  std::optional<model::Block> wanted;
+  device::LaunchRequest request = saved.request();
+  request.deadline = deadline();
+  model::Launch placed;
+  const auto checker = check::make_checker(
+      program(), {.block =
+                      [&](const model::Block& block, const model::Launch& its, bool /*is_wanted*/) {
+                        if (block.index != index) return;
+                        wanted = block;
+                        placed = its;
+                      },
+                  .detail = options.detail});
+  restore_regions(checker->host().regions(), saved.memory);
+  std::string printed;
+  const auto simulator =
+      sim::make_simulator(options, image(), saved, {.printed = &printed, .stop = job.stop});
+  const auto failure = simulator->launch(request, *checker);
+  if (job.stop.stop_requested()) throw Cancelled();
+  if (!wanted || (failure && failure->problem.kind == model::Problem::Kind::not_done))
+    throw Error(failure ? "That block can't be shown: " + failure->problem.message + "."
+                        : "That block is too long to keep.");
+  request.launch = placed;
+  if (!wanted->truncated && wanted->activity.addresses.size() <= model::Replay::most_accesses)
+    sim::make_replayer(image())->explain(request, *wanted, *simulator);
+  return std::move(*wanted);
+}
+
+}  // namespace smemlab::runner

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <mutex>
+
+#include "runner/program.h"
+#include "runtime/launch_stream.h"
+#include "runtime/protocol.h"
+
+namespace smemlab::runner {
+
+/// What a launch did, as far as anything outside it can tell.
+struct Effect {
+  std::optional<model::Problem> failure;
+  device::SavedMemory memory;
+  std::vector<std::string> printed;  ///< sorted lines, since threads may print in any order
+
+  [[nodiscard]] bool done() const {
+    return !failure || failure->kind != model::Problem::Kind::not_done;
+  }
+};
+
+/// The saved launches of one run, and its device code. They run again on the simulator, in this
+/// process, so nothing of the host program runs or changes. Thread-safe.
+class SavedRun final : public model::SavedLaunches {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  SavedRun(Program program, runtime::Setup setup, std::vector<runtime::LaunchReport> reports,
+           std::uint64_t bytes);
+
+  [[nodiscard]] const runtime::Setup& setup() const { return setup_; }
+  [[nodiscard]] std::span<const runtime::LaunchReport> reports() const { return reports_; }
+  [[nodiscard]] const model::Program& program() const { return image()->program; }
+
+  /// The run's time limit, counted from now.
+  [[nodiscard]] Clock::time_point deadline() const;
+
+  /// Runs a launch without checks. Throws `Cancelled`.
+  [[nodiscard]] Effect run(const runtime::LaunchReport& report, model::Schedule schedule,
+                           std::uint64_t seed, std::optional<std::uint8_t> unwritten_byte,
+                           Clock::time_point deadline, const Job& job) const;
+
+  [[nodiscard]] bool has(std::uint32_t launch) const override;
+  [[nodiscard]] model::Block block(std::uint32_t launch, std::uint64_t index,
+                                   const Job& job) const override;
+  [[nodiscard]] std::uint64_t bytes() const override { return bytes_; }
+
+ private:
+  [[nodiscard]] std::shared_ptr<const ptx::Image> image() const;
+  [[nodiscard]] const device::SavedLaunch* find(std::uint32_t launch) const;
+
+  Program built_;  ///< keeps the files that the setup names
+  runtime::Setup setup_;
+  std::vector<runtime::LaunchReport> reports_;
+  std::uint64_t bytes_;
+  mutable std::mutex mutex_;
+  mutable std::shared_ptr<const ptx::Image> image_;  ///< linked when it is first needed
+};
+
+}  // namespace smemlab::runner

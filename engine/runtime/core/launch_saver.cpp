@@ -1,0 +1,158 @@
+#include "runtime/core/launch_saver.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace smemlab::runtime {
+namespace {
+
+// What is copied.
+constexpr std::uint64_t most_saved_bytes = std::uint64_t{64} << 20;
+constexpr std::uint64_t allowance_per_access = 8;
+constexpr std::uint32_t first_saved_launches = 256;
+constexpr std::uint32_t first_saved_of_a_kernel = 8;
+
+// What is sent. Each suspect launch may run again 16 times, with its memory restored each time.
+constexpr std::uint32_t most_suspects = 256;
+constexpr std::uint64_t most_suspect_work = 20'000'000;  // in accesses
+constexpr std::uint64_t restored_bytes_per_access = 32;
+constexpr std::uint64_t most_sent_bytes = 2 * most_saved_bytes;
+
+constexpr const char* too_long = "the run is too long; try a smaller input";
+
+std::string too_large() {
+  return fmt::format("the launch has more than {} MB of memory; try a smaller input",
+                     most_saved_bytes >> 20);
+}
+
+}  // namespace
+
+LaunchSaver::LaunchSaver(const Setup& setup, Reporter& reporter, device::Device& device,
+                         Memory& memory, const Code& code)
+    : wanted_(setup.second_looks),
+      reporter_(reporter),
+      device_(device),
+      code_(code),
+      copies_(memory),
+      writer_([&reporter](std::string_view bytes) { reporter.send_launch(bytes); }),
+      allowance_(2 * most_saved_bytes) {}
+
+void LaunchSaver::begin(const Kernel& kernel, const device::LaunchRequest& request,
+                        std::uint64_t heap_bytes) {
+  if (!wanted_.any()) return;
+  report_ = {.saved = {.launch = request.launch, .heap_bytes = heap_bytes}};
+  report_.not_saved = save_memory(kernel);
+  if (!report_.not_saved.empty()) return;
+  report_.saved.arguments = request.arguments;
+  report_.saved.leftovers = device_.leftovers();
+}
+
+/// Those that the launch is given and the constants, and then as many others as fit, since pointers
+/// in memory may lead there. Throws an `Error` if the first don't fit.
+std::vector<const check::Region*> LaunchSaver::regions_to_save() const {
+  const check::Regions& regions = reporter_.host_checks()->regions();
+  std::vector<const check::Region*> chosen;
+  std::uint64_t bytes = 0;
+  for (const bool is_first_pass : {true, false}) {
+    for (const auto& [start, region] : regions.all()) {
+      const std::uint64_t size = std::max<std::uint64_t>(region.size, check::page_size);
+      if (is_first_pass != (region.is_constant || regions.is_passed(start))) continue;
+      if (bytes + size <= most_saved_bytes) {
+        bytes += size;
+        chosen.push_back(&region);
+      } else if (is_first_pass) {
+        throw Error(too_large());
+      }
+    }
+  }
+  std::ranges::sort(chosen, {}, &check::Region::start);
+  return chosen;
+}
+
+std::string LaunchSaver::save_memory(const Kernel& kernel) {
+  KernelHistory& history = kernels_[kernel.id];
+  const bool is_early = ++history.launches <= first_saved_of_a_kernel ||
+                        report_.saved.launch.index < first_saved_launches;
+  if (!is_early && !(history.was_suspect && has_room_for(0))) return too_long;
+  if (kernel.traits.has_own_memory && reporter_.host_checks()->regions().met_unknown_memory)
+    return "the launch may use memory that an earlier kernel allocated";
+  try {
+    const std::vector<const check::Region*> regions = regions_to_save();
+    std::uint64_t cost = 0;
+    for (const check::Region* region : regions) cost += copies_.cost(*region);
+    if (cost > allowance_) return too_long;
+    allowance_ -= cost;
+    for (const check::Region* region : regions) {
+      report_.saved.memory.emplace_back(copies_.take(*region)).symbol =
+          code_.symbol_at(region->start);
+    }
+  } catch (const Error& error) {
+    return error.what();
+  }
+  copies_.keep_only(report_.saved.memory);
+  return "";
+}
+
+bool LaunchSaver::has_room_for(std::uint64_t work) const {
+  return suspects_ < most_suspects && suspects_work_ + work <= most_suspect_work &&
+         writer_.bytes() < most_sent_bytes;
+}
+
+/// Why a launch whose memory was copied can't be run again after all.
+std::string LaunchSaver::obstacle() const {
+  for (const auto& [start, is_written] : reporter_.host_checks()->last_regions()) {
+    if (!std::ranges::binary_search(report_.saved.memory, start, {}, &device::SavedRegion::start))
+      return too_large();
+  }
+  return "";
+}
+
+void LaunchSaver::end(std::uint64_t accesses, bool failed) {
+  if (!wanted_.any()) return;
+  allowance_ = std::min(allowance_ + (accesses * allowance_per_access), 2 * most_saved_bytes);
+  const check::Checker& checker = *reporter_.checker();
+  report_.races = wanted_.schedules && checker.last_launch_has(model::FindingKind::race);
+  report_.reads_unwritten =
+      wanted_.unwritten_values && checker.last_launch_has(model::FindingKind::uninitialized_read);
+  report_.failed = failed;
+  if (report_.not_saved.empty()) report_.not_saved = obstacle();
+  if (report_.races || report_.reads_unwritten) {
+    send_suspect(accesses);
+  } else {
+    send_for_blocks();
+  }
+  report_ = {};
+}
+
+void LaunchSaver::send_for_blocks() {
+  if (wanted_.blocks && report_.not_saved.empty() && writer_.bytes() < most_saved_bytes)
+    writer_.write(report_);
+}
+
+void LaunchSaver::send_suspect(std::uint64_t accesses) {
+  kernels_[report_.saved.launch.kernel].was_suspect = true;
+  std::uint64_t work = accesses;
+  for (const device::SavedRegion& region : report_.saved.memory)
+    work += region.size / restored_bytes_per_access;
+  if (!report_.not_saved.empty() || !has_room_for(work)) {
+    // The runner need hear only of the first that it lacks.
+    const LaunchReport lost{
+        .races = report_.races && !std::exchange(lost_race_, true),
+        .reads_unwritten = report_.reads_unwritten && !std::exchange(lost_unwritten_read_, true),
+        .not_saved = report_.not_saved.empty() ? too_long : report_.not_saved};
+    if (lost.races || lost.reads_unwritten) writer_.write(lost);
+    report_.races = report_.reads_unwritten = false;
+    return send_for_blocks();
+  }
+  ++suspects_;
+  suspects_work_ += work;
+  if (!report_.failed) {  // A fault takes a GPU's memory with it.
+    for (const device::SavedRegion& region : report_.saved.memory)
+      report_.after.push_back(
+          copies_.take(reporter_.host_checks()->regions().all().at(region.start)));
+  }
+  writer_.write(report_);
+}
+
+}  // namespace smemlab::runtime

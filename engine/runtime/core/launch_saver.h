@@ -1,0 +1,49 @@
+#pragma once
+
+#include "runtime/core/code.h"
+#include "runtime/core/memory_copies.h"
+#include "runtime/launch_stream.h"
+
+namespace smemlab::runtime {
+
+/// Sends the runner the launches that it may want a second look at. Only its end tells whether a
+/// launch is one of those, so memory is copied before each, for as long as that costs little beside
+/// the checks. It only reads the program's state.
+class LaunchSaver {
+ public:
+  LaunchSaver(const Setup& setup, Reporter& reporter, device::Device& device, Memory& memory,
+              const Code& code);
+
+  void begin(const Kernel& kernel, const device::LaunchRequest& request, std::uint64_t heap_bytes);
+  void end(std::uint64_t accesses, bool failed);
+
+ private:
+  struct KernelHistory {
+    std::uint32_t launches = 0;
+    bool was_suspect = false;
+  };
+
+  /// Why the launch is not saved; empty if it is.
+  std::string save_memory(const Kernel& kernel);
+  [[nodiscard]] std::vector<const check::Region*> regions_to_save() const;
+  [[nodiscard]] std::string obstacle() const;
+  [[nodiscard]] bool has_room_for(std::uint64_t work) const;
+  void send_for_blocks();
+  void send_suspect(std::uint64_t accesses);
+
+  const model::SecondLooks wanted_;
+  Reporter& reporter_;
+  device::Device& device_;
+  const Code& code_;
+  MemoryCopies copies_;
+  LaunchWriter writer_;
+  std::map<model::Id, KernelHistory> kernels_;
+  std::uint64_t allowance_;  ///< see `MemoryCopies::cost`
+  std::uint32_t suspects_ = 0;
+  std::uint64_t suspects_work_ = 0;
+  bool lost_race_ = false;
+  bool lost_unwritten_read_ = false;
+  LaunchReport report_;  ///< of the launch under way
+};
+
+}  // namespace smemlab::runtime
