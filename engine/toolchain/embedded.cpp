@@ -10,6 +10,10 @@ constexpr std::string_view glue = R"(
 #include <cuda_runtime_api.h>
 #include <string.h>
 
+// Before any initialiser of the program's: if the GPU can't start, the simulator runs it instead.
+void smemlab_start(void);
+__attribute__((constructor(101))) static void start_first(void) { smemlab_start(); }
+
 void** __cudaRegisterFatBinary(void* code);
 void smemlab_device_name(char* name, size_t size);
 

@@ -90,7 +90,7 @@ TEST_P(WhyOnEngine, GivesTheLastOfManyLaunches) {
   }
   nlohmann::json repeated = ask("repeats", "out[9000]");
   EXPECT_EQ(repeated["value"], 1);
-  EXPECT_EQ(repeated["written"]["launch"], 6);
+  EXPECT_EQ(repeated["written"]["launch"], 7);  // the first to find its own result
   EXPECT_THAT(repeated["notes"].dump(), HasSubstr("Launch 9 repeated"));
 }
 

@@ -21,12 +21,14 @@ std::vector<std::vector<std::uint8_t>> data_of(const model::Trace& run) {
 }
 
 TEST(AsyncCopies, LandAtTheSameTimeWithAndWithoutProbes) {
-  for (const std::string name : {"commit-after-wait", "barrier-instead-of-wait"}) {
+  // A copy that is tied to an `mbarrier` lands when its thread says so, which is early enough here.
+  for (const auto& [name, passes] :
+       {std::pair("commit-after-wait", false), {"barrier-instead-of-wait", true}}) {
     model::Request request = copying(name);
     const model::Trace simulated = runner::run(request);
     request.settings.engine = model::Engine::probes_on_sim;
     const model::Trace probed = runner::run(request);
-    EXPECT_FALSE(probed.passed()) << name;
+    EXPECT_EQ(probed.passed(), passes) << name;
     EXPECT_EQ(data_of(probed), data_of(simulated)) << name;
   }
 }

@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "runner/output.h"
+#include "support/files.h"
 #include "tests/runner/requests.h"
 
 namespace smemlab {
@@ -93,6 +94,21 @@ TEST(Runner, NeverTimesTheSimulatorOrFallsBackFromAGpuThatWasAskedFor) {
   request.mode = model::Mode::traced;
   request.settings = {.engine = model::Engine::gpu, .device = 999};
   EXPECT_THROW(runner::run(request), Error);
+}
+
+// That is what lets `auto` go on with the simulator.
+TEST(Runner, RunsNoneOfAProgramWhoseEngineCannotStart) {
+  const TemporaryFolder folder;
+  const std::filesystem::path mark = folder.path() / "mark";
+  write_file(folder.path() / "early.cpp", "#include <cstdio>\nauto* file = std::fopen(\"" +
+                                              mark.string() + "\", \"w\");\nint main() {}\n");
+  model::Request request = test::simulate(folder.path() / "early.cpp");
+  request.settings = {.engine = model::Engine::gpu, .device = 999};
+  EXPECT_THROW(runner::run(request), Error);
+  EXPECT_FALSE(std::filesystem::exists(mark));
+  request.settings = {.engine = model::Engine::sim};
+  EXPECT_TRUE(runner::run(request).passed());
+  EXPECT_TRUE(std::filesystem::exists(mark));
 }
 
 TEST(Output, KeepsTheStartAndTheEndHoweverTheBytesArrive) {

@@ -6,6 +6,8 @@
 
 namespace smemlab::runtime {
 
+CUDA_API void smemlab_start() { session(); }
+
 // The code inside the program is not used: the runner names the PTX, which may be an edited one.
 CUDA_API void** __cudaRegisterFatBinary(void* /*code*/) {
   void** unit = nullptr;
