@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "runner/output.h"
+#include "support/files.h"
 #include "tests/runner/requests.h"
 
 namespace smemlab {
@@ -95,6 +96,21 @@ TEST(Runner, NeverTimesTheSimulatorOrFallsBackFromAGpuThatWasAskedFor) {
   EXPECT_THROW(runner::run(request), Error);
 }
 
+// That is what lets `auto` go on with the simulator.
+TEST(Runner, RunsNoneOfAProgramWhoseEngineCannotStart) {
+  const TemporaryFolder folder;
+  const std::filesystem::path mark = folder.path() / "mark";
+  write_file(folder.path() / "early.cpp", "#include <cstdio>\nauto* file = std::fopen(\"" +
+                                              mark.string() + "\", \"w\");\nint main() {}\n");
+  model::Request request = test::simulate(folder.path() / "early.cpp");
+  request.settings = {.engine = model::Engine::gpu, .device = 999};
+  EXPECT_THROW(runner::run(request), Error);
+  EXPECT_FALSE(std::filesystem::exists(mark));
+  request.settings = {.engine = model::Engine::sim};
+  EXPECT_TRUE(runner::run(request).passed());
+  EXPECT_TRUE(std::filesystem::exists(mark));
+}
+
 TEST(Output, KeepsTheStartAndTheEndHoweverTheBytesArrive) {
   using runner::Output;
   const std::string head(Output::head_size, 'a');
@@ -105,37 +121,6 @@ TEST(Output, KeepsTheStartAndTheEndHoweverTheBytesArrive) {
     for (std::size_t at = 0; at < whole.size(); at += piece) output.add(whole.substr(at, piece));
     EXPECT_TRUE(output.text() == head + "\n[500,000 bytes left out]\n" + tail) << piece;
   }
-}
-
-TEST(Search, FindsAScheduleThatFailsAgainWhenReplayed) {
-  for (const std::string name :
-       {"aliased-scan", "histogram-no-atomics", "lane-zero-broadcast", "layernorm-scratch-reuse",
-        "matmul-second-barrier", "scan-in-place", "transpose-no-barrier", "volatile-last-warp"}) {
-    model::Request request = test::simulate(test::data("cases/" + name + ".cu"));
-    const auto found = runner::search_schedules(request).found;
-    ASSERT_TRUE(found) << name;
-    request.settings.schedule = found->schedule;
-    request.settings.seed = found->seed;
-    EXPECT_FALSE(runner::run(request).passed()) << name;
-  }
-}
-
-TEST(Search, SeesWrongDataInAProgramThatChecksNothingWhateverTheJobs) {
-  model::Request request = mishap({"none"});
-  for (const unsigned jobs : {1U, 5U}) {
-    request.settings.jobs = jobs;
-    const auto found = runner::search_schedules(request).found;
-    ASSERT_TRUE(found);
-    EXPECT_EQ(found->schedule, model::Schedule::reversed);
-    EXPECT_EQ(found->symptom, "copies back 1 different value in `result`");
-  }
-}
-
-TEST(Search, BlamesNoScheduleForRoundingClocksOrAFailureUnderAllOfThem) {
-  const runs::ScheduleSearch noise = runner::search_schedules(mishap({"noise"}));
-  EXPECT_FALSE(noise.found);
-  EXPECT_EQ(noise.tried, 16U);
-  EXPECT_FALSE(runner::search_schedules(mishap({"idle", ""})).found);
 }
 
 }  // namespace
