@@ -25,11 +25,11 @@ if(SMEMLAB_GUI)
   add_subdirectory(gui)
 endif()
 smemlab_check_layers()
-if(SMEMLAB_GUI AND SMEMLAB_ENGINES)
+if(SMEMLAB_GUI AND SMEMLAB_ENGINES AND NOT SMEMLAB_SANITIZE)
   add_subdirectory(bench)
 endif()
 if(SMEMLAB_SANITIZE)
-  add_subdirectory(cli EXCLUDE_FROM_ALL) # the engine's tests don't need it
+  add_subdirectory(cli EXCLUDE_FROM_ALL) # the sanitized tests don't need it
 else()
   add_subdirectory(cli)
   include(cmake/install.cmake)

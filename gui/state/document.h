@@ -42,7 +42,8 @@ class Document {
   void approve() { approved_ = true; }
 
   void edit(std::string text);
-  void reset();
+  /// Back to the original. The edits stay on disk, beside the draft.
+void reset();
 
   /// How many other versions wait for the user's choice. They come from another window, or from the
   /// file itself if it was saved outside while there were edits.

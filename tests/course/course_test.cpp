@@ -9,6 +9,7 @@
 #include "replay/block_state.h"
 #include "replay/find.h"
 #include "runs/recorded_runs.h"
+#include "tests/common/lesson_ids.h"
 #include "tests/common/local_runs.h"
 #include "tests/course/pack.h"
 
@@ -63,12 +64,6 @@ void expect_same_contents(const model::Trace& simulated, const model::Trace& rec
         << "launch " << real.launch << ", block " << real.index;
   }
   EXPECT_EQ(compared > 0, !simulated.blocks.empty());
-}
-
-std::vector<std::string> built_in_ids() {
-  std::vector<std::string> ids;
-  for (const Lesson& lesson : load_catalogue().lessons) ids.push_back(lesson.id);
-  return ids;
 }
 
 const runs::RecordedRuns recordings;
@@ -127,11 +122,7 @@ TEST_P(BuiltInLesson, EveryStepFindsItsMomentOnTheRecording) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Course, BuiltInLesson, ValuesIn(built_in_ids()), [](const auto& lesson) {
-  std::string name = lesson.param;
-  std::ranges::replace(name, '-', '_');
-  return name;
-});
+INSTANTIATE_TEST_SUITE_P(Course, BuiltInLesson, ValuesIn(test::lesson_ids()), test::name_of_lesson);
 
 TEST(Course, StartsWithATourAndHasWholeLessons) {
   const Catalogue course = load_catalogue();

@@ -2,7 +2,8 @@
 #include <gmock/gmock.h>
 
 #include "course/catalogue.h"
-#include "course/show_scene.h"
+#include "presentation/direction.h"
+#include "presentation/figures.h"
 #include "replay/opened_block.h"
 #include "runs/recorded_runs.h"
 #include "scene/views.h"
@@ -73,11 +74,13 @@ void expect_legible(const scene::Scene& scene) {
 class StepPicture {
  public:
   StepPicture(const SceneSpec& spec, replay::Player& player, Point size)
-      : player_(player), view_(scene::view_named(spec.view).make()), size_(size) {
-    if (spec.view != "flow" && spec.view != "rounds" && spec.view != "traffic")
-      theme_ = scene::Theme(scene::ThemeKind::light, scene::text_size / scene::small_size);
-    if (player.size() == 1 || spec.view == "banks") size_.x *= 2;
-    if (player.size() == 2 && spec.view == "banks") size_.y /= 2;
+      : player_(player),
+        view_(presentation::make_plain_view(scene::view_named(spec.view))),
+        size_(size) {
+    const scene::ViewInfo& view = scene::view_named(spec.view);
+    theme_ = scene::Theme(scene::ThemeKind::light, presentation::enlargement_of(view));
+    if (player.size() == 1 || view.traits.is_wide) size_.x *= 2;
+    if (player.size() == 2 && view.traits.is_wide) size_.y /= 2;
   }
 
   [[nodiscard]] scene::Scene of_side(std::size_t side) const {
@@ -180,7 +183,7 @@ void expect_subject_in_sight(const SceneSpec& spec, const replay::Side& side,
 void expect_good_pictures(const SceneSpec& spec, replay::Player& player) {
   for (const Point size : sizes) {
     SCOPED_TRACE(size.x);
-    EXPECT_TRUE(show_scene(player, spec));
+    EXPECT_TRUE(presentation::direct(player, {.lesson = &lesson, .scene = spec}));
     const StepPicture picture(spec, player, size);
     if (spec.view == "flow" && player.size() == 2) expect_one_geometry(picture, player);
     expect_subject_in_sight(spec, player.side(0), picture.of_side(0));

@@ -156,6 +156,7 @@ TEST_F(SessionTest, TheExerciseIsCheckedAndItsSolutionComesAfterwards) {
   EXPECT_EQ(column(1).plan.name, "solution");
 
   attempt.reset();
+EXPECT_EQ(read_file(folder_.path() / "data/edits/kernels/my-lesson/exercise.cu.old-1"), kernel("solution.cu"));
   EXPECT_FALSE(column(0).plan.edited());
   EXPECT_FALSE(session_->progress_in("my-lesson").exercise_passed);
 }

@@ -57,10 +57,12 @@ std::size_t SourceGraph::read(const replay::Side& side, AccessId load) {
   const auto [known, is_new] = reads_.try_emplace({label, note, access.writer}, nodes_.size());
   if (!is_new) return known->second;
   nodes_.push_back({label, note, true, cell_of(access)});
-  if (access.writer != replay::no_access) {
-    const std::size_t writer = stored(side, access.writer);
-    nodes_[known->second].sources = {writer};
+  if (access.writer == replay::no_access) return known->second;
+  std::vector<std::size_t> writers{stored(side, access.writer)};
+  if (!access.writes()) {
+    for (const AccessId other : side.flow().sources(load)) writers.push_back(stored(side, other));
   }
+  nodes_[known->second].sources = std::move(writers);
   return known->second;
 }
 

@@ -11,8 +11,8 @@
 namespace smemlab::web {
 
 /// Where the values in the pictures of one block come from, for a page to follow without a trace.
-/// A store's sources are reads, and a read's is the store that it saw, if there is one. Each call
-/// takes a side that stands in that block.
+/// A store's sources are reads, and a read's are the stores that it saw, if there are any. Each
+/// call takes a side that stands in that block.
 class SourceGraph {
  public:
   struct Node {

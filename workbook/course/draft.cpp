@@ -69,6 +69,14 @@ void Draft::add_other_version(const std::string& text) const {
   set_aside(text);
 }
 
+void Draft::retire(const std::string& text) const {
+  const FolderLock lock(beside(".lock"));
+  for (int number = 1; const Text old = text_of(beside(".old-").concat(std::to_string(number))); ++number) {
+    if (old == text) return;
+  }
+  write_file(unused_name(path_, "old"), text);
+}
+
 void Draft::retire_other_versions() const {
   const FolderLock lock(beside(".lock"));
   for (const fs::path& file : other_versions()) fs::rename(file, unused_name(path_, "old"));

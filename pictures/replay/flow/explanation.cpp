@@ -216,7 +216,7 @@ std::string value_text(const Side& side, AccessId id) {
 std::string read_text(const Side& side, AccessId load) {
   const Flow::Access& access = side.flow()[load];
   if (access.kind != model::EventKind::atomic) return value_text(side, load);
-  return access.writer == no_access ? "?" : value_text(side, access.writer);
+  return format_bytes(side, load, side.flow().found(load, access.place));
 }
 
 std::string harm_text(const Side& side, AccessId harmful) {

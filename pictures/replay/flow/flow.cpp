@@ -26,6 +26,13 @@ std::span<const std::uint8_t> Flow::constant_at(const Place& place) const {
   return {};
 }
 
+std::span<const std::uint8_t> Flow::found(AccessId id, const Place& part) const {
+  const std::span left = value(id, part);
+  if (accesses_[id].kind != model::EventKind::atomic || left.empty()) return left;
+  // An atomic's record has what it found, and then what it left.
+  return {left.data() - block_.activity.events[accesses_[id].event].width, left.size()};
+}
+
 std::span<const std::uint8_t> Flow::value(AccessId id, const Place& part) const {
   const Access& access = accesses_[id];
   if (access.is_omission()) return {};

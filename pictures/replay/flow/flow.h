@@ -82,6 +82,8 @@ class Flow {
   [[nodiscard]] std::span<const std::uint8_t> value(AccessId id) const {
     return value(id, accesses_[id].place);
   }
+  /// What a load or an atomic found in some of its bytes.
+  [[nodiscard]] std::span<const std::uint8_t> found(AccessId id, const Place& part) const;
   /// Empty outside a `__constant__` variable that the block reads.
   [[nodiscard]] std::span<const std::uint8_t> constant_at(const Place& place) const;
   /// "tile[3][17]"

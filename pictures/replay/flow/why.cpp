@@ -46,10 +46,10 @@ class Tracer {
       for (const AccessId load : sources) {
         Origin& source = origin->sources.emplace_back(describe(*at, load));
         source.read = deed(*at, load);
+        source.value = read_text(*at, load);
         const auto [writer_side, writer] = writer_of(*at, load);
         if (writer == no_access) continue;
-        if (load == written)
-          source.value = value_text(*writer_side, writer);  // what an atomic found
+
         open.push_back({&source, writer_side, writer, depth + 1});
       }
     }
@@ -95,7 +95,8 @@ class Tracer {
       const Side& earlier = side_of(block);
       const AccessId store = earlier.flow().last_store(read.place, block.activity.end());
       if (store == no_access) continue;
-      if (std::ranges::equal(earlier.flow().value(store, read.place), side.flow().value(load)))
+      if (std::ranges::equal(earlier.flow().value(store, read.place),
+                             side.flow().found(load, read.place)))
         return {&earlier, store};
       break;
     }

@@ -150,11 +150,9 @@ void add_moving_value(Canvas& canvas, const replay::Side& side, AccessId load, B
   const Box box = from.moved(
       {(to.centre().x - from.centre().x) * eased, (to.centre().y - from.centre().y) * eased});
   const replay::Flow& flow = side.flow();
-  CellLook look{.type = flow.type_of(load), .value = flow.value(load), .subject = true};
+  CellLook look = look_of_value(side, load);
+  look.subject = true;
   look.cause = flow[load].cause != no_access;
-  if (look.type != model::no_id)
-    look.value = look.value.first(
-        std::min<std::size_t>(look.value.size(), side.program().types[look.type].size));
   add_cell(canvas, side.program(), box, look, {});
 }
 

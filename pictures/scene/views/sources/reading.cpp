@@ -8,8 +8,24 @@ namespace smemlab::scene {
 using replay::Flow;
 using replay::Harm;
 
+namespace {
+
+std::vector<std::uint8_t> copy_of(std::span<const std::uint8_t> bytes) {
+  return {bytes.begin(), bytes.end()};
+}
+
+}  // namespace
+
 bool is_input(const Flow::Access& access) {
   return access.place.space != model::Space::shared && access.kind == model::EventKind::load;
+}
+
+CellLook look_of_value(const replay::Side& side, AccessId id) {
+  CellLook look{.type = side.flow().type_of(id), .value = copy_of(side.flow().value(id))};
+  if (look.type != model::no_id)
+    look.value.resize(
+        std::min<std::size_t>(look.value.size(), side.program().types[look.type].size));
+  return look;
 }
 
 void Reading::update(const replay::Player& player, std::size_t side) {
@@ -24,7 +40,7 @@ void Reading::update(const replay::Player& player, std::size_t side) {
   const Flow& flow = side_->flow();
   subject_ = player.subject(side);
   looks_.clear();
-  outputs_.clear();
+
   lit_cells_.clear();
   lit_.clear();
   direct_.clear();
@@ -67,11 +83,8 @@ bool Reading::is_spoiled(AccessId store) const {
 }
 
 CellLook Reading::look_after(AccessId store) const {
-  const Flow& flow = side_->flow();
-  CellLook look{.type = flow.type_of(store), .value = flow.value(store), .access = store};
-  if (look.type != model::no_id)
-    look.value = look.value.first(
-        std::min<std::size_t>(look.value.size(), side_->program().types[look.type].size));
+  CellLook look = look_of_value(*side_, store);
+  look.access = store;
   look.subject = store == subject_;
   look.source = is_lit(store);
   look.spoiled = is_spoiled(store);
@@ -120,18 +133,18 @@ const CellLook& Reading::look_of(std::uint32_t area_index, std::int64_t index, b
     look.spoiled = replay::is_wrong(*side_, look.access, reference_) == true;
     look.unwritten = look.spoiled || look.subject;
   } else if (area.space == model::Space::constant) {
-    look.value = flow.constant_at(place);
+    look.value = copy_of(flow.constant_at(place));
     look.faint = look.access == no_access;
   } else if (shared) {
-    look.value = side_->state().bytes(cell.range);
+    look.value = copy_of(side_->state().bytes(cell.range));
     look.unwritten = !side_->state().written(cell.range) && !look.absent;
     look.named = overlaps(side_->highlighted, cell.range);
   } else if (as_input && load != no_access) {
-    look.value = flow.value(load, place);
+    look.value = copy_of(flow.found(load, place));
     look.faint = flow[load].event >= key_.position;
     look.unwritten = flow[load].harm.kind == Harm::Kind::unwritten;
   } else if (!as_input && store != no_access) {
-    look.value = outputs_.emplace_back(flow.contents(place, key_.position));
+    look.value = flow.contents(place, key_.position);
   }
   if (cell.padding) look.value = {};
   return look;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <map>
 #include <set>
 
@@ -16,11 +15,11 @@ using replay::no_access;
 /// Whether it is drawn among what the block read from outside its shared memory.
 bool is_input(const replay::Flow::Access& access);
 
-/// What one cell shows.
+/// What one cell shows. It outlives the frame, so it has its own copy of the value.
 struct CellLook {
   model::Id type = model::no_id;
-  std::span<const std::uint8_t> value;  ///< empty if there is none to show
-  AccessId access = no_access;          ///< that a click asks about
+  std::vector<std::uint8_t> value;  ///< empty if there is none to show
+  AccessId access = no_access;      ///< that a click asks about
   bool unwritten = false;
   bool absent = false;         ///< padding, or outside its array
   bool faint = false;          ///< not read yet, or left as it was
@@ -31,6 +30,9 @@ struct CellLook {
   bool spoiled = false;  ///< wrong, where that is known
   bool named = false;    ///< by a lesson's step
 };
+
+/// The type and the value of an access's first cell.
+CellLook look_of_value(const replay::Side& side, AccessId id);
 
 /// One side at one moment, with the access whose sources it shows.
 class Reading {
@@ -82,7 +84,7 @@ class Reading {
   std::vector<bool> lit_;
   std::set<AccessId> direct_;  ///< the subject's own sources
   std::map<std::tuple<std::uint32_t, std::int64_t, bool>, CellLook> looks_;
-  std::deque<std::vector<std::uint8_t>> outputs_;  ///< the values of those in global memory
+
   std::map<std::pair<std::uint32_t, bool>, std::vector<std::int64_t>> lit_cells_;
 };
 
