@@ -21,7 +21,7 @@ using replay::Side;
 using Mark = LegendEntry::Mark;
 
 // At scale 1.
-constexpr float least_ruler_lane = 7;
+constexpr float least_ruler_lane = 16;
 constexpr float most_ruler_lane = 72;
 
 /// What is said above a row's bar.

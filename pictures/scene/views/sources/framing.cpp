@@ -58,6 +58,9 @@ std::string SheetGrid::extent_text(const model::Program& program, Spot start) co
   if (!first) return "nothing";
   Spot end{start.row + sheet.rows - 1, start.column};
   while (!cell_at(end)) --end.row;
+  // Only the last row can be short.
+  Spot right{start.row, start.column + sheet.columns - 1};
+  while (!cell_at(right)) --right.column;
   for (end.column += sheet.columns - 1; !cell_at(end);) --end.column;
   const std::int64_t last = cell_at(end).value_or(*first);
   const bool whole = start == Spot{} && !cell_at({sheet.rows, 0}) &&
@@ -76,7 +79,7 @@ std::string SheetGrid::extent_text(const model::Program& program, Spot start) co
     return fmt::format("{}\u2013{}", (*first + before) / fields, (last + before) / fields);
   const std::int64_t top = (*first / area.width) + (before / area.width);
   return fmt::format("[{}\u2013{}][{}\u2013{}]", top, top + end.row - start.row,
-                     *first % area.width / fields, last % area.width / fields);
+                     *first % area.width / fields, (origin.column + right.column) / fields);
 }
 
 bool shows(const Sheet& sheet, Spot start, Spot spot) {
