@@ -6,6 +6,7 @@
 #include <set>
 
 #include "presentation/run_choice.h"
+#include "replay/player.h"
 #include "scene/scene.h"
 #include "tests/truth/plain_replay.h"
 

@@ -17,6 +17,9 @@ course::SceneSpec rule_scene(const course::Lesson& lesson) {
   const auto summary = std::ranges::find_if(
       lesson.steps, [](const course::Step& step) { return step.scene.summary; });
   if (summary == lesson.steps.end()) return scene;
+  // Only those stages are sure to be recorded with the step's values.
+  if (summary->scene.left == scene.left && summary->scene.right == scene.right)
+    scene.values = summary->scene.values;
   scene.view = summary->scene.view;
   scene.colouring = summary->scene.colouring;
   scene.moment = summary->scene.moment;

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "model/activity.h"
 #include "replay/region.h"
 
 namespace smemlab::replay {

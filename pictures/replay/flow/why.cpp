@@ -134,13 +134,34 @@ Why without_store(const model::Program& program, const model::ElementFate& fate)
   return answer;
 }
 
+Place place_of(const model::Element& element) {
+  return {element.space, static_cast<std::int64_t>(element.address), element.size};
+}
+
 /// The store among a block's accesses; `no_access` if the block was not followed that far.
-AccessId access_of(const Side& side, const model::ElementStore& store) {
-  const auto accesses = side.flow().accesses();
-  const auto found = std::ranges::find_if(accesses, [&](const Flow::Access& each) {
-    return each.writes() && each.event + 1 == store.moment.position && each.thread == store.thread;
-  });
-  return found == accesses.end() ? no_access : static_cast<AccessId>(found - accesses.begin());
+AccessId access_of(const Side& side, const model::ElementFate& fate) {
+  for (const AccessId id : side.flow().touching(place_of(fate.element))) {
+    const Flow::Access& each = side.flow()[id];
+    if (each.writes() && each.event + 1 == fate.store.moment.position &&
+        each.thread == fate.store.thread)
+      return id;
+  }
+  return no_access;
+}
+
+/// Where a kept block stopped short of an element because of what it read, says so as its picture
+/// does.
+void explain_omission(Tracer& tracer, const model::Trace& trace, const model::Element& element,
+                      const Side* reference, Why& answer) {
+  for (const model::Block& block : std::views::reverse(trace.blocks)) {
+    const Side& side = tracer.side_of(block);
+    for (const AccessId id : side.flow().touching(place_of(element))) {
+      if (!side.flow()[id].is_omission() || side.flow().sources(id).empty()) continue;
+      answer.sentence = explain(side, id, reference);
+      answer.origin.sources = tracer.trace(side, id).sources;
+      return;
+    }
+  }
 }
 
 Why with_store(Tracer& tracer, const model::Trace& trace, const model::ElementFate& fate,
@@ -156,16 +177,11 @@ Why with_store(Tracer& tracer, const model::Trace& trace, const model::ElementFa
   const bool is_long = fate.block_accesses > model::Replay::most_accesses;
   const model::Block* block = trace.block(store.moment.launch, store.moment.block);
   const Side* side = block == nullptr || is_long ? nullptr : &tracer.side_of(*block);
-  const AccessId access = side == nullptr ? no_access : access_of(*side, store);
+  const AccessId access = side == nullptr ? no_access : access_of(*side, fate);
   if (access != no_access) {
     answer.origin = tracer.trace(*side, access);
-    // A wide store is known by its first cell, and in a race another may have stayed.
-    if (answer.origin.element == fate.element.name && answer.origin.value == value) {
-      answer.sentence = explain(*side, access, reference);
-    } else if (answer.origin.element != fate.element.name &&
-               side->flow()[access].place.size > fate.element.size) {
-      answer.notes.emplace_back("The sources are those of the whole store, which is wider.");
-    }
+    // In a race, another store may have stayed.
+    if (answer.origin.value == value) answer.sentence = explain(*side, access, reference);
   }
   answer.origin.element = fate.element.name;
   answer.origin.value = value;
@@ -206,6 +222,9 @@ std::optional<Why> why(const std::shared_ptr<const model::Trace>& trace, std::st
   Why answer = fate.writer == model::ElementFate::Writer::thread
                    ? with_store(tracer, *trace, fate, other ? &*other : nullptr)
                    : without_store(trace->program, fate);
+  if (fate.writer == model::ElementFate::Writer::nothing ||
+      fate.writer == model::ElementFate::Writer::host)
+    explain_omission(tracer, *trace, fate.element, other ? &*other : nullptr, answer);
   if (fate.element.row_length != 0) {
     answer.notes.push_back(fmt::format("{} is {}, since the kernel stores in rows of {}.", element,
                                        fate.element.name, with_commas(fate.element.row_length)));
