@@ -70,7 +70,7 @@ std::optional<std::string> misnamed(const model::Program& program, const model::
   };
   for (const model::Buffer& buffer : launch.buffers) {
     if (!starts_with(buffer.name) || buffer.type == model::no_id) continue;
-    const std::string what = describe(buffer.name, buffer.type, buffer.size);
+    std::string what = describe(buffer.name, buffer.type, buffer.size);
     if (!needs_row_length(program, launch, element)) return what;
     return what +
            ", and the kernel's stores show no rows that hold it: give one subscript, the "

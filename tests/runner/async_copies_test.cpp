@@ -14,6 +14,7 @@ model::Request copying(const std::string& name) {
 /// What the host got, and what the first block's shared memory held after each barrier.
 std::vector<std::vector<std::uint8_t>> data_of(const model::Trace& run) {
   std::vector<std::vector<std::uint8_t>> all;
+  all.reserve(run.readbacks.size());
   for (const model::Readback& copy : run.readbacks) all.push_back(copy.bytes);
   for (const model::Snapshot& snapshot : run.blocks.at(0).activity.snapshots)
     all.push_back(snapshot.bytes);

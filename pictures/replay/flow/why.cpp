@@ -124,6 +124,8 @@ Why without_store(const model::Program& program, const model::ElementFate& fate)
     answer.sentence = is + ": it was written before it could be followed under this name.";
   } else if (fate.element.space == model::Space::shared) {
     answer.sentence = name + " was never written: no thread of any block stores to it.";
+  } else if (!fate.is_final) {
+    answer.sentence = name + " was still unwritten after the last launch that calls it so.";
   } else {
     answer.sentence = name + " was never written: no kernel and no copy stores to it.";
     if (!fate.value.empty()) answer.sentence += fmt::format(" It holds {} by chance.", value);
