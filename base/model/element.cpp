@@ -210,17 +210,19 @@ void follow_stores(const Program& program, const Element& element, const Activit
       const std::uint64_t first = std::max(address, element.address);
       const std::uint64_t end = std::min(address + event.width, element.address + element.size);
       if (first >= end || address % event.width != 0) return;  // a misaligned store is dropped
-      std::vector<std::uint8_t> value = last ? std::move(last->value) : std::vector<std::uint8_t>();
-      if (end - first == element.size) value.resize(element.size);
-      if (access.value.empty()) value.clear();
-      if (!value.empty()) {
-        std::ranges::copy(access.value.last(event.width).subspan(first - address, end - first),
-                          &value[first - element.address]);
+      ElementStore store{
+          {.position = position}, access.thread, program.locate(event.site, event.path)};
+      if (last) store.pieces = std::move(last->pieces);
+      store.pieces.resize(element.size);
+      for (std::uint64_t at = first; at < end; ++at) {
+        store.pieces[at - element.address] =
+            access.value.empty() ? std::nullopt
+                                 : std::optional(access.value.last(event.width)[at - address]);
       }
-      last = {{.position = position},
-              access.thread,
-              program.locate(event.site, event.path),
-              std::move(value)};
+      if (std::ranges::count(store.pieces, std::optional<std::uint8_t>()) == 0) {
+        for (const auto& byte : store.pieces) store.value.push_back(*byte);
+      }
+      last = std::move(store);
     });
   }
 }

@@ -39,6 +39,9 @@ struct ElementStore {
   std::uint32_t thread = 0;
   Location location;
   std::vector<std::uint8_t> value;  ///< of the whole element afterwards; empty if not known
+  /// The bytes that this store and those before it have given, which may each give only a few. Not
+  /// stored.
+  std::vector<std::optional<std::uint8_t>> pieces;
 };
 
 /// Brings `last` up to date with a run of a block's events. Leaves the launch and the block in its

@@ -18,6 +18,8 @@ std::vector<Conditional> conditionals_among(const Tokens& tokens) {
   std::vector<Conditional> closed;
   const std::span all = tokens.all();
   for (std::size_t at = 0; at < all.size(); ++at) {
+    if (!all[at].in_directive && all[at].kind != Token::Kind::directive && !open.empty())
+      open.back().has_code = true;
     if (all[at].kind != Token::Kind::directive) continue;
     const std::span words = tokens.directive_at(at);
     if (words.empty()) continue;
@@ -30,6 +32,7 @@ std::vector<Conditional> conditionals_among(const Tokens& tokens) {
     const bool is_guard = open.back().directives.size() == 2 && all[1].text == "ifndef" &&
                           open.back().directives[0] == all.front().line &&
                           all[at].line == all.back().line;
+    if (open.size() > 1) open[open.size() - 2].has_code |= open.back().has_code;
     if (!is_guard) closed.push_back(std::move(open.back()));
     open.pop_back();
   }
@@ -86,7 +89,7 @@ std::vector<std::uint32_t> compiled_out_lines(std::string_view text,
   const Tokens tokens(text);
   const std::vector<LineRange> bodies = device_function_bodies(tokens.all());
   std::vector<std::uint32_t> left_out;
-  for (const auto& [directives] : conditionals_among(tokens)) {
+  for (const auto& [directives, has_any_code] : conditionals_among(tokens)) {
     const auto body = std::ranges::lower_bound(bodies, directives.back(), {}, &LineRange::last);
     if (body == bodies.end() || body->first > directives.front() || !has_code(*body)) continue;
     for (std::size_t at = 1; at < directives.size(); ++at) {

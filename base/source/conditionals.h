@@ -12,6 +12,8 @@ struct Conditional {
   std::vector<std::uint32_t>
       directives;  ///< the lines of its `#if`, each `#else`, and its `#endif`
 
+  bool has_code = false;  ///< beside directives
+
   [[nodiscard]] bool spans(std::uint32_t line) const {
     return directives.front() <= line && line <= directives.back();
   }

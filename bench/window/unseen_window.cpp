@@ -30,7 +30,7 @@ UnseenWindow::UnseenWindow()
 
 void UnseenWindow::open_lesson(const std::string& id) {
   session_.open_lesson(id);
-  session_.visit->go_to(session_.presentation::rule_slide(visit->lesson()));
+  session_.visit->go_to(presentation::rule_slide(session_.visit->lesson()));
   settle();
 }
 

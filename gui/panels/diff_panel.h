@@ -14,7 +14,7 @@ class DiffPanel {
   /// The least that shows every line that matters. Zero if there is none.
   [[nodiscard]] float least_height(const Frame& frame, float width);
 
-  /// The least at which none of those lines is broken.
+  /// The least at which no line is broken.
   [[nodiscard]] float unbroken_width(const Frame& frame);
 
   /// Takes no more than `height`, and scrolls if the lines that matter need more.

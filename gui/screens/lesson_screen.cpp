@@ -147,7 +147,7 @@ void draw_text_card(Frame& frame, DiffPanel& diff) {
   ImGui::PopStyleVar();
 }
 
-/// Beside a single picture, the card grows until no line of its code that matters is broken.
+/// Beside a single picture, the card grows until no line of its code is broken.
 float text_card_width(const Frame& frame, DiffPanel& diff, float whole) {
   const float least = whole * 0.345F;
   if (frame.session.comparison.columns().size() > 1) return std::round(least);

@@ -79,10 +79,11 @@ TEST_P(BuiltInLessonOnAPage, ShowsNothingFalse) {
   test::Referee referee(paint_afresh);
   for (const json& state : json::parse(read_file(folder.path() / "seen.json")))
     judge_state(referee, lesson, state);
-  EXPECT_GT(referee.cells_checked, 0);
-  EXPECT_THAT(replace_all(page, "In the window, Explore", ""),
-              testing::Not(testing::HasSubstr("Explore")))
-      << "a page has no Explore";
+  EXPECT_GT(referee.numbers_checked, 0);
+  for (const std::string_view paragraph : split_lines(page)) {
+    if (paragraph.find("Explore") == std::string_view::npos) continue;
+    EXPECT_THAT(paragraph, testing::HasSubstr("In the window")) << "a page has no Explore";
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Truth, BuiltInLessonOnAPage, testing::ValuesIn(test::lesson_ids()),

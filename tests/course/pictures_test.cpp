@@ -183,7 +183,7 @@ void expect_subject_in_sight(const SceneSpec& spec, const replay::Side& side,
 void expect_good_pictures(const SceneSpec& spec, replay::Player& player) {
   for (const Point size : sizes) {
     SCOPED_TRACE(size.x);
-    EXPECT_TRUE(presentation::direct(player, {.lesson = &lesson, .scene = spec}));
+    EXPECT_TRUE(presentation::direct(player, {.scene = spec}));
     const StepPicture picture(spec, player, size);
     if (spec.view == "flow" && player.size() == 2) expect_one_geometry(picture, player);
     expect_subject_in_sight(spec, player.side(0), picture.of_side(0));

@@ -114,7 +114,7 @@ class RandomWalk : public WindowTest, public testing::WithParamInterface<std::st
           player().side(*side).point().lane != replay::Point::all_lanes)
         continue;
       if (const model::Block* block = test::block_named(*column(at).trace, sides[at].origin))
-        test::expect_true_cells({column(at).trace, *block}, sides[at]);
+        test::expect_true_cells({column(at).trace, *block}, sides[at], player().colouring);
     }
   }
 };

@@ -192,7 +192,10 @@ TEST_P(BuiltInLessonInTheWindow, ShowsNothingFalse) {
     walk.study();
     SCOPED_TRACE("presenting");
     walk.present();
-    EXPECT_GT(walk.referee.cells_checked, 0);
+    EXPECT_GT(walk.referee.numbers_checked, 0);
+    if (GetParam() == "tour") {
+      EXPECT_GT(walk.referee.sources_checked, 0);
+    }
   }
 }
 

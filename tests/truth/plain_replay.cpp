@@ -22,7 +22,7 @@ PlainReplay::PlainReplay(const std::shared_ptr<const model::Trace>& trace,
       const replay::Cell cell = area.region.cell(index);
       const std::string name = area.name_of(trace->program, area.place_of(cell));
       if (cell.padding) continue;
-      elements_[name] = {area.place_of(cell), cell.type};
+      elements_[name] = {area.place_of(cell), cell.type, cell.outside};
       for (const std::string& alias : area.region.aliases)
         elements_.try_emplace(alias + name.substr(area.region.name.size()), elements_[name]);
     }
@@ -49,7 +49,9 @@ PlainReplay::PlainReplay(const std::shared_ptr<const model::Trace>& trace,
 void PlainReplay::take_access(const model::Event& event, model::Position position,
                               const model::Access& access) {
   const Space space = event.semantics.space;
-  const std::int64_t offset = access.address.offset();
+  const std::int64_t offset = space == Space::global
+                                  ? static_cast<std::int64_t>(access.address.global())
+                                  : access.address.offset();
   if (access.value.empty() ||
       (space == Space::shared &&
        !model::takes_place(offset, event.width, side_.launch()->shared_bytes)))
@@ -60,7 +62,8 @@ void PlainReplay::take_access(const model::Event& event, model::Position positio
         !changes_.contains(place))
       first_read_.try_emplace(place, access.value[byte]);
     if (event.kind != model::EventKind::load)
-      changes_[place].push_back({position, access.value.last(event.width)[byte], true});
+      changes_[place].push_back({position, access.value.last(event.width)[byte], access.thread});
+    if (event.reads()) shared_reads_[place.second].push_back(position);
   }
 }
 
@@ -98,7 +101,7 @@ PlainReplay::Bytes PlainReplay::as_found(const replay::Place& place) const {
 bool PlainReplay::spells(const Element& element, const Bytes& bytes,
                          const std::string& text) const {
   constexpr std::size_t widest = 24;
-  for (std::size_t width = text.size(); width <= widest && !bytes.empty(); ++width) {
+  for (std::size_t width = 1; width <= widest && !bytes.empty(); ++width) {
     if (scene::compact_value(side_.program(), element.type, bytes, width) == text) return true;
   }
   return false;
@@ -117,9 +120,32 @@ bool PlainReplay::was_given(const Element& element, model::Position position,
   auto text = texts.begin();
   for (const Change& change : changes->second) {
     if (text == texts.end() || change.position > position) break;
-    if (change.is_store && spells(element, at(element.place, change.position), *text)) ++text;
+    if (change.thread && spells(element, at(element.place, change.position), *text)) ++text;
   }
   return text == texts.end();
+}
+
+std::int64_t PlainReplay::count(const Element& element, model::Position position,
+                                replay::Colouring colouring) const {
+  if (colouring == replay::Colouring::bank) return element.place.offset / 4 % 32;
+  std::int64_t most = 0;
+  Change latest;
+  for (std::int64_t byte = element.place.offset; byte < element.place.offset + element.place.size;
+       ++byte) {
+    std::int64_t times = 0;
+    if (colouring == replay::Colouring::reads) {
+      if (const auto reads = shared_reads_.find(byte); reads != shared_reads_.end())
+        times = std::ranges::upper_bound(reads->second, position) - reads->second.begin();
+    } else {
+      for (const Change& change : changes_.at({Space::shared, byte})) {
+        if (!change.thread || change.position > position) continue;
+        ++times;
+        if (change.position >= latest.position) latest = change;
+      }
+    }
+    most = std::max(most, times);
+  }
+  return colouring == replay::Colouring::writer ? latest.thread.value_or(0) : most;
 }
 
 std::string PlainReplay::describe(const Element& element, model::Position position) const {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "replay/flow/area.h"
+#include "replay/names.h"
 #include "replay/side.h"
 
 namespace smemlab::test {
@@ -17,6 +18,7 @@ class PlainReplay {
   struct Element {
     replay::Place place;
     model::Id type = model::no_id;
+    bool outside = false;  ///< of its array
   };
 
   PlainReplay(const std::shared_ptr<const model::Trace>& trace, const model::Block& block);
@@ -33,6 +35,10 @@ class PlainReplay {
   [[nodiscard]] bool was_given(const Element& element, model::Position position,
                                const std::vector<std::string>& texts) const;
 
+  /// What a colouring that counts writes in an element's cell.
+  [[nodiscard]] std::int64_t count(const Element& element, model::Position position,
+                                   replay::Colouring colouring) const;
+
   /// For a failure's message.
   [[nodiscard]] std::string describe(const Element& element, model::Position position) const;
 
@@ -42,7 +48,7 @@ class PlainReplay {
   struct Change {
     model::Position position = 0;
     std::uint8_t value = 0;
-    bool is_store = false;  ///< else a snapshot
+    std::optional<std::uint32_t> thread;  ///< that stored it; nothing for a snapshot
   };
 
   void take_access(const model::Event& event, model::Position position,
@@ -56,6 +62,7 @@ class PlainReplay {
   std::map<std::string, Element> elements_;
   std::map<Byte, std::vector<Change>> changes_;
   std::map<Byte, std::uint8_t> first_read_;
+  std::map<std::int64_t, std::vector<model::Position>> shared_reads_;  ///< by byte
 };
 
 }  // namespace smemlab::test

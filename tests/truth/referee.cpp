@@ -10,6 +10,7 @@
 #include "replay/flow/why.h"
 #include "replay/opened_block.h"
 #include "scene/views.h"
+#include "scene/wording.h"
 #include "source/lexer.h"
 #include "support/text.h"
 #include "tests/common/local_runs.h"
@@ -118,7 +119,7 @@ SeenPicture read_picture(const scene::Scene& scene) {
     SeenText& seen = picture.texts.emplace_back(SeenText{text.text, text.note});
     const scene::Point centre = text.box.centre();
     for (const scene::Target& target : std::views::reverse(scene.targets)) {
-      if (!target.tip || !target.box.contains(centre)) continue;
+      if (!target.tip || target.name == "sentence" || !target.box.contains(centre)) continue;
       if (seen.tip.empty()) seen.tip = target.tip(centre);
       seen.outlined = std::ranges::any_of(marks.thick_outlines, [&](const Box& outline) {
         return outline.contains(centre) && outline.width() <= target.box.width();
@@ -142,31 +143,47 @@ const model::Block* block_named(const model::Trace& trace, const std::string& or
   return nullptr;
 }
 
-std::size_t expect_true_cells(const PlainReplay& replay, const SeenSide& side) {
+std::size_t expect_true_cells(const PlainReplay& replay, const SeenSide& side,
+                              replay::Colouring colouring) {
   std::size_t count = 0;
+  std::vector<std::string> falsehoods;
   for (const SeenPicture& picture : side.pictures) {
     if (!has_cells(picture.view)) continue;
     std::map<std::string, std::vector<std::string>> drawn;
     for (const SeenText& seen : picture.texts) {
-      if (!seen.element().empty()) drawn[seen.element()].push_back(seen.text);
+      // A cell that has no room, or no writer, shows no number.
+      if (seen.element().empty() || seen.text == "\u2026" || seen.text == "-") continue;
+      // A round that leaves a cell alone repeats its value.
+      std::vector<std::string>& texts = drawn[seen.element()];
+      if (texts.empty() || texts.back() != seen.text) texts.push_back(seen.text);
     }
+    const bool counts = scene::view_named(picture.view).traits.selects_cells &&
+                        colouring != replay::Colouring::value &&
+                        colouring != replay::Colouring::difference;
     for (const auto& [name, texts] : drawn) {
       const PlainReplay::Element* element = replay.element(name);
       if (element == nullptr) {
-        ADD_FAILURE() << "the block has no " << name;
+        falsehoods.push_back("the block has no " + name);
       } else if (scene::view_named(picture.view).traits.draws_each_store) {
-        EXPECT_TRUE(replay.was_given(*element, side.position, texts))
-            << name << " is drawn as " << testing::PrintToString(texts);
+        if (!replay.was_given(*element, side.position, texts))
+          falsehoods.push_back(name + " is drawn as " + testing::PrintToString(texts));
+      } else if (counts && !element->outside) {
+        const std::int64_t number = replay.count(*element, side.position, colouring);
+        if (texts !=
+            std::vector{scene::compact_number(static_cast<double>(number), texts[0].size())})
+          falsehoods.push_back(
+              fmt::format("{} counts {} and is drawn as {}", name, number, texts[0]));
       } else {
         for (const std::string& text : texts) {
-          EXPECT_TRUE(replay.holds(*element, side.position, text))
-              << name << " is drawn as " << text << " and holds "
-              << replay.describe(*element, side.position);
+          if (replay.holds(*element, side.position, text)) continue;
+          falsehoods.push_back(fmt::format("{} is drawn as {} and holds {}", name, text,
+                                           replay.describe(*element, side.position)));
         }
       }
       count += texts.size();
     }
   }
+  EXPECT_THAT(falsehoods, testing::IsEmpty());
   return count;
 }
 
@@ -238,7 +255,7 @@ void Referee::judge(const Slide& slide, const std::vector<SeenSide>& sides) {
     const model::Block* block = block_named(*traces[column], seen.origin);
     if (block == nullptr || scene::view_named(slide.scene.view).traits.of_whole_run) continue;
     EXPECT_EQ(block, fresh.side(side).block()) << "the step is about another block";
-    cells_checked += expect_true_cells(replay_of(traces[column], *block), seen);
+    numbers_checked += expect_true_cells(replay_of(traces[column], *block), seen, fresh.colouring);
     if (const model::Moment moment{block->launch, block->index, seen.position};
         moment != fresh.side(side).moment())
       fresh.seek(side, moment);
@@ -249,6 +266,7 @@ void Referee::judge(const Slide& slide, const std::vector<SeenSide>& sides) {
   for (std::size_t side = 0; side < columns.size(); ++side) {
     for (const SeenPicture& picture : sides[columns[side]].pictures) {
       if (has_cells(picture.view)) continue;
+      numbers_checked += figures_in(picture).size();
       EXPECT_EQ(figures_in(picture), figures_in(read_picture(painter_(picture, fresh, side))))
           << picture.view;
     }
@@ -258,6 +276,8 @@ void Referee::judge(const Slide& slide, const std::vector<SeenSide>& sides) {
 void Referee::judge_sources(const Slide& slide, const std::vector<SeenSide>& sides,
                             const SeenSources& seen) {
   SCOPED_TRACE("the sources of " + seen.element);
+  // A click on a cell that is marked as a fault is about that access, and not about the value.
+  if (seen.sentence.starts_with("Thread ")) return;
   const std::vector<SharedTrace> traces = runs_named(slide, sides);
   const model::Block* block = block_named(*traces[0], sides[0].origin);
   // `why` speaks of the last launch that wrote an element.
@@ -269,6 +289,10 @@ void Referee::judge_sources(const Slide& slide, const std::vector<SeenSide>& sid
   const auto why = replay::why(until_then, seen.element, traces.size() > 1 ? traces[1] : nullptr);
   if (!why || !why->origin.written || why->origin.written->moment.block != block->index ||
       why->origin.written->moment.launch != block->launch)
+    return;
+  // Of a shared array, the rounds show earlier stores than the one that `why` speaks of.
+  if (why->origin.space == model::Space::shared &&
+      scene::view_named(slide.scene.view).traits.draws_each_store)
     return;
 
   ++sources_checked;
@@ -289,6 +313,7 @@ void Referee::judge_sources(const Slide& slide, const std::vector<SeenSide>& sid
     return element != nullptr ? element->place : replay::Place();
   };
   for (const std::string& name : seen.outlined) {
+    if (why->sentence.find("read " + name) != std::string::npos) continue;  // it gave an address
     EXPECT_TRUE(std::ranges::any_of(behind,
                                     [&](const std::string& source) {
                                       return source == name ||

@@ -55,7 +55,8 @@ SeenPicture read_picture(const scene::Scene& scene);
 const model::Block* block_named(const model::Trace& trace, const std::string& origin);
 
 /// Fails the test for each cell whose number is not the replay's. Gives how many there were in all.
-std::size_t expect_true_cells(const PlainReplay& replay, const SeenSide& side);
+std::size_t expect_true_cells(const PlainReplay& replay, const SeenSide& side,
+                              replay::Colouring colouring);
 
 /// Makes runs of its own, and fails the test where what was seen differs from them.
 class Referee {
@@ -78,7 +79,7 @@ class Referee {
   void judge_names(const Slide& slide, const std::vector<SeenSide>& sides,
                    const std::vector<std::string>& code);
 
-  std::size_t cells_checked = 0;
+  std::size_t numbers_checked = 0;
   std::size_t sources_checked = 0;
 
  private:

@@ -68,7 +68,7 @@ scene::Point size_of(Room room, const scene::ViewInfo& view) {
   constexpr float whole = 780;
   if (room == Room::half)
     return view.traits.is_wide ? scene::Point{whole, 215} : scene::Point{374, height};
-  return {room == Room::whole ? whole : 670, height};
+  return {room == Room::whole ? whole : 636, height};
 }
 
 /// A page can't scroll within a picture, so one that overflows is made larger.

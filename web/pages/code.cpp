@@ -14,7 +14,7 @@ using source::ExcerptRow;
 
 // The characters that the style sheet's cards hold on a screen 1,280 pixels wide.
 constexpr std::size_t card_columns = 46;
-constexpr std::size_t wide_card_columns = 60;
+constexpr std::size_t wide_card_columns = 64;
 
 /// A piece's class is the number of its `source::Syntax`.
 std::string coloured(const ExcerptRow& row) {
@@ -64,7 +64,7 @@ bool needs_wide_card(const presentation::Code& code) {
 }
 
 std::string excerpt(const presentation::Code& code, bool on_wide_card, std::size_t rows) {
-  if (code.empty() || (rows <= 1 && presentation::columns_wanted(code) == 0)) return {};
+  if (code.empty()) return {};
   return code_markup(
       presentation::rows_of(code, on_wide_card ? wide_card_columns : card_columns, rows),
       on_wide_card ? "excerpt wide" : "excerpt");

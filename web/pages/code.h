@@ -10,7 +10,7 @@ namespace smemlab::web {
 /// The whole file.
 std::string listing(const source::Version& file);
 
-/// Whether a line that matters would be broken on a card of the usual width.
+/// Whether a line would be broken on a card of the usual width.
 bool needs_wide_card(const presentation::Code& code);
 
 /// The lines that matter, and up to `rows` with those around them. Empty if there is no code.

@@ -102,8 +102,9 @@ std::vector<ExcerptRow> rows_of(const Code& code, std::size_t columns, std::size
 
 std::size_t columns_wanted(const Code& code) {
   constexpr std::size_t any_line = 1000;
+  constexpr std::size_t usual_rows = 16;
   std::size_t widest = 0;
-  for (const ExcerptRow& row : rows_of(code, any_line, 0))
+  for (const ExcerptRow& row : rows_of(code, any_line, usual_rows))
     widest = std::max(widest, row.text.size());
   return widest;
 }

@@ -36,7 +36,7 @@ source::Version version_of(const model::Program& program, model::Id file);
 /// In rows of `columns` characters, not counting their numbers. See `source::excerpt`.
 std::vector<source::ExcerptRow> rows_of(const Code& code, std::size_t columns, std::size_t rows);
 
-/// The characters in a row that would leave the lines that matter unbroken.
+/// The characters in a row that would leave the lines that matter, and those around them, unbroken.
 std::size_t columns_wanted(const Code& code);
 
 /// Of the highest number that a line may have.

@@ -68,6 +68,14 @@ class Selection {
     }
   }
 
+  /// Whether a line is in a conditional that has nothing but directives, such as a macro's default,
+  /// which a run may well have overridden.
+  [[nodiscard]] bool only_sets_up(std::size_t at) const {
+    return std::ranges::any_of(conditionals_.at(version_of(at)), [&](const Conditional& each) {
+      return each.spans(lines_[at].line) && !each.has_code;
+    });
+  }
+
   [[nodiscard]] std::vector<ExcerptRow> rows_of(const Chosen& chosen) const {
     std::size_t margin = SIZE_MAX;
     for (const std::size_t at : chosen) {
@@ -135,7 +143,7 @@ std::vector<ExcerptRow> excerpt(const Version& before, const Version& after, std
     grew = false;
     for (const std::size_t edge : Selection::Chosen(chosen)) {
       for (const std::size_t at : {edge - 1, edge + 1}) {
-        if (at >= lines.size() || chosen.contains(at)) continue;
+        if (at >= lines.size() || chosen.contains(at) || selection.only_sets_up(at)) continue;
         Selection::Chosen more = chosen;
         selection.choose(more, at);
         std::vector<ExcerptRow> longer = selection.rows_of(more);

@@ -20,7 +20,10 @@ std::optional<model::Element> element_in(
   const Side& side = side_of(block);
   const AccessId access = access_to(side, name, block.activity.end());
   if (access == no_access || side.flow().type_of(access) == model::no_id) return std::nullopt;
-  const Place& place = side.flow()[access].place;
+  // The access may be of a part of its cell, as in a struct's copy.
+  const Area& area = side.flow().areas()[side.flow()[access].area];
+  const Place place =
+      area.place_of(area.region.cell(area.cell_at(side.flow()[access].place).value()));
   const model::Id type = side.flow().type_of(access);
   return model::Element{side.flow().name_of(access), place.space,
                         static_cast<std::uint64_t>(place.offset), type,

@@ -105,8 +105,8 @@ void add_cell(Canvas& canvas, const model::Program& program, Box box, const Cell
   }
   if (look.named && !look.cause) canvas.corner(box.min, box.max, colours.highlight, canvas.px(9));
 
-  const FontScope font(
-      canvas, look.source || look.subject || look.cause ? Font::code_bold : Font::code, code_size);
+  const Font face = look.source || look.subject || look.cause ? Font::code_bold : Font::code;
+  const FontScope font(canvas, face, code_size);
   const auto room =
       static_cast<std::size_t>(10 * (box.width() - canvas.px(1)) / canvas.text_width("0000000000"));
   const std::string text = compact_value(
@@ -114,6 +114,12 @@ void add_cell(Canvas& canvas, const model::Program& program, Box box, const Cell
       std::min(room, look.spoiled || look.unwritten ? std::max<std::size_t>(scale.characters, 4)
                                                     : ValueScale::most_characters));
   if (text.empty() || box.height() < canvas.font_size()) return;
+  // As large as the cell's height allows, and its width for the longest value of its array.
+  const float longest =
+      canvas.text_width(std::string(std::max(scale.characters, text.size()), '0'));
+  const float growth =
+      std::min(0.68F * box.height() / canvas.font_size(), (box.width() - canvas.px(8)) / longest);
+  const FontScope grown(canvas, face, std::floor(code_size * std::clamp(growth, 1.0F, 1.6F)));
   canvas.text(box.centre(), {0.5F, 0.5F}, text, ink).mark = look.cause       ? '!'
                                                             : look.unwritten ? '?'
                                                                              : 0;

@@ -6,8 +6,8 @@ namespace {
 // At scale 1.
 constexpr float sheet_label_height = 25;
 constexpr float least_sheet_row = 21;
-constexpr float most_sheet_row = 34;
-constexpr float roomy_cell_width = 50;
+constexpr float most_sheet_row = 40;
+constexpr float roomy_cell_width = 84;
 constexpr float sheet_gap = 14;
 
 void add_area(std::vector<Sheet>& sheets, const replay::Side& side, std::size_t index,
