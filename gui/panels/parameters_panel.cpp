@@ -57,9 +57,9 @@ void draw_parameters(Frame& frame, std::optional<std::span<const std::string>> o
   for (const course::Parameter& parameter : visit.lesson().parameters) {
     if (only && std::ranges::count(*only, parameter.name) == 0) continue;
     const course::Values& pinned = visit.lesson().stage(scene.left).pinned;
-    const bool is_pinned = pinned.contains(parameter.name);
+    const bool is_pinned = visit.slide().pins(parameter.name);
     const std::int64_t value = (is_pinned ? pinned : scene.values).at(parameter.name);
-    std::string obstacle = is_pinned ? "The stage on the left fixes this value." : "";
+    std::string obstacle = is_pinned ? "The stages on show fix this value." : "";
     if (!machine.compiles()) obstacle = machine.needs_toolkit("Changing a parameter");
     ImGui::PushID(parameter.name.c_str());
     ImGui::AlignTextToFramePadding();

@@ -4,12 +4,13 @@
 int main(int argc, char** argv) {
   const int n = argument(argc, argv, "length", 40);
   const int blocks = argument(argc, argv, "blocks", 1);
-  const int bytes = argument(argc, argv, "dynamic", 2 * n * sizeof(int));
   Buffer<int> in(blocks * n, [](int) { return 1; });
   Buffer<int> out(blocks * n);
 
+  const int* from = in.device();
+  int* to = out.device();
   const int threads = 32 * groups(n, 32);
-  scan<<<blocks, threads, bytes>>>(in.device(), out.device(), n);
+  scan<<<blocks, threads, 2 * n * sizeof(int)>>>(from, to, n);
 
   // Each block scanned only its own n elements, so add the total of the blocks before it.
   out.download();

@@ -49,6 +49,7 @@ void Player::show(const std::vector<std::shared_ptr<const model::Trace>>& traces
   sides_.clear();
   alignment_.reset();
   cell_phrases_.clear();
+  names_transfers = true;
   blocks_named_ = false;
   for (const auto& trace : traces) {
     if (trace != nullptr && size() < max_sides) sides_.emplace_back(trace);

@@ -103,6 +103,9 @@ class Player {
   bool motion = true;
   /// Otherwise sources are shown only when they are asked for, as before a question is answered.
   bool tells_cause = true;
+  /// Otherwise sectors and wavefronts are both called transfers, for a reader who has yet to meet
+  /// them.
+  bool names_transfers = true;
   Follow follow;
   Colouring colouring = Colouring::value;
 

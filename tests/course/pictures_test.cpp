@@ -180,10 +180,10 @@ void expect_subject_in_sight(const SceneSpec& spec, const replay::Side& side,
       << spec.why << " is not in view";
 }
 
-void expect_good_pictures(const SceneSpec& spec, replay::Player& player) {
+void expect_good_pictures(const Lesson& lesson, const SceneSpec& spec, replay::Player& player) {
   for (const Point size : sizes) {
     SCOPED_TRACE(size.x);
-    EXPECT_TRUE(presentation::direct(player, {.scene = spec}));
+    EXPECT_TRUE(presentation::direct(player, {.lesson = &lesson, .scene = spec}));
     const StepPicture picture(spec, player, size);
     if (spec.view == "flow" && player.size() == 2) expect_one_geometry(picture, player);
     expect_subject_in_sight(spec, player.side(0), picture.of_side(0));
@@ -217,7 +217,7 @@ TEST(BuiltInLessonPictures, AreWholeAndLegibleAtThreeSizes) {
       if (traces.empty() || !spec.has_picture) continue;
       replay::Player player;
       player.show(traces);
-      expect_good_pictures(spec, player);
+      expect_good_pictures(lesson, spec, player);
     }
   }
 }

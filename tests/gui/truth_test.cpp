@@ -132,6 +132,7 @@ class LessonWalk {
     }
     if (slide.revealed && !session_.presenting()) wanted.clear();
     for (const std::string& control : slide.scene.controls) {
+      EXPECT_FALSE(slide.pins(control)) << control << " does nothing";
       wanted.push_back(control == "engine"     ? "Simulator"
                        : control == "schedule" ? "Schedule"
                                                : "parameter " + control);

@@ -52,7 +52,7 @@ nlohmann::json settings_of(const Slide& slide) {
   const course::Stage& left = lesson.stage(slide.scene.left);
   nlohmann::json parameters = nlohmann::json::array();
   for (const course::Parameter& parameter : lesson.parameters) {
-    if (left.pinned.contains(parameter.name)) continue;
+    if (slide.pins(parameter.name)) continue;
     const std::int64_t now = slide.scene.values.at(parameter.name);
     std::map<std::int64_t, std::string> choices{{now, std::to_string(now)}};
     for (const std::int64_t value : parameter.spread(most_choices))

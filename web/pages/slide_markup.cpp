@@ -36,7 +36,7 @@ SlideMarkup markup_of(const Slide& slide, presentation::Staging& staging, Album&
   const presentation::Secrets secrets = secrets_of(slide);
   const bool has_room = slide.question() == nullptr || secrets.right_side;
   const bool widens = runs.size() == 1 && needs_wide_card(code);
-  SlideMarkup markup{.code = excerpt(code, widens, has_room ? 10 : 4)};
+  SlideMarkup markup{.code = excerpt(code, widens, has_room ? 14 : 5)};
   if (runs.empty()) return markup;
 
   std::string cards;

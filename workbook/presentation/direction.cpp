@@ -37,6 +37,10 @@ bool direct(replay::Player& player, const Slide& slide) {
     wanted.moment = scene.right_moment.empty() ? scene.moment : scene.right_moment;
   }
   const bool found = player.seek(wanted);
+  player.names_transfers = std::ranges::any_of(slide.lesson->teaches, [](model::FindingKind kind) {
+    return kind == model::FindingKind::uncoalesced_access ||
+           kind == model::FindingKind::bank_conflict;
+  });
   if (scene::view_named(scene.view).traits.of_selected_cell && !scene.cells.empty())
     select_first_cell(player, scene.cells.front());
   if (slide.judged_run) seek_exercise_finding(player, *slide.lesson->exercise);

@@ -45,6 +45,12 @@ std::vector<std::string> Slide::stages() const {
   return {scene.left, scene.right};
 }
 
+bool Slide::pins(const std::string& parameter) const {
+  return std::ranges::all_of(stages(), [&](const std::string& id) {
+    return lesson->stage(id).pinned.contains(parameter);
+  });
+}
+
 course::StageRun Slide::run_of(const std::string& stage, model::Settings settings) const {
   settings.schedule = scene.schedule;
   settings.seed = scene.seed;

@@ -37,6 +37,8 @@ struct Slide {
   }
   /// The ids of the stages that it shows, from left to right.
   [[nodiscard]] std::vector<std::string> stages() const;
+  /// Whether each of them fixes a parameter, so that changing it would do nothing.
+  [[nodiscard]] bool pins(const std::string& parameter) const;
   /// What is run for one of them, with the scene's schedule in place of that of `settings`.
   [[nodiscard]] course::StageRun run_of(const std::string& stage, model::Settings settings) const;
 };

@@ -15,10 +15,26 @@ namespace {
 
 using Kind = ExcerptRow::Kind;
 
+/// A line that goes on with the statement above may be aligned with a bracket that is broken off
+/// here.
+void hang_continuations(std::vector<ExcerptRow>& lines) {
+  std::size_t deepest = SIZE_MAX;
+  for (ExcerptRow& line : lines) {
+    if (const std::size_t indent = indent_of(line.text); indent > deepest)
+      drop_front(line, indent - deepest);
+    const std::string_view text = trim(line.text);
+    const bool goes_on =
+        !text.empty() && std::string_view(",+-*=&|?(").find(text.back()) != std::string_view::npos;
+    deepest = goes_on ? std::min(deepest, indent_of(line.text) + 2) : SIZE_MAX;
+  }
+}
+
 /// All lines of both versions, but for the blank ones.
 std::vector<ExcerptRow> unified(const Version& before, const Version& after) {
   std::vector<ExcerptRow> old_lines = all_rows(before);
   std::vector<ExcerptRow> new_lines = all_rows(after);
+  hang_continuations(old_lines);
+  hang_continuations(new_lines);
   const Matching matching = match_lines(before.text, after.text);
   std::vector<ExcerptRow> lines;
   const auto add = [&](Kind kind, ExcerptRow& line) {
@@ -144,6 +160,7 @@ std::vector<ExcerptRow> excerpt(const Version& before, const Version& after, std
     for (const std::size_t edge : Selection::Chosen(chosen)) {
       for (const std::size_t at : {edge - 1, edge + 1}) {
         if (at >= lines.size() || chosen.contains(at) || selection.only_sets_up(at)) continue;
+        if (lines[std::min(at, edge)].text == "}") continue;  // the end of a function
         Selection::Chosen more = chosen;
         selection.choose(more, at);
         std::vector<ExcerptRow> longer = selection.rows_of(more);

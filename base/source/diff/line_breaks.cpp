@@ -48,12 +48,12 @@ std::size_t best_break(std::string_view text, std::size_t first, std::size_t col
   return best;
 }
 
+}  // namespace
+
 void drop_front(ExcerptRow& row, std::size_t count) {
   row.text.erase(0, count);
   row.syntax.erase(row.syntax.begin(), row.syntax.begin() + static_cast<std::ptrdiff_t>(count));
 }
-
-}  // namespace
 
 std::size_t indent_of(std::string_view line) {
   return std::min(line.find_first_not_of(" \t"), line.size());
@@ -62,8 +62,7 @@ std::size_t indent_of(std::string_view line) {
 std::vector<ExcerptRow> broken(ExcerptRow line, std::size_t margin, std::size_t columns) {
   line.text.erase(line.text.find_last_not_of(' ') + 1);
   drop_front(line, std::min(margin, indent_of(line.text)));
-  // Further in, a line is aligned with one that may be broken here.
-  const std::size_t deepest = std::min<std::size_t>(10, columns / 2);
+  const std::size_t deepest = columns / 2;
   if (indent_of(line.text) > deepest) drop_front(line, indent_of(line.text) - deepest);
   const std::size_t hang = std::min(indent_of(line.text) + 2, columns / 2);
 

@@ -44,6 +44,7 @@ class TrafficView final : public View {
  public:
   void lay_out(Canvas& canvas, replay::Player& player, Box box) override {
     most_ = 1;
+    names_transfers_ = player.names_transfers;
     float bars = 1;
     float headings = 1;
     for (std::size_t side = 0; side < player.size(); ++side) {
@@ -71,7 +72,9 @@ class TrafficView final : public View {
     canvas.label(line,
                  fmt::format("{}, {}",
                              counted(movement.accesses, global ? "global access" : "shared access"),
-                             counted(movement.transfers, global ? "sector" : "wavefront")),
+                             counted(movement.transfers, !names_transfers_ ? "transfer"
+                                                         : global          ? "sector"
+                                                                           : "wavefront")),
                  colour);
     const Box bar = box.take_top(std::floor(canvas.px(traffic_bar)) + growth_);
     const float length = std::max(
@@ -134,6 +137,7 @@ class TrafficView final : public View {
   }
 
   std::uint64_t most_ = 1;
+  bool names_transfers_ = true;
   float growth_ = 0;  ///< of each bar, and of the gap above each line, where there is room
 };
 
