@@ -54,7 +54,6 @@ void run_window(const Opening& opening) {
 Image draw_picture(const Opening& opening, const Picture& picture, const Job& job) {
   if (!picture.view.empty()) std::ignore = scene::view_named(picture.view);
   std::ignore = scene::theme_named(picture.theme);
-  Offscreen offscreen(picture.size);
   const TemporaryFolder data;
   Session::Setup setup = setup_for(opening, data.path());
   setup.for_one_picture = true;
@@ -70,6 +69,8 @@ Image draw_picture(const Opening& opening, const Picture& picture, const Job& jo
   if (!picture.view.empty()) session.focus.show_view(picture.view);
   session.notices.clear();
 
+  // After the runs, since its driver may use the same GPU.
+  Offscreen offscreen(picture.size);
   Preferences preferences{.theme = picture.theme};
   Requests requests;
   Screen screen(Screen::Role::main, session, preferences, requests);

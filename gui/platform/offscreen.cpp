@@ -4,7 +4,10 @@
 #include <glad/glad.h>
 #include <imgui.h>
 
+#include <algorithm>
 #include <vector>
+
+#include "support/error.h"
 
 namespace smemlab::gui {
 namespace {
@@ -33,9 +36,16 @@ Image Offscreen::capture(const std::function<void()>& draw) {
   }
   const std::size_t row = std::size_t{4} * size_.width;
   Image image{size_, std::vector<std::uint8_t>(row * size_.height)};
-  for (int y = 0; y < size_.height; ++y) {
-    glReadPixels(0, size_.height - 1 - y, size_.width, 1, GL_RGBA, GL_UNSIGNED_BYTE,
-                 &image.pixels[y * row]);
+  glReadPixels(0, 0, size_.width, size_.height, GL_RGBA, GL_UNSIGNED_BYTE, image.pixels.data());
+  // Whatever was drawn is opaque.
+  if (image.pixels.back() == 0) {
+    throw Error(fmt::format("{} drew nothing. Install Mesa's software renderer, or export an .svg",
+                            renderer()));
+  }
+  // OpenGL's rows go upwards.
+  for (int y = 0; y < size_.height / 2; ++y) {
+    std::uint8_t* const upper = &image.pixels[y * row];
+    std::swap_ranges(upper, upper + row, &image.pixels[(size_.height - 1 - y) * row]);
   }
   return image;
 }

@@ -141,7 +141,7 @@ test("a step takes another schedule and an edited kernel", async () => {
   const step = page.locator("section:not(.away)");
   await step.locator(".answer").first().click();
   await step.getByLabel("Schedule").selectOption("reversed");
-  await step.getByText("Right by luck").waitFor();
+  await step.getByText("Right by luck", { exact: true }).waitFor();
   await step.getByText("Edit:").first().click();
   await type(page, "__global__ void scan() { <b>nothing</b> }");
   await step.getByRole("button", { name: "Run", exact: true }).click();

@@ -104,7 +104,7 @@ async function printed(page) {
 }
 
 test("a handout has every step, More and the hints, and none of the reader's answers", async () => {
-  const page = await openPage(browser, address("lesson-stale-shared-memory.html", 2));
+  const page = await openPage(browser, address("lesson-scan-races.html", 2));
   await shown(page).locator(".answer.right").click();
   const steps = await page.locator("section").count();
   const hidden = await page.locator("details:not(.aside) p").allTextContents();

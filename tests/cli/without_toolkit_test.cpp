@@ -42,7 +42,7 @@ TEST_F(WithoutToolkit, EveryLessonPlaysFromItsRecording) {
     SCOPED_TRACE(id);
     ASSERT_EQ(bare({"export", id, "-o", "handout.html"}).errors, "");
     EXPECT_THAT(read_file(home.path() / "handout.html"),
-                HasSubstr(id == "first-barrier" ? "simulator" : "recorded on NVIDIA"));
+                HasSubstr(id == "first-barrier" ? "Simulator (recorded)" : "Recorded on H"));
     if (id.starts_with("task-")) continue;  // It has one stage.
     const test::Ran compared = bare({"compare", id, "--json", "--trace", "both.smemtrace"});
     ASSERT_EQ(compared.status, 0) << compared.errors;

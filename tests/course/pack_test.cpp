@@ -90,7 +90,7 @@ TEST(Page, ShowsEachStepAndKeepsTextAsText) {
   const std::string page = web::lesson_page(test::local_runs, pack.lesson(), simulator);
   for (const char* part :
        {"<title>Pairs &#60;b&#62;&#38; café", "&#60;script&#62;alert(1)", "<h2>The repair</h2>",
-        "simulator (sequential", "simulator (reversed", "does not compile", "data-hides-right",
+        "Simulator, sequential", "Simulator, reversed", "Does not compile", "data-hides-right",
         "barrier</abbr>.", "Hint 2", "compute-sanitizer"}) {
     EXPECT_TRUE(page.find(part) != std::string::npos) << part;
   }

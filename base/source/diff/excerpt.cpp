@@ -155,19 +155,23 @@ std::vector<ExcerptRow> excerpt(const Version& before, const Version& after, std
   std::vector<ExcerptRow> shown = selection.rows_of(chosen);
   if (rows != 0 && shown.size() > rows && !lit.empty()) shown = selection.rows_of(chosen = lit);
 
-  for (bool grew = true; grew;) {
-    grew = false;
-    for (const std::size_t edge : Selection::Chosen(chosen)) {
-      for (const std::size_t at : {edge - 1, edge + 1}) {
-        if (at >= lines.size() || chosen.contains(at) || selection.only_sets_up(at)) continue;
-        if (lines[std::min(at, edge)].text == "}") continue;  // the end of a function
-        Selection::Chosen more = chosen;
-        selection.choose(more, at);
-        std::vector<ExcerptRow> longer = selection.rows_of(more);
-        if (longer.size() > std::max(rows, shown.size())) continue;
-        chosen = std::move(more);
-        shown = std::move(longer);
-        grew = true;
+  // The lines between those that matter come before those around them.
+  for (const bool only_between : {true, false}) {
+    for (bool grew = !chosen.empty(); grew;) {
+      grew = false;
+      for (const std::size_t edge : Selection::Chosen(chosen)) {
+        for (const std::size_t at : {edge - 1, edge + 1}) {
+          if (at >= lines.size() || chosen.contains(at) || selection.only_sets_up(at)) continue;
+          if (only_between && (at < *chosen.begin() || at > *chosen.rbegin())) continue;
+          if (lines[std::min(at, edge)].text == "}") continue;  // the end of a function
+          Selection::Chosen more = chosen;
+          selection.choose(more, at);
+          std::vector<ExcerptRow> longer = selection.rows_of(more);
+          if (longer.size() > std::max(rows, shown.size())) continue;
+          chosen = std::move(more);
+          shown = std::move(longer);
+          grew = true;
+        }
       }
     }
   }
