@@ -5,6 +5,7 @@
 #include "presentation/heading.h"
 #include "presentation/report.h"
 #include "presentation/staging.h"
+#include "replay/flow/flow.h"
 #include "support/text.h"
 #include "tests/common/local_runs.h"
 #include "tests/common/paths.h"
@@ -42,6 +43,14 @@ TEST_F(Slides, NameNoCauseUnderAnOpenQuestion) {
     show(player, slide, staging.runs_of(slide));
     EXPECT_EQ(player.subject(0) != model::no_id, revealed);
     EXPECT_EQ(player.shown(), revealed ? 2 : 1);
+  }
+}
+
+TEST_F(Slides, ExplainOneOutputWhicheverWarpStoresFirst) {
+  for (const auto schedule : {model::Schedule::sequential, model::Schedule::reversed}) {
+    const Slide slide = slide_of(catalogue.at("tour"), 0, {.schedule = schedule});
+    show(player, slide, staging.runs_of(slide));
+    EXPECT_EQ(player.side(0).flow().name_of(player.subject(0)), "out[0]");
   }
 }
 

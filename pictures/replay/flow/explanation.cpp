@@ -293,6 +293,14 @@ std::string explain(const Side& side, AccessId id, const Side* reference) {
 
 AccessId telling_access(const Side& side, const Side* reference) {
   const Flow& flow = side.flow();
+  // The order of the warps differs between engines, and the order of the elements does not.
+  const auto keep_first = [&](AccessId& first, AccessId id) {
+    const auto rank = [&](AccessId each) {
+      return std::tuple(flow[each].is_omission(), flow[each].area, flow[each].place.offset);
+    };
+    if (first == no_access || rank(id) < rank(first)) first = id;
+  };
+  AccessId wrong_output = no_access;
   AccessId spoiled = no_access;
   AccessId harmful = no_access;
   AccessId racing = no_access;
@@ -301,7 +309,7 @@ AccessId telling_access(const Side& side, const Side* reference) {
   for (AccessId id = 0; id < flow.accesses().size(); ++id) {
     const Flow::Access& access = flow[id];
     if (access.event >= side.point().position) continue;
-    if (access.is_omission() && is_wrong(side, id, reference) == true) return id;
+    if (access.is_omission() && is_wrong(side, id, reference) == true) keep_first(wrong_output, id);
     if (access.harm.kind != Harm::Kind::none) harmful = std::min(harmful, id);
     // Of the two accesses in a race, the load shows what is at stake.
     if (access.races && (racing == no_access || (access.reads() && !flow[racing].reads())))
@@ -310,11 +318,11 @@ AccessId telling_access(const Side& side, const Side* reference) {
     if (last == no_access || flow[last].event != access.event) last = id;
     if (access.place.space != model::Space::global) continue;
     const std::optional<bool> wrong = is_wrong(side, id, reference);
-    if (wrong == true) return id;
-    if (access.cause != no_access && !wrong) spoiled = std::min(spoiled, id);
-    output = std::min(output, id);
+    if (wrong == true) keep_first(wrong_output, id);
+    if (access.cause != no_access && !wrong) keep_first(spoiled, id);
+    keep_first(output, id);
   }
-  for (const AccessId id : {spoiled, harmful, racing}) {
+  for (const AccessId id : {wrong_output, spoiled, harmful, racing}) {
     if (id != no_access) return id;
   }
   return output != no_access ? flow.last_store(flow[output].place, side.point().position) : last;
