@@ -4,6 +4,12 @@
 #include <cstdlib>
 #include <stdexcept>
 
+/// Mesa's renderer leaves allocations behind when it is unloaded, and then has no name to suppress
+/// them by.
+extern "C" [[gnu::visibility("default")]] const char* __asan_default_options() {
+  return "detect_leaks=0";
+}
+
 namespace smemlab::gui {
 namespace {
 

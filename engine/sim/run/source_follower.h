@@ -87,7 +87,7 @@ class SourceFollower {
   model::Replay replay_;
   SourceSets sets_{replay_};
   std::vector<bool> is_global_;  ///< by access
-  std::vector<std::uint32_t> after_barriers_{0};
+  std::vector<std::uint32_t> after_barriers_ = std::vector<std::uint32_t>(1);
   std::array<OfWarp, warp_size> warps_;
   std::vector<Piece> pieces_;  ///< of the access in hand
 };
