@@ -24,6 +24,7 @@ using SharedTrace = std::shared_ptr<const model::Trace>;
 struct Subject {
   SharedTrace trace;
   SharedTrace reference;
+  std::vector<std::string> values;  ///< of a lesson's parameters, as `--set` takes them
 };
 
 Subject subject_of(const Options& options, const std::string& element, const Job& job) {
@@ -52,7 +53,14 @@ Subject subject_of(const Options& options, const std::string& element, const Job
   request.detail.wanted_element = element;
   stage.stage = lesson.opening.right;
   const runs::Runs& source = lesson_runs(options);
-  return {run(source, request), run(source, stage_request(lesson, stage))};
+  Subject subject{run(source, request), run(source, stage_request(lesson, stage))};
+  for (const course::Parameter& each : lesson.parameters) {
+    if (lesson.stage(lesson.opening.left).pinned.contains(each.name)) continue;
+    const auto given = stage.values.find(each.name);
+    subject.values.push_back(fmt::format(
+        "{}={}", each.name, given == stage.values.end() ? each.initial : given->second));
+  }
+  return subject;
 }
 
 /// Why a name that starts as a buffer's or an array's does is none of its elements.
@@ -65,8 +73,10 @@ std::optional<std::string> misnamed(const model::Program& program, const model::
     const model::Type& type = program.types[id];
     const std::uint32_t stride =
         type.element == model::no_id ? 0 : program.types[type.element].size;
-    return fmt::format("`{}` is a `{}`{}", name, type.name,
-                       stride == 0 ? "" : " with " + counted(bytes / stride, "element"));
+    const bool has_own_size = type.kind == model::Type::Kind::array && type.count != 0;
+    return fmt::format(
+        "`{}` has the type `{}`{}", name, type.name,
+        stride == 0 || has_own_size ? "" : ", with " + counted(bytes / stride, "element"));
   };
   for (const model::Buffer& buffer : launch.buffers) {
     if (!starts_with(buffer.name) || buffer.type == model::no_id) continue;
@@ -95,6 +105,9 @@ std::string no_such_element(const model::Trace& trace, const std::string& elemen
         "every block",
         element);
   }
+  if (trace.launches.empty())
+    return fmt::format("`{}` was not found: the program ran no kernel. `smemlab check` tells why",
+                       element);
   std::set<std::string> names;
   for (const model::Launch& launch : std::views::reverse(trace.launches)) {
     if (const auto cause = misnamed(trace.program, launch, element))
@@ -203,6 +216,9 @@ int why(const Options& asked) {
     footer = "Run: " + footer;
   }
   fmt::print("{}.\n", printable(footer));
+  if (!subject.values.empty())
+    fmt::print("The lesson ran with {}; --set changes them.\n",
+               printable(fmt::to_string(fmt::join(subject.values, ", "))));
   for (const std::string& note : answer->notes) fmt::print("{}\n", printable(note));
   return status_success;
 }

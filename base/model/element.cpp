@@ -161,7 +161,8 @@ std::optional<Element> find_element(const Program& program, const Launch& launch
     if (auto element = follow_path(program, named, name.substr(named.name.size()))) return element;
   }
   const auto flat = flat_name(program, launch, name);
-  if (!flat || (flat->row != 0 && flat->column >= row_length)) return std::nullopt;
+  if (!flat || ((flat->row != 0 || row_length != 0) && flat->column >= row_length))
+    return std::nullopt;
   auto element =
       follow_path(program, flat->buffer,
                   fmt::format("[{}]{}", (flat->row * row_length) + flat->column, flat->rest));

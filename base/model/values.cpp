@@ -79,7 +79,11 @@ std::string format_field(const Type& type, std::span<const std::uint8_t> bytes, 
   const std::uint64_t bits = unsigned_bits(bytes);
   switch (type.kind) {
     case Kind::floating:
-      return fmt::format("{:.{}g}", to_number(type, bytes), digits);
+      if (digits != every_digit) return fmt::format("{:.{}g}", to_number(type, bytes), digits);
+      if (type.size == sizeof(double)) return fmt::to_string(to_number(type, bytes));
+      if (type.size == sizeof(float))
+        return fmt::to_string(static_cast<float>(to_number(type, bytes)));
+      return fmt::format("{:.5g}", to_number(type, bytes));
     case Kind::boolean:
       return bits > 1 ? fmt::to_string(bits) : fmt::to_string(bits == 1);
     case Kind::character:

@@ -36,6 +36,9 @@ std::string element_name(const Program& program, const std::string& name, Id typ
 /// A field's value as a number, for colour scales and plots.
 double to_number(const Type& type, std::span<const std::uint8_t> bytes);
 
+/// As `digits`, as many figures as tell a float from its neighbours.
+constexpr int every_digit = 0;
+
 /// "42", "0.25", "'a'", "0x7f00c0", "{1, 2, 3}", with floats rounded to `digits` figures.
 std::string format_value(const Program& program, Id type, std::span<const std::uint8_t> bytes,
                          int digits = 6);

@@ -5,12 +5,14 @@ namespace smemlab::check {
 void Occurrences::merge(Occurrences other) {
   const std::uint64_t total = count + other.count;
   const std::uint8_t all_traits = traits | other.traits;
+  const std::int64_t furthest = std::max(reach, other.reach);
   if (count == 0 || std::pair(other.moment(other.part), other.part.thread) <
                         std::pair(moment(part), part.thread)) {
     *this = std::move(other);
   }
   count = total;
   traits = all_traits;
+  reach = furthest;
 }
 
 void join(OccurrencesByCause& all, const Cause& example, std::span<const Cause> others) {
@@ -20,6 +22,7 @@ void join(OccurrencesByCause& all, const Cause& example, std::span<const Cause> 
     const Occurrences other = std::move(all.extract(cause).mapped());
     kept.count += other.count;
     kept.traits |= other.traits;
+    kept.reach = std::max(kept.reach, other.reach);
     kept.more_lines.insert({cause.line, cause.other_line});
   }
 }

@@ -57,6 +57,7 @@ enum Trait : std::uint8_t {
 struct Occurrences {
   std::uint64_t count = 0;
   std::uint8_t traits = 0;
+  std::int64_t reach = 0;  ///< of overruns of shared memory, where the furthest ends
 
   // The rest describes the first occurrence.
   std::shared_ptr<const LaunchFacts> facts;

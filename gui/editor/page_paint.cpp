@@ -87,7 +87,7 @@ void Page::paint_selection(const Wrapping::Row& row, bool ends_line) const {
 
 void Page::paint_text(std::span<const Syntax> syntax, std::size_t line) const {
   const std::size_t start = buffer_.line_start(line);
-
+  const bool is_built = std::ranges::count(marks_.compiled_out, line + 1) == 0;
   const std::size_t last = std::min(wrapping_.first_row(line + 1) - 1, text_row_at(max_.y));
   for (auto index = std::max(wrapping_.first_row(line), text_row_at(min_.y)); index <= last;
        ++index) {
@@ -100,7 +100,8 @@ void Page::paint_text(std::span<const Syntax> syntax, std::size_t line) const {
           buffer_.line(line).substr(at - start, buffer_.next(at) - at);
       if (character != " " && character != "\t") {
         draw_text({x_of(column), middle}, {0, 0.5F}, character,
-                  syntax_colour(theme_.colours(), syntax[at]));
+                  is_built ? syntax_colour(theme_.colours(), syntax[at])
+                           : with_alpha(theme_.colours().muted, 0.6F));
       }
       column = buffer_.column_after(at, column);
     }

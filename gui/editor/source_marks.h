@@ -20,8 +20,9 @@ struct SourceMarks {
     bool compile_error = false;  ///< also underlines the line, and shows the text below it
   };
 
-  std::uint32_t current_line = 0;          ///< where the replay stands; 0 for nowhere
-  std::vector<std::uint32_t> highlighted;  ///< the lines that a lesson points at
+  std::uint32_t current_line = 0;           ///< where the replay stands; 0 for nowhere
+  std::vector<std::uint32_t> highlighted;   ///< the lines that a lesson points at
+  std::vector<std::uint32_t> compiled_out;  ///< by `#if`, in the run that is shown
   std::vector<Note> notes;
 
   /// The other side's text. Lines that it lacks are marked, and so are the gaps where it has more.

@@ -77,7 +77,9 @@ void draw_exercise(Frame& frame) {
   if (button(frame.theme, "Check my answer",
              {.width = ImGui::GetContentRegionAvail().x,
               .primary = true,
-              .tip = "Runs your kernel on several sizes, under every schedule.",
+              .tip = frame.session.attempt->verdict() != nullptr
+                         ? ""
+                         : "Runs your kernel on several sizes, under every schedule.",
               .obstacle = checking ? "The check is under way."
                                    : frame.session.comparison.obstacle(TraceSource::simulator)})) {
     frame.later([](Session& session) {

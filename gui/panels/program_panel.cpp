@@ -103,7 +103,9 @@ void draw_run(Frame& frame, const model::Trace& trace) {
       coverage.launches == 1 ? "launch" : "launches", with_commas(coverage.shared_accesses),
       coverage.shared_accesses == 1 ? "access" : "accesses"));
   if (!trace.launches.empty()) draw_launches(frame, trace);
-  section(frame, fmt::format("Output (exit status {})", trace.outcome.exit_code));
+  section(frame, trace.has(model::Problem::Kind::not_done)
+                     ? "Output so far"
+                     : fmt::format("Output (exit status {})", trace.outcome.exit_code));
   const std::string printed = trace.outcome.standard_output.substr(0, 2000);
   if (printed.empty()) {
     wrapped_label("The program printed nothing.", frame.colours().muted);

@@ -139,6 +139,13 @@ void SourcePanel::draw(Frame& frame, std::size_t column, float font_size) {
     marks.highlighted = frame.session.visit->slide().scene.lines_in(shown_->text());
 
   Open& entry = open(shown_);
+  const SharedTrace& trace = comparison.columns()[column].trace;
+  if (const model::Id file = trace ? file_in(*trace, *shown_) : model::no_id;
+      file != model::no_id) {
+    if (std::exchange(entry.built_for, trace).lock() != trace)
+      entry.compiled_out = presentation::version_of(trace->program, file).compiled_out;
+    marks.compiled_out = entry.compiled_out;
+  }
   const bool editable = shown_->editable() && comparison.engines.machine.compiles();
   ImGui::PushID(&entry);
   const SourceEditor::Result result = entry.editor.draw(frame.theme, marks, editable, font_size);

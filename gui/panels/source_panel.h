@@ -25,7 +25,9 @@ class SourcePanel {
   struct Open {
     std::weak_ptr<Document> document;
     SourceEditor editor;
-    std::uint64_t revision = 0;  ///< of the document, as the editor has it
+    std::uint64_t revision = 0;                   ///< of the document, as the editor has it
+    std::weak_ptr<const model::Trace> built_for;  ///< of which `compiled_out` tells
+    std::vector<std::uint32_t> compiled_out;
   };
 
   Open& open(const SharedDocument& document);

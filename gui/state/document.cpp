@@ -83,7 +83,7 @@ void Document::edit(std::string text) {
 }
 
 void Document::reset() {
-if (editable() && edited()) draft_->retire(text_);
+  if (editable() && edited()) draft_->retire(text_);
   edit(original_);
   approve();
   keep();

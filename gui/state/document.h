@@ -42,8 +42,11 @@ class Document {
   void approve() { approved_ = true; }
 
   void edit(std::string text);
+  /// Keeps a copy of a text beside the draft, whatever is typed later.
+  void keep_copy(const std::string& text) const { draft_->retire(text); }
+
   /// Back to the original. The edits stay on disk, beside the draft.
-void reset();
+  void reset();
 
   /// How many other versions wait for the user's choice. They come from another window, or from the
   /// file itself if it was saved outside while there were edits.

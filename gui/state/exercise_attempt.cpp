@@ -67,8 +67,10 @@ void ExerciseAttempt::reset() {
 void ExerciseAttempt::update() {
   const bool has_news = check_.ready();
   if (has_news) verdict_ = check_.take();
-  if (has_news && verdict_->passed)
+  if (has_news && verdict_->passed) {
     visit_.record([](course::LessonProgress& progress) { progress.exercise_passed = true; });
+    answer_->keep_copy(checked_text_);
+  }
   const Slide& slide = visit_.slide();
   if (!visit_.at_exercise() || slide.revealed) return;
   if (has_news && slide.judged_run) visit_.go_to(visit_.index());

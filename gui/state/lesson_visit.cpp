@@ -24,13 +24,7 @@ LessonVisit::LessonVisit(std::shared_ptr<const course::Lesson> lesson, VisitCont
       context_(context),
       overrides_(std::move(overrides)),
       slide_(slide_of(*lesson_, 0, overrides_)) {
-  set_presenting(false);
-}
-
-void LessonVisit::set_presenting(bool presenting) {
-  presenting_ = presenting;
-  progress_ = {};
-  if (!presenting)
+  if (!context_.presenting)
     context_.notices.attempt([&] { progress_ = context_.progress.load(lesson_->id); });
 }
 
@@ -43,7 +37,8 @@ presentation::Code LessonVisit::code() const {
 void LessonVisit::go_to(std::size_t index) {
   index_ = std::min(index, presentation::slide_count(*lesson_) - 1);
   const bool is_step = index_ < presentation::rule_slide(*lesson_);
-  answer_ = is_step && !presenting_ ? progress_.answer_to(lesson_->steps[index_]) : std::nullopt;
+  answer_ =
+      is_step && !context_.presenting ? progress_.answer_to(lesson_->steps[index_]) : std::nullopt;
   show(slide_of(*lesson_, index_, overrides_,
                 is_step ? answer_.has_value() : progress_.solution_shown));
   context_.focus.start_with(slide_.scene.view);
@@ -175,7 +170,7 @@ void LessonVisit::start_again() {
 
 void LessonVisit::record(const std::function<void(course::LessonProgress&)>& change) {
   change(progress_);
-  if (presenting_) return;
+  if (context_.presenting) return;
   context_.notices.attempt([&] { progress_ = context_.progress.update(lesson_->id, change); });
 }
 

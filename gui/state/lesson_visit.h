@@ -24,6 +24,7 @@ struct VisitContext {
   Focus& focus;
   course::ProgressStore& progress;
   const course::EditStore& drafts;
+  bool presenting = false;  ///< starts with no progress, and leaves none behind
 };
 
 /// Another source, on which the symptom shows that the user's choice of the GPU has hidden.
@@ -65,9 +66,6 @@ class LessonVisit {
   void choose_answer(std::size_t answer);
   void reveal();
 
-  /// A presenter starts with no progress, and leaves none behind.
-  void set_presenting(bool presenting);
-
   /// Call when runs have ended. Turns to the simulator if the GPU hid what a new slide is about.
   void take_in_runs();
 
@@ -106,7 +104,7 @@ class LessonVisit {
   Slide slide_;
   std::size_t index_ = 0;
   std::optional<std::size_t> answer_;
-  bool presenting_ = false;
+
   bool awaits_first_runs_ = false;
   std::string fallback_reason_;
   std::optional<Offer> offer_;

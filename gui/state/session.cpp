@@ -1,5 +1,7 @@
 #include "gui/state/session.h"
 
+#include <fmt/chrono.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -23,6 +25,9 @@ Session::Session(Setup setup)
     : workers_(std::move(setup.wake)),
       progress_(setup.data / "progress"),
       drafts_(setup.data / "edits"),
+      presenter_drafts_(setup.data / "edits" / "presenting" /
+                        fmt::format("{:%F-%H%M%S}", std::chrono::floor<std::chrono::milliseconds>(
+                                                        std::chrono::system_clock::now()))),
       programs_(setup.data / "programs"),
       course(std::move(setup.packs)),
       comparison(workers_, notices, {setup.runs, setup.settings}),
@@ -99,11 +104,13 @@ void Session::open_lesson(const std::string& id, Overrides overrides,
                           std::optional<std::size_t> slide) {
   auto lesson = course.lesson(id);
   close();
-  visit.emplace(std::move(lesson), VisitContext{comparison, notices, focus, progress_, drafts_},
+  visit.emplace(std::move(lesson),
+                VisitContext{comparison, notices, focus, progress_,
+                             presenting_ ? presenter_drafts_ : drafts_, presenting_},
                 std::move(overrides));
   if (visit->lesson().exercise) attempt.emplace(*visit, workers_);
   focus.screen = ScreenKind::lesson;
-  visit->set_presenting(presenting_);
+
   visit->go_to(slide.value_or(visit->progress().step));
   tell_mistakes();
 }
@@ -169,12 +176,18 @@ std::string Session::title() const {
 }
 
 void Session::set_presenting(bool presenting) {
-  if (!visit) return;
+  if (!visit || presenting == presenting_) return;
   presenting_ = presenting;
-  visit->set_presenting(presenting);
-  if (!presenting) return;
-  focus.screen = ScreenKind::lesson;
-  visit->go_to(visit->index());
+  if (presenting) focus.screen = ScreenKind::lesson;
+  reopen_lesson();
+}
+
+void Session::reopen_lesson() {
+  const ScreenKind screen = focus.screen;
+  const std::optional<Target> way_back = way_back_;
+  open_lesson(visit->lesson().id, visit->overrides(), visit->index());
+  focus.screen = screen;
+  way_back_ = way_back;
 }
 
 void Session::go_on() {
@@ -306,11 +319,7 @@ bool Session::watch_files() {
 
 /// A lesson that no longer loads stays open as it was, under its mistakes.
 void Session::reload_lesson() {
-  if (visit && course.catalogue().find(visit->lesson().id) != nullptr) {
-    const ScreenKind screen = focus.screen;
-    open_lesson(visit->lesson().id, visit->overrides(), visit->index());
-    focus.screen = screen;
-  }
+  if (visit && course.catalogue().find(visit->lesson().id) != nullptr) reopen_lesson();
   tell_mistakes();
 }
 

@@ -62,6 +62,7 @@ class Session {
   [[nodiscard]] std::string title() const;
 
   [[nodiscard]] bool presenting() const { return presenting_ && visit; }
+  /// A presenter has neither the user's progress nor their edits, and changes neither.
   void set_presenting(bool presenting);
 
   // A clicker's two buttons. A presenter's first press reveals what the step keeps secret.
@@ -97,6 +98,7 @@ class Session {
   Workers workers_;
   course::ProgressStore progress_;
   course::EditStore drafts_;
+  course::EditStore presenter_drafts_;  ///< empty when a window opens
   std::filesystem::path programs_;
 
  public:
@@ -117,6 +119,7 @@ class Session {
   void add_headers();
   void open_wanted_block();
   bool watch_files();
+  void reopen_lesson();
   void reload_lesson();
   void tell_mistakes();
 

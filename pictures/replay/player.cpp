@@ -49,7 +49,7 @@ void Player::show(const std::vector<std::shared_ptr<const model::Trace>>& traces
   sides_.clear();
   alignment_.reset();
   cell_phrases_.clear();
-  names_transfers = true;
+  counts_transfers = true;
   blocks_named_ = false;
   for (const auto& trace : traces) {
     if (trace != nullptr && size() < max_sides) sides_.emplace_back(trace);
@@ -295,14 +295,23 @@ void Player::select(std::size_t side, std::optional<ByteRange> cell) {
   other.selected = cell ? counterpart(sides_[side], other, *cell) : std::nullopt;
 }
 
+model::AccessId Player::same_element(std::size_t side, model::AccessId access) const {
+  const Side& own = sides_[side];
+  const Side& other = sides_[1 - side];
+  const AccessId same = access_to(other, own.flow().name_of(access), other.point().position);
+  // It is no news that one block leaves another block's output alone.
+  return same != no_access && other.flow()[same].is_omission() &&
+                 other.block()->index != own.block()->index
+             ? no_access
+             : same;
+}
+
 void Player::ask_why(std::size_t side, std::optional<model::AccessId> access) {
   for (Side& each : sides_) each.subject.reset();
   sides_[side].subject = access;
   if (!access || size() < max_sides || sides_[1 - side].block() == nullptr) return;
-  Side& other = sides_[1 - side];
-  const AccessId same =
-      access_to(other, sides_[side].flow().name_of(*access), other.point().position);
-  if (same != no_access) other.subject = same;
+  if (const AccessId same = same_element(side, *access); same != no_access)
+    sides_[1 - side].subject = same;
 }
 
 model::AccessId Player::subject(std::size_t side) const {
@@ -310,9 +319,7 @@ model::AccessId Player::subject(std::size_t side) const {
   if (own.subject && own.flow()[*own.subject].event < own.point().position) return *own.subject;
   if (!tells_cause) return no_access;
   const AccessId first = side == 1 && sides_[0].block() != nullptr ? subject(0) : no_access;
-  const AccessId same = first == no_access
-                            ? no_access
-                            : access_to(own, sides_[0].flow().name_of(first), own.point().position);
+  const AccessId same = first == no_access ? no_access : same_element(0, first);
   return same != no_access ? same : telling_access(own, reference_for(side));
 }
 

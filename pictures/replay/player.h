@@ -103,9 +103,8 @@ class Player {
   bool motion = true;
   /// Otherwise sources are shown only when they are asked for, as before a question is answered.
   bool tells_cause = true;
-  /// Otherwise sectors and wavefronts are both called transfers, for a reader who has yet to meet
-  /// them.
-  bool names_transfers = true;
+  /// Otherwise only accesses are counted, for a reader who has yet to meet sectors and wavefronts.
+  bool counts_transfers = true;
   Follow follow;
   Colouring colouring = Colouring::value;
 
@@ -122,6 +121,8 @@ class Player {
   [[nodiscard]] std::size_t shown() const { return second_side_hidden && size() > 1 ? 1 : size(); }
 
  private:
+  /// The other side's latest access to the element that this one is to, or `no_access`.
+  [[nodiscard]] model::AccessId same_element(std::size_t side, model::AccessId access) const;
   bool move(std::size_t side, const model::Moment& moment, unsigned lane);
   void bring_along();
   void highlight();

@@ -42,7 +42,7 @@ function readSlides() {
       const [element, cell] = cells[Math.floor((part * (cells.length - 1)) / 4)] ?? [];
       cell?.dispatchEvent(new MouseEvent("click"));
       const links = card.querySelector(".links");
-      if (!links?.textContent.startsWith("Made from")) return [];
+      if (!links?.textContent.startsWith("Its sources")) return [];
       links.querySelector(".more")?.click();
       const listed = all(links, "button:not(.clear)").map(
         (link) => link.textContent.split(" (")[0],

@@ -100,6 +100,7 @@ test("a kernel has one text on all steps, and storage 1 opens whole", async () =
     localStorage.setItem(`smemlab/code/${lesson}/fixed`, "// first");
     localStorage.setItem(`smemlab/code/${lesson}/two-blocks`, "// second");
   }, lesson);
+  await page.reload();
   const step = page.locator("section:not(.away)");
   const edit = async (number) => {
     await page.getByRole("button", { name: `Step ${number}:` }).click();

@@ -73,10 +73,10 @@ test("a cell gives its sources, and the timeline moves, by keyboard alone", asyn
   await page.keyboard.press("Enter");
   assert.match(
     await buggy.locator("figcaption").innerText(),
-    /out\[32\] is 49, not 33[\s\S]*Made from:.*\[32\] = 49/,
+    /out\[32\] is 49, not 33[\s\S]*Its sources:.*\[32\] = 49/,
   );
   await buggy.locator(".links button").first().press("Enter");
-  assert.match(await buggy.locator("figcaption").innerText(), /Made from/);
+  assert.match(await buggy.locator("figcaption").innerText(), /Its sources/);
   await shown(page).getByRole("slider", { name: "Timeline" }).press("Home");
   assert.match(await shown(page).locator("output").innerText(), /^start/);
   assert.equal(await buggy.getByRole("button", { name: /^out\[32\] = 49/ }).count(), 0);

@@ -73,6 +73,13 @@ TEST_F(OutOfBounds, ExplainsASizeInElements) {
   EXPECT_THAT(overrun().remedy, HasSubstr("Multiply it by `sizeof(int)`"));
 }
 
+TEST_F(OutOfBounds, AsksForTheSizeThatEveryLineNeeds) {
+  const auto pool = dynamic_array("pool", 128);
+  store(3, all, pool, own);
+  store(4, all, pool, [](int thread) { return 32 + thread; });
+  EXPECT_THAT(overrun().remedy, HasSubstr("as far as 384 bytes"));
+}
+
 TEST_F(OutOfBounds, UsesThePointerThatTheLineNames) {
   const auto pool = dynamic_array("pool", 128);
   source(2, "int* limits = pool;");

@@ -68,7 +68,8 @@ TEST_P(WhyOnEngine, TakesTwoSubscripts) {
     EXPECT_EQ(answer["written"]["block"], value == 0 ? 0 : 31) << element;
   }
   EXPECT_THAT(ask("repeats", "out[1][2]")["error"].dump(), HasSubstr("give one subscript"));
-  EXPECT_THAT(ask("matrices", "grid[80][0]")["error"].dump(), HasSubstr("with 80 elements"));
+  EXPECT_THAT(ask("matrices", "grid[80][0]")["error"].dump(), HasSubstr("`int[80][80]`"));
+  EXPECT_THAT(ask("matrices", "flat[0][48]")["error"].dump(), HasSubstr("rows of 48"));
 }
 
 TEST_P(WhyOnEngine, TellsWhatWasNeverWrittenFromWhatTheHostWrote) {
@@ -100,6 +101,17 @@ TEST_P(WhyOnEngine, GivesPartOfAWideStoreAndTheEndOfASum) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, WhyOnEngine, testing::Values("sim", "probes-on-sim"));
+
+TEST(Why, GivesEveryDigitAndTellsOfARaceThatDidNoHarm) {
+  const auto said = [](const std::string& element) {
+    return why({test::data("runner/programs/harmless-race.cu"), element, "--engine", "sim"}).output;
+  };
+  EXPECT_THAT(
+      said("out[40]"),
+      testing::StartsWith(
+          "out[40] is 1234567: thread 40 made it from cells[8]. It may differ in another run"));
+  EXPECT_THAT(said("scale[1]"), testing::StartsWith("scale[1] is 1234567 in launch 1"));
+}
 
 TEST(Why, DoubtsATraceThatLacksTheLastLaunches) {
   const TemporaryFolder folder;

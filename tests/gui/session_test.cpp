@@ -113,6 +113,22 @@ TEST_F(SessionTest, AnAnswerRevealsAndIsRememberedButNotForAPresenter) {
   EXPECT_EQ(session_->progress_in("my-lesson").step, 1);
 }
 
+TEST_F(SessionTest, APresenterNeitherShowsNorChangesTheUsersEdits) {
+  start("my-lesson");
+  const std::string shipped = kernel("buggy.cu");
+  const auto shown = [&] { return column(0).plan.documents[0]->text(); };
+  type("// mine\n" + shipped);
+
+  session_->set_presenting(true);
+  EXPECT_EQ(shown(), shipped);
+  type("// for the class\n" + shipped);
+
+  session_->set_presenting(false);
+  EXPECT_EQ(shown(), "// mine\n" + shipped);
+  session_->set_presenting(true);
+  EXPECT_EQ(shown(), "// for the class\n" + shipped);
+}
+
 TEST_F(SessionTest, AnEditKeepsThePlaceAndNeverTouchesThePack) {
   start("my-lesson");
   go_to(2);
@@ -156,7 +172,8 @@ TEST_F(SessionTest, TheExerciseIsCheckedAndItsSolutionComesAfterwards) {
   EXPECT_EQ(column(1).plan.name, "solution");
 
   attempt.reset();
-EXPECT_EQ(read_file(folder_.path() / "data/edits/kernels/my-lesson/exercise.cu.old-1"), kernel("solution.cu"));
+  EXPECT_EQ(read_file(folder_.path() / "data/edits/kernels/my-lesson/exercise.cu.old-1"),
+            kernel("solution.cu"));
   EXPECT_FALSE(column(0).plan.edited());
   EXPECT_FALSE(session_->progress_in("my-lesson").exercise_passed);
 }

@@ -153,7 +153,7 @@ class LessonWalk {
       std::vector<test::SeenText> found;
       std::ranges::copy_if(
           sides[0].pictures[0].texts, std::back_inserter(found), [](const test::SeenText& seen) {
-            return seen.tip.ends_with("Click for its sources.") && window_name_of(seen) != "";
+            return seen.tip.ends_with("Click for its sources.") && !window_name_of(seen).empty();
           });
       return found;
     };

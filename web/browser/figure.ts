@@ -91,7 +91,7 @@ class Figure {
     const list = make("p", { className: "links" });
     if (graph[node]?.sources === null) list.append("This page had no room for its sources. ");
     else if (trail.direct.length > 0)
-      list.append(trail.back ? "Made from: " : "Here it goes into: ");
+      list.append(trail.back ? "Its sources: " : "Here it goes into: ");
     const link = (next: number): HTMLElement => {
       const { label, note, isRead, sources } = present(graph[next]);
       const target = (isRead ? sources?.[0] : undefined) ?? next;

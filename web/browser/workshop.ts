@@ -148,11 +148,19 @@ function furnishStep(
   );
   for (const file of settings.kernels) {
     const box = make("div");
-    const folder = make("details", {}, make("summary", {}, `Edit: ${file.title}`), box);
+    const summary = make("summary");
+    const folder = make("details", {}, summary, box);
+    const kernel = Kernel.of(lesson, file);
+    const name = (): void => {
+      const waits = !opened.has(file.stage) && kernel.text !== kernel.shipped;
+      summary.textContent = `Edit: ${file.title}${waits ? " (opens your saved version)" : ""}`;
+    };
+    kernel.listen(name);
+    name();
     folder.ontoggle = () => {
       folder.ontoggle = null;
-      const kernel = Kernel.of(lesson, file);
       opened.set(file.stage, kernel);
+      name();
       workshop.watch(kernel, kernel.shipped);
       void addEditor(box, kernel, run, [button("Run", run, "primary")], run);
     };

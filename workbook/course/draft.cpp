@@ -71,7 +71,8 @@ void Draft::add_other_version(const std::string& text) const {
 
 void Draft::retire(const std::string& text) const {
   const FolderLock lock(beside(".lock"));
-  for (int number = 1; const Text old = text_of(beside(".old-").concat(std::to_string(number))); ++number) {
+  for (int number = 1; const Text old = text_of(beside(".old-").concat(std::to_string(number)));
+       ++number) {
     if (old == text) return;
   }
   write_file(unused_name(path_, "old"), text);

@@ -37,13 +37,17 @@ bool direct(replay::Player& player, const Slide& slide) {
     wanted.moment = scene.right_moment.empty() ? scene.moment : scene.right_moment;
   }
   const bool found = player.seek(wanted);
-  player.names_transfers = std::ranges::any_of(slide.lesson->teaches, [](model::FindingKind kind) {
+  player.counts_transfers = std::ranges::any_of(slide.lesson->teaches, [](model::FindingKind kind) {
     return kind == model::FindingKind::uncoalesced_access ||
            kind == model::FindingKind::bank_conflict;
   });
   if (scene::view_named(scene.view).traits.of_selected_cell && !scene.cells.empty())
     select_first_cell(player, scene.cells.front());
   if (slide.judged_run) seek_exercise_finding(player, *slide.lesson->exercise);
+  if (const replay::Side& leader = player.side(player.leader());
+      slide.kind != Slide::Kind::step && scene.moment.empty() &&
+      scene::view_named(scene.view).traits.shows_outputs && leader.block() != nullptr)
+    player.seek(player.leader(), leader.moment_at(leader.block()->activity.end()));
   // A run that kept no block has no end to stand at, and nothing is amiss.
   return found || slide.kind != Slide::Kind::step ||
          (scene.moment == "end" && scene.right_moment.empty());

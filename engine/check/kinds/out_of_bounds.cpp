@@ -11,10 +11,6 @@
 namespace smemlab::check {
 namespace {
 
-struct OverrunDetail {
-  std::int64_t reach = 0;  ///< the end of the block's furthest access through the array
-};
-
 using model::FindingKind;
 
 /// The first access of a finding, measured against its array.
@@ -78,8 +74,7 @@ struct Overrun {
   }
 
   [[nodiscard]] std::string dynamic_remedy() const {
-    const std::int64_t reach =
-        std::any_cast<const OverrunDetail&>(words.occurrences().detail).reach - extent.begin;
+    const std::int64_t reach = words.occurrences().reach - extent.begin;
     const std::int64_t as_elements = launch.dynamic_bytes * stride;
     const std::string launched = model::launch_line(words.program(), launch);
     if (launch.dynamic_bytes == 0) {
@@ -103,7 +98,7 @@ struct Overrun {
           launched, element_name);
     }
     return fmt::format(
-        "This block reaches as far as {}. Give that much in the third argument of `{}`, or keep "
+        "Its accesses reach as far as {}. Give that much in the third argument of `{}`, or keep "
         "the index in range.",
         counted(reach, "byte"), launched);
   }
@@ -144,13 +139,9 @@ void report_out_of_bounds(const WarpAccess& access, BlockLog& log) {
       counted_array = address.origin();
       const Cause cause{FindingKind::out_of_bounds, access.line, access.line,
                         access.declaration(lane)};
-      occurrences = &log.add(cause, 1, [&](Occurrences& first) {
-        first.part = access.part(lane);
-        first.detail = OverrunDetail{};
-      });
+      occurrences = &log.add(cause, 1, [&](Occurrences& first) { first.part = access.part(lane); });
     }
-    std::int64_t& reach = std::any_cast<OverrunDetail&>(occurrences->detail).reach;
-    reach = std::max(reach, address.offset() + access.event.width);
+    occurrences->reach = std::max(occurrences->reach, address.offset() + access.event.width);
   });
   log.mark({access.position, access.footprint.outside, FindingKind::out_of_bounds});
 }

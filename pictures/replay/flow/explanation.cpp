@@ -31,12 +31,14 @@ std::string thread_of(const Side& side, AccessId id) {
   return "thread " + model::index_name(side.launch()->block, side.flow()[id].thread);
 }
 
-std::string format_bytes(const Side& side, AccessId id, std::span<const std::uint8_t> bytes) {
+std::string format_bytes(const Side& side, AccessId id, std::span<const std::uint8_t> bytes,
+                         int digits = model::every_digit) {
   const model::Id type = side.flow().type_of(id);
   if (bytes.empty()) return "?";
   if (type == model::no_id || side.program().types[type].size > bytes.size())
     return fmt::format("{:02x}", fmt::join(bytes, " "));
-  return model::format_value(side.program(), type, bytes.first(side.program().types[type].size));
+  return model::format_value(side.program(), type, bytes.first(side.program().types[type].size),
+                             digits);
 }
 
 /// One load for each value under each name: a cell that is filled again holds another.
@@ -202,11 +204,13 @@ std::optional<bool> is_wrong(const Side& side, AccessId store, const Side* refer
   if (expected.empty()) return std::nullopt;
   const Flow::Access& access = side.flow()[store];
   // Another order of additions changes a float's last digits.
-  return format_bytes(side, store, expected) !=
+  const auto rounded = [&](std::span<const std::uint8_t> bytes) {
+    return format_bytes(side, store, bytes, 6);
+  };
+  return rounded(expected) !=
          (access.is_omission()
-              ? format_bytes(side, store,
-                             copied_back(side.trace(), side.block()->launch, access.place))
-              : value_text(side, store));
+              ? rounded(copied_back(side.trace(), side.block()->launch, access.place))
+              : rounded(side.flow().cell_value(store)));
 }
 
 std::string value_text(const Side& side, AccessId id) {
@@ -288,7 +292,11 @@ std::string explain(const Side& side, AccessId id, const Side* reference) {
   const std::optional<bool> wrong = is_wrong(side, id, reference);
   if (wrong == true) text += ", not " + format_bytes(side, id, expected_value(side, id, reference));
   if (wrong == false && cause != no_access) text += ", right by luck";
-  return fmt::format("{}: {}.", text, origin_text(side, id, cause));
+  text += ": " + origin_text(side, id, cause);
+  if (!wrong && cause == no_access && flow[id].race != no_access &&
+      flow[id].place.space == model::Space::global)
+    text += ". It may differ in another run, since " + harm_text(side, flow[id].race);
+  return text + ".";
 }
 
 AccessId telling_access(const Side& side, const Side* reference) {

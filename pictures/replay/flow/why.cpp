@@ -7,6 +7,7 @@
 #include "model/values.h"
 #include "replay/flow/explanation.h"
 #include "replay/flow/kept_fate.h"
+#include "support/error.h"
 #include "support/text.h"
 
 namespace smemlab::replay {
@@ -108,7 +109,9 @@ class Tracer {
 };
 
 std::string value_of(const model::Program& program, const model::ElementFate& fate) {
-  return fate.value.empty() ? "?" : format_value(program, fate.element.type, fate.value);
+  return fate.value.empty()
+             ? "?"
+             : format_value(program, fate.element.type, fate.value, model::every_digit);
 }
 
 Why without_store(const model::Program& program, const model::ElementFate& fate) {
@@ -196,15 +199,48 @@ Why with_store(Tracer& tracer, const model::Trace& trace, const model::ElementFa
     answer.notes.emplace_back("Its sources are not known: the block could not be followed.");
   }
   if (!store.value.empty() && store.value != fate.value) {
-    answer.notes.push_back(
-        fmt::format("That thread stored {}, so another that raced with it came last.",
-                    format_value(trace.program, fate.element.type, store.value)));
+    answer.notes.push_back(fmt::format(
+        "That thread stored {}, so another that raced with it came last.",
+        format_value(trace.program, fate.element.type, store.value, model::every_digit)));
   }
   if (fate.repeated_in) {
     answer.notes.push_back(fmt::format("Launch {} repeated that launch on the same data.",
                                        with_commas(*fate.repeated_in + 1)));
   }
   return answer;
+}
+
+/// No kernel writes constant memory, so only a load can tell what an element of it holds.
+std::optional<Why> of_constant(Tracer& tracer, const model::Trace& trace,
+                               std::string_view element) {
+  for (const model::Block& block : std::views::reverse(trace.blocks)) {
+    if (block.activity.addresses.size() > model::Replay::most_accesses) continue;
+    const Side& side = tracer.side_of(block);
+    const AccessId load = access_to(side, element, block.activity.end());
+    if (load == no_access || side.flow()[load].place.space != model::Space::constant) continue;
+    const Origin origin{.element = side.flow().name_of(load),
+                        .space = model::Space::constant,
+                        .value = value_text(side, load)};
+    return Why{
+        .origin = origin,
+        .sentence = fmt::format(
+            "{} is {} in launch {}: it is in constant memory, so it holds what the host gave it.",
+            origin.element, origin.value, with_commas(block.launch + 1))};
+  }
+  return std::nullopt;
+}
+
+/// In the first row, any column names some element of a flat buffer.
+void refuse_column_past_row(const model::Trace& trace, std::string_view element,
+                            const model::ElementFate& fate) {
+  const model::Block* block = trace.block(fate.store.moment.launch, fate.store.moment.block);
+  if (fate.writer != model::ElementFate::Writer::thread || block == nullptr) return;
+  const model::Launch& launch = *trace.launch(block->launch);
+  const std::uint64_t length = row_length_in(trace.program, launch, element, block->activity);
+  if (length != 0 && !find_element(trace.program, launch, element, length)) {
+    throw Error(fmt::format("`{}` is past the end of its row: the kernel stores in rows of {}",
+                            element, with_commas(length)));
+  }
 }
 
 }  // namespace
@@ -219,8 +255,9 @@ std::optional<Why> why(const std::shared_ptr<const model::Trace>& trace, std::st
                         : kept_fate(*trace, element, [&](const model::Block& block) -> const Side& {
                             return tracer.side_of(block);
                           });
-  if (!kept) return std::nullopt;
+  if (!kept) return of_constant(tracer, *trace, element);
   const model::ElementFate& fate = kept->fate;
+  refuse_column_past_row(*trace, element, fate);
   Why answer = fate.writer == model::ElementFate::Writer::thread
                    ? with_store(tracer, *trace, fate, other ? &*other : nullptr)
                    : without_store(trace->program, fate);

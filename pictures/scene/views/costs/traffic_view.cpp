@@ -38,18 +38,18 @@ LineTotals sum_of(const model::Trace& trace) {
   return sum;
 }
 
-/// Global and shared accesses over the whole run, line by line. A bar's length is its transfers, on
-/// one scale for both sides.
+/// Global and shared accesses over the whole run, line by line. A bar's length is its transfers, or
+/// else its accesses, on one scale for both sides.
 class TrafficView final : public View {
  public:
   void lay_out(Canvas& canvas, replay::Player& player, Box box) override {
     most_ = 1;
-    names_transfers_ = player.names_transfers;
+    counts_transfers_ = player.counts_transfers;
     float bars = 1;
     float headings = 1;
     for (std::size_t side = 0; side < player.size(); ++side) {
       const LineTotals sum = sum_of(player.side(side).trace());
-      most_ = std::max({most_, sum.sectors, sum.wavefronts});
+      most_ = std::max({most_, size_of(global_movement(sum)), size_of(shared_movement(sum))});
       const std::vector<LineTotals>& lines = player.side(side).trace().lines;
       headings = std::max(headings, static_cast<float>(lines.size() + 1));
       float own = 2;
@@ -65,20 +65,21 @@ class TrafficView final : public View {
   }
 
  private:
+  [[nodiscard]] std::uint64_t size_of(Movement movement) const {
+    return counts_transfers_ ? movement.transfers : movement.accesses;
+  }
+
   void add_bar(Canvas& canvas, Box& box, Movement movement, bool global) const {
     const FontScope font(canvas, Font::text, text_size);
     Box line = box.take_top(std::floor(canvas.px(traffic_label)));
     const Colour colour = global ? canvas.colours().write : canvas.colours().read;
-    canvas.label(line,
-                 fmt::format("{}, {}",
-                             counted(movement.accesses, global ? "global access" : "shared access"),
-                             counted(movement.transfers, !names_transfers_ ? "transfer"
-                                                         : global          ? "sector"
-                                                                           : "wavefront")),
-                 colour);
+    std::string text = counted(movement.accesses, global ? "global access" : "shared access");
+    if (counts_transfers_)
+      text += ", " + counted(movement.transfers, global ? "sector" : "wavefront");
+    canvas.label(line, text, colour);
     const Box bar = box.take_top(std::floor(canvas.px(traffic_bar)) + growth_);
     const float length = std::max(
-        bar.width() * static_cast<float>(movement.transfers) / static_cast<float>(most_), 1.0F);
+        bar.width() * static_cast<float>(size_of(movement)) / static_cast<float>(most_), 1.0F);
     const Point end{bar.min.x + length, bar.max.y - canvas.px(3)};
     if (movement.transfers != 0) canvas.fill(bar.min, end, colour);
     if (global && movement.transfers != 0)
@@ -109,8 +110,9 @@ class TrafficView final : public View {
       return growth_ + heading + (line.sectors != 0 ? bar : 0) + (line.instructions != 0 ? bar : 0);
     };
     std::vector<LineTotals> lines = trace.lines;
-    std::ranges::stable_sort(lines, std::greater(),
-                             [](const LineTotals& line) { return line.sectors + line.wavefronts; });
+    std::ranges::stable_sort(lines, std::greater(), [&](const LineTotals& line) {
+      return size_of(global_movement(line)) + size_of(shared_movement(line));
+    });
     float needed = 0;
     for (const LineTotals& line : lines) needed += height_of(line);
     canvas.note_overflow({0, std::max(needed - box.height(), 0.0F)});
@@ -137,7 +139,7 @@ class TrafficView final : public View {
   }
 
   std::uint64_t most_ = 1;
-  bool names_transfers_ = true;
+  bool counts_transfers_ = true;
   float growth_ = 0;  ///< of each bar, and of the gap above each line, where there is room
 };
 

@@ -18,6 +18,7 @@ std::vector<LegendEntry> LookChooser::scale_legend() const {
   };
   switch (colouring_) {
     case Colouring::value:
+      if (!raw_ && low_ == high_) return {{Mark::bar, colours_.muted, "read"}};
       return {scale(raw_ ? "byte" : "value"), {Mark::bar, colours_.muted, "read"}};
     case Colouring::writes:
       return {scale("writes")};
