@@ -87,6 +87,10 @@ void TextFlow::add(const Span& span) {
   if (span.code || in_listing_) font = span.bold ? fonts_.code_bold : fonts_.code;
   std::string_view rest = span.text;
   while (in_listing_ && rest.ends_with('\n')) rest.remove_suffix(1);
+  // A short expression is not broken at its spaces.
+  if (span.code && !in_listing_ && !rest.empty() && rest.find('\n') == std::string_view::npos &&
+      measure(font, rest) <= 0.8F * (width_ - left_))
+    return add_word_part(rest, span, font);
   while (!rest.empty()) {
     const std::size_t length = std::max<std::size_t>(rest.find_first_of(" \n"), 1);
     const std::string_view part = rest.substr(0, length);

@@ -11,6 +11,7 @@ namespace {
 constexpr float largest_lesson_type = 19;
 constexpr float slide_title_size = 25;
 constexpr float control_type = 17;
+constexpr float slide_code_size = 17;
 constexpr float enlarged_code_size = 26;
 
 /// All that a presenter may want to change, behind one link.
@@ -110,7 +111,7 @@ void draw_text_card(Frame& frame, DiffPanel& diff) {
   float code = 0;
   const bool has_code = visit.slide().scene.has_picture || !visit.slide().scene.lines.empty();
   if (!visit.at_exercise() && !has_code_beside(frame) && has_code) {
-    const FontScope font(frame.theme.fonts().code, code_size);
+    const FontScope font(frame.theme.fonts().code, slide_code_size);
     code = diff.least_height(frame, width);
   }
   float size = largest_lesson_type;
@@ -135,7 +136,7 @@ void draw_text_card(Frame& frame, DiffPanel& diff) {
   const bool is_beside = has_code_beside(frame) && covers_right_side(frame);
   if (has_code && !is_beside &&
       (room - words > frame.px(56) || (code > 0 && room - words >= code))) {
-    const FontScope font(frame.theme.fonts().code, code_size);
+    const FontScope font(frame.theme.fonts().code, slide_code_size);
     diff.draw(frame, width, room - words - spacing, true);
   }
   ImGui::PopID();
@@ -151,7 +152,7 @@ void draw_text_card(Frame& frame, DiffPanel& diff) {
 float text_card_width(const Frame& frame, DiffPanel& diff, float whole) {
   const float least = whole * 0.345F;
   if (frame.session.comparison.columns().size() > 1) return std::round(least);
-  const FontScope font(frame.theme.fonts().code, code_size);
+  const FontScope font(frame.theme.fonts().code, slide_code_size);
   return std::round(std::clamp(diff.unbroken_width(frame) + frame.px(30), least, whole * 0.43F));
 }
 
@@ -243,7 +244,7 @@ void draw_lesson_screen(Frame& frame, Box area, SourcePanels& sources, DiffPanel
   const auto cut = stacked ? cut_top : cut_left;
   place_stage(frame, 0, cut(area, half, gap));
   const Box second = cut(area, half, 0);
-  covers_right_side(frame) ? place_code(frame, diff, second, code_size)
+  covers_right_side(frame) ? place_code(frame, diff, second, slide_code_size)
                            : place_stage(frame, 1, second);
 }
 

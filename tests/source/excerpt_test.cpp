@@ -46,6 +46,11 @@ std::vector<std::string> texts_of(const std::vector<ExcerptRow>& rows) {
   return texts;
 }
 
+TEST(Excerpt, DoesNotStartInTheMiddleOfASignature) {
+  const Version file{"void f(int a,\n  int b) {\n  g();\n}\n", {3}};
+  EXPECT_THAT(texts_of(excerpt(file, file, 40, 2)), testing::ElementsAre("  g();", "}"));
+}
+
 TEST(Excerpt, ShowsALineWithItsConditionAndMarksWhatIsLeftOut) {
   const Version file{"a();\n#ifdef X\nb();\n// c\nd();\n\n#endif\ne();\n", {5}};
   EXPECT_EQ(texts_of(excerpt(file, file, 40, 0)),

@@ -41,7 +41,9 @@ std::string spans(const course::Paragraph& paragraph) {
       piece = fmt::format("<{0}>{1}</{0}>", span.level > 0 ? "sup" : "sub", piece);
     if (!span.meaning.empty())
       piece = fmt::format(R"(<abbr title="{}">{}</abbr>)", escape_markup(span.meaning), piece);
-    if (span.code) piece = fmt::format("<code>{}</code>", piece);
+    // A short expression is not broken at its spaces.
+    const bool is_short = span.text.size() <= 32 && span.text.find(' ') != std::string::npos;
+    if (span.code) piece = fmt::format("<code{}>{}</code>", is_short ? " class=short" : "", piece);
     if (span.italic) piece = fmt::format("<em>{}</em>", piece);
     if (span.bold) piece = fmt::format("<strong>{}</strong>", piece);
     if (!span.link.empty())

@@ -32,11 +32,11 @@ SlideMarkup markup_of(const Slide& slide, presentation::Staging& staging, Album&
       slide.scene.has_picture ? staging.runs_of(slide) : std::vector<StagedRun>();
   const presentation::Code code = code_of(
       slide, [&](const auto& file) { return staging.source(slide, file); }, traces_of(runs));
-  // A question leaves little room, unless the code has a card to itself.
+  // A question leaves little room, even if the code has a card to itself until it is answered.
   const presentation::Secrets secrets = secrets_of(slide);
-  const bool has_room = slide.question() == nullptr || secrets.right_side;
+  const std::size_t rows = slide.question() == nullptr ? 18 : secrets.right_side ? 9 : 5;
   const bool widens = runs.size() == 1 && needs_wide_card(code);
-  SlideMarkup markup{.code = excerpt(code, widens, has_room ? 14 : 5)};
+  SlideMarkup markup{.code = excerpt(code, widens, rows)};
   if (runs.empty()) return markup;
 
   std::string cards;

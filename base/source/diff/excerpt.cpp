@@ -71,9 +71,13 @@ class Selection {
 
   [[nodiscard]] const std::vector<ExcerptRow>& lines() const { return lines_; }
 
-  /// Adds a line, and the directives that decide whether it is compiled.
+  /// Adds a line, the start of a list that it goes on with, and the directives that decide whether
+  /// it is compiled.
   void choose(Chosen& chosen, std::size_t at) const {
     chosen.insert(at);
+    if (at > 0 && lines_[at - 1].text.ends_with(',') &&
+        (at < 2 || !lines_[at - 2].text.ends_with(',')))
+      chosen.insert(at - 1);
     const auto& numbered = by_number_.at(version_of(at));
     for (const Conditional& conditional : conditionals_.at(version_of(at))) {
       if (!conditional.spans(lines_[at].line)) continue;

@@ -48,7 +48,7 @@ Colour ink_for(const Palette& colours, const Look& look) {
   return bare ? mix(colours.muted, colours.text, 0.4F) : colours.text;
 }
 
-/// The text at the grid's size or, where it needs a character more, a little smaller.
+/// The text at the grid's size or, where it needs more characters, as much smaller as is legible.
 std::pair<std::string, float> fitted_text(Canvas& canvas, const Grid& grid,
                                           const LookChooser& chooser, std::int64_t cell,
                                           const Look& look) {
@@ -58,11 +58,13 @@ std::pair<std::string, float> fitted_text(Canvas& canvas, const Grid& grid,
   std::string text = chooser.text(grid.region, cell, width);
   if (!text.empty() || look.outside || look.padding) return {text, grid.font};
   float smaller = grid.font;
-  while (smaller > 1 && static_cast<float>(width + 1) * character_width(smaller) > room) --smaller;
-  text = canvas.on_grid() || smaller < canvas.px(least_value_size - 1)
-             ? ""
-             : chooser.text(grid.region, cell, width + 1);
-  return text.empty() ? std::pair(std::string("\u2026"), grid.font) : std::pair(text, smaller);
+  for (std::size_t more = width + 1; !canvas.on_grid(); ++more) {
+    while (smaller > 1 && static_cast<float>(more) * character_width(smaller) > room) --smaller;
+    if (smaller <= 1 || smaller < canvas.px(least_value_size - 1)) break;
+    text = chooser.text(grid.region, cell, more);
+    if (!text.empty()) return {text, smaller};
+  }
+  return {"\u2026", grid.font};
 }
 
 /// Lines between the tiles, and thicker ones between structs.
