@@ -48,6 +48,7 @@ class BypassMarker {
         program_(program),
         tokens_(tokens),
         blocks_(basic_blocks(function)),
+        loops_(find_loops(blocks_)),
         predecessors_(blocks_.size()) {
     for (std::size_t block = 0; block < blocks_.size(); ++block) {
       for (const std::size_t next : blocks_[block].successors) predecessors_[next].push_back(block);
@@ -117,6 +118,11 @@ class BypassMarker {
     return !leading_to(other_ends, only(block))[from];
   }
 
+  [[nodiscard]] bool is_in_loop_without(std::size_t block, std::size_t other) const {
+    return std::ranges::any_of(loops_,
+                               [&](const Blocks& loop) { return loop[block] && !loop[other]; });
+  }
+
   /// A kernel's last `ret` is no work, and nor are the jumps that lead to it.
   [[nodiscard]] bool does_work(std::size_t block) const {
     const auto code =
@@ -134,6 +140,10 @@ class BypassMarker {
     Blocks passed = only(home);
     const Blocks before_home = leading_to({home}, Blocks(blocks_.size()));
     for (const std::size_t block : way_out(home)) {
+      // Threads that are in step may go round a loop without the barrier unequally often, which
+      // would spoil the counts for its next use.
+      const bool may_come_back = before_home[block] || !function_.is_kernel;
+      if (may_come_back && is_in_loop_without(block, home)) continue;
       if (!does_work(block) || !is_unavoidable(block, home)) continue;
       const Blocks to_home = leading_to({home}, only(block));
       const Blocks around_home = leading_to({block}, passed);
@@ -177,6 +187,7 @@ class BypassMarker {
   const model::Program& program_;
   std::span<const source::Tokens> tokens_;
   std::vector<BasicBlock> blocks_;
+  std::vector<Blocks> loops_;
   std::vector<std::vector<std::size_t>> predecessors_;
   std::vector<std::size_t> ends_;
 };

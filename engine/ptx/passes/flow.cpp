@@ -48,6 +48,43 @@ std::vector<BasicBlock> basic_blocks(const Function& function) {
   return blocks;
 }
 
+std::vector<std::vector<bool>> find_loops(const std::vector<BasicBlock>& blocks) {
+  if (blocks.empty()) return {};
+  // A depth-first walk finds the jumps back: those to a block that it has not yet left.
+  std::map<std::size_t, std::vector<std::size_t>> jumps_back_to;
+  std::vector<std::vector<std::size_t>> predecessors(blocks.size());
+  std::vector<bool> entered(blocks.size());
+  std::vector<bool> left(blocks.size());
+  entered[0] = true;
+  for (std::vector<std::pair<std::size_t, std::size_t>> path{{0, 0}}; !path.empty();) {
+    const std::size_t block = path.back().first;
+    const std::size_t way = path.back().second++;
+    if (way == blocks[block].successors.size()) {
+      left[block] = true;
+      path.pop_back();
+      continue;
+    }
+    const std::size_t next = blocks[block].successors[way];
+    predecessors[next].push_back(block);
+    if (entered[next] && !left[next]) jumps_back_to[next].push_back(block);
+    if (!entered[next]) path.emplace_back(next, 0);
+    entered[next] = true;
+  }
+  std::vector<std::vector<bool>> loops;
+  for (auto& [head, open] : jumps_back_to) {
+    std::vector<bool>& loop = loops.emplace_back(blocks.size());
+    loop[head] = true;
+    while (!open.empty()) {
+      const std::size_t block = open.back();
+      open.pop_back();
+      if (loop[block]) continue;
+      loop[block] = true;
+      open.insert(open.end(), predecessors[block].begin(), predecessors[block].end());
+    }
+  }
+  return loops;
+}
+
 Writers find_writers(const Function& function) {
   Writers writers;
   for (std::size_t i = 0; i < function.body.size(); ++i) {

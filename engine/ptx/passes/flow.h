@@ -22,6 +22,10 @@ bool ends_block(const Instruction& instruction);
 /// In the order of the body.
 std::vector<BasicBlock> basic_blocks(const Function& function);
 
+/// Each loop, as whether each block belongs to it. The blocks of an inner loop belong to the outer
+/// one too.
+std::vector<std::vector<bool>> find_loops(const std::vector<BasicBlock>& blocks);
+
 /// The instructions that a branch may lead to; none for any other instruction.
 std::vector<std::size_t> branch_targets(const Function& function, const Instruction& instruction);
 
