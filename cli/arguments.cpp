@@ -9,6 +9,7 @@
 #include "cli/commands.h"
 #include "cli/engines.h"
 #include "cli/nvcc_flags.h"
+#include "model/stream.h"
 #include "scene/views.h"
 #include "support/platform.h"
 #include "support/text.h"
@@ -201,7 +202,20 @@ std::pair<int, int> Options::picture_size() const {
   return pixels;
 }
 
-std::optional<Options> parse_arguments(std::vector<std::string> words) {
+namespace {
+
+/// As a shell would split them.
+std::vector<std::string> words_of_variable(const char* name) {
+  std::vector<std::string> words = CLI::detail::split_up(platform::variable(name));
+  std::erase(words, "");
+  CLI::detail::remove_quotes(words);
+  return words;
+}
+
+/// `before` and `after` are further flags of nvcc, which go around the user's own.
+std::optional<Options> parse_words(std::vector<std::string> words,
+                                   const std::vector<std::string>& before,
+                                   const std::vector<std::string>& after) {
   Options options{.words = words};
   if (const auto dashes = std::ranges::find(words, "--"); dashes != words.end()) {
     options.program_arguments.assign(dashes + 1, words.end());
@@ -214,6 +228,8 @@ std::optional<Options> parse_arguments(std::vector<std::string> words) {
   CLI::App* named = words.empty() ? nullptr : app.get_subcommand_no_throw(words[0]);
   if (CLI::App& command = named != nullptr ? *named : app;
       command.get_option_no_throw("--launch") != nullptr) {
+    words.insert(words.begin() + (named != nullptr ? 1 : 0), before.begin(), before.end());
+    words.insert(words.end(), after.begin(), after.end());
     take_nvcc_flags(words, command.get_option_no_throw("-o") != nullptr, options);
   }
   try {
@@ -227,8 +243,25 @@ std::optional<Options> parse_arguments(std::vector<std::string> words) {
   }
   if (options.command == nullptr) options.command = open_window;
   settle_engine(options);
-
   return options;
+}
+
+}  // namespace
+
+std::optional<Options> parse_arguments(const std::vector<std::string>& words) {
+  std::optional<Options> options = parse_words(words, {}, {});
+  // A lesson's code is built the same way everywhere.
+  if (!options || options->targets.empty() || options->names_lesson() ||
+      model::is_trace_file(options->targets.front()))
+    return options;
+  const std::vector<std::string> before = words_of_variable("NVCC_PREPEND_FLAGS");
+  const std::vector<std::string> after = words_of_variable("NVCC_APPEND_FLAGS");
+  if (before.empty() && after.empty()) return options;
+  try {
+    return parse_words(words, before, after);
+  } catch (const Error& error) {
+    throw Error(fmt::format("in NVCC_PREPEND_FLAGS or NVCC_APPEND_FLAGS: {}", error.what()));
+  }
 }
 
 }  // namespace smemlab::cli

@@ -77,6 +77,6 @@ struct Options {
 };
 
 /// Nothing if the help or the version was asked for, and printed. Throws an `Error` on bad usage.
-std::optional<Options> parse_arguments(std::vector<std::string> words);
+std::optional<Options> parse_arguments(const std::vector<std::string>& words);
 
 }  // namespace smemlab::cli

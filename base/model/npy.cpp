@@ -2,13 +2,17 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
 #include "model/values.h"
 #include "support/error.h"
 #include "support/text.h"
 
 namespace smemlab::model {
 
-std::vector<double> read_npy(std::string_view bytes, std::string_view name) {
+NumpyArray read_npy(std::string_view bytes, std::string_view name) {
   const auto insist = [&](bool holds, std::string_view otherwise) {
     if (!holds) throw Error(fmt::format("{} {}", name, otherwise));
   };
@@ -35,10 +39,27 @@ std::vector<double> read_npy(std::string_view bytes, std::string_view name) {
 
   const std::span data(reinterpret_cast<const std::uint8_t*>(bytes.data()) + end + 1,
                        bytes.size() - end - 1);
-  std::vector<double> numbers(data.size() / type.size);
-  for (std::size_t index = 0; index < numbers.size(); ++index)
-    numbers[index] = to_number(type, data.subspan(index * type.size));
-  return numbers;
+  NumpyArray array{.numbers = std::vector<double>(data.size() / type.size)};
+  for (std::size_t index = 0; index < array.numbers.size(); ++index)
+    array.numbers[index] = to_number(type, data.subspan(index * type.size));
+  insist(code[1] == 'f' || std::ranges::all_of(array.numbers,
+                                               [](double each) { return std::abs(each) < 0x1p53; }),
+         "holds an integer of over 53 bits, which smemlab can't pass on exactly");
+
+  constexpr std::string_view shape_key = "'shape':(";
+  const std::size_t open = header.find(shape_key);
+  insist(open != std::string::npos, "does not give its shape");
+  const std::string_view rest = std::string_view(header).substr(open + shape_key.size());
+  double count = 1;
+  for (const auto part : std::views::split(rest.substr(0, rest.find(')')), ',')) {
+    if (part.empty()) continue;
+    const auto size = parse_integer<std::uint64_t>(std::string_view(part.begin(), part.end()));
+    insist(size.has_value(), "does not give its shape");
+    count *= static_cast<double>(array.shape.emplace_back(size.value_or(0)));
+  }
+  insist(count == static_cast<double>(array.numbers.size()),
+         "is cut short, or longer than its shape");
+  return array;
 }
 
 }  // namespace smemlab::model

@@ -1,12 +1,17 @@
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
 namespace smemlab::model {
 
-/// The numbers of a file that `numpy.save` wrote, in C's order. Throws an `Error` with `name` in
-/// it.
-std::vector<double> read_npy(std::string_view bytes, std::string_view name);
+struct NumpyArray {
+  std::vector<std::uint64_t> shape;
+  std::vector<double> numbers;  ///< in C's order
+};
+
+/// Reads a file that `numpy.save` wrote. Throws an `Error` with `name` in it.
+NumpyArray read_npy(std::string_view bytes, std::string_view name);
 
 }  // namespace smemlab::model

@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <array>
+#include <sstream>
 
+#include "support/platform.h"
 #include "support/text.h"
 #include "toolchain/diagnostics.h"
 #include "toolchain/embedded.h"
@@ -20,7 +22,7 @@ namespace {
 using Arguments = std::vector<std::string>;
 
 /// Part of every key: change it when the same sources would give other files.
-constexpr const char* nvcc_recipe = "nvcc 1";
+constexpr const char* nvcc_recipe = "nvcc 2";
 constexpr std::chrono::minutes nvcc_time_limit{5};
 
 std::string kind_of(const fs::path& file) { return lower_case(file.extension().string()); }
@@ -45,6 +47,22 @@ std::string response_line(std::string_view argument) {
   std::string line;
   for (const char letter : argument) line += {'\\', letter};
   return line + '\n';
+}
+
+/// The compiler finds headers through these variables too, so a change to one of them must make
+/// another build. The system's and a toolkit's headers are not the user's.
+model::Sources with_folders_of_variables(model::Sources sources) {
+  for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"}) {
+    std::istringstream list(platform::variable(variable));
+    for (std::string folder; std::getline(list, folder, ':');) {
+      std::error_code ignored;
+      if (fs::is_directory(folder, ignored) &&
+          !fs::exists(fs::path(folder) / "cuda_runtime.h", ignored) &&
+          !fs::exists(fs::path(folder) / "stdio.h", ignored))
+        sources.include_folders.emplace_back(folder);
+    }
+  }
+  return sources;
 }
 
 /// `Sources::flags`, by who gets them.
@@ -237,7 +255,8 @@ std::vector<UnitFiles> Build::units() const {
   return found;
 }
 
-Build build_program(const model::Sources& sources, const Job& job) {
+Build build_program(const model::Sources& given, const Job& job) {
+  const model::Sources sources = with_folders_of_variables(given);
   const SourceTree tree(sources);
   check_kinds(sources);
   const std::array<std::string, 4> inputs{nvcc_recipe, std::string(glue_source()),

@@ -39,7 +39,7 @@ std::optional<Buffer> read_buffer(std::string_view launch, TokenSpan rest) {
   for (rest = {open, rest.end()}; !rest.empty() && rest[0].text == "[";) {
     const std::size_t close = source::closing_bracket(rest);
     if (close == rest.size() || close == 1) return std::nullopt;
-    buffer.sizes.push_back("(" + source::text_of(rest.subspan(1, close - 1)) + ")");
+    buffer.sizes.push_back("(long long)(" + source::text_of(rest.subspan(1, close - 1)) + ")");
     rest = rest.subspan(close + 1);
   }
   if (buffer.type.empty() || buffer.sizes.empty() || (!rest.empty() && rest[0].text != "="))
@@ -115,8 +115,8 @@ class MainWriter {
                                   : fmt::format("buffer {}", declared_.size() + 1);
     if (declared_.insert(variable).second) {
       body_ += fmt::format(
-          "#line {} \"--launch\"\nauto* {} = smemlab_launch::buffer<{}>(\"{}\", 1LL * {}, {});\n",
-          launches_ + 1, variable, buffer.type, shown, fmt::join(buffer.sizes, " * "),
+          "#line {} \"--launch\"\nauto* {} = smemlab_launch::buffer<{}>(\"{}\", {{{}}}, {});\n",
+          launches_ + 1, variable, buffer.type, shown, fmt::join(buffer.sizes, ", "),
           string_literal(buffer.fill));
     }
     return parameter.rows.empty()

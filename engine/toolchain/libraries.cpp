@@ -31,6 +31,10 @@ constexpr std::array cuda_libraries{
     Library{"npp", "NPP", "libnpp-dev"},
 };
 
+/// Programs often make these libraries' handles long before they use them, if they ever do.
+constexpr std::array libraries_with_handles{"cublasLt", "cudnn", "cusolverDn", "cusolverSp",
+                                            "cusparse"};
+
 /// Parts of the names of the runtime's functions, and what they belong to.
 constexpr auto runtime_features = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"Graphics", "graphics interoperability"},
@@ -90,13 +94,16 @@ std::optional<std::string> stand_in_function(std::string_view name) {
         "smemlab_use_per_thread_streams(); }}\n",
         name, name.substr(0, name.size() - 5));
   }
-  const bool only_prepares =
-      library_of(name) != nullptr &&
-      (name.starts_with("nvtx") ||
-       std::ranges::any_of(
-           std::array{"Create", "Destroy", "SetStream", "SetMathMode", "SetWorkspace"},
-           [&](const char* word) { return contains(name, word); }));
-  if (only_prepares) return fmt::format("int {}(void) {{ return 0; }}\n", name);
+  if (name.starts_with("nvtx")) return fmt::format("long {}(void) {{ return 0; }}\n", name);
+  for (const std::string_view library : libraries_with_handles) {
+    if (!name.starts_with(library)) continue;
+    const std::string_view action = name.substr(library.size());
+    if (action == "Create")
+      return fmt::format(
+          "int {}(void** handle) {{ static char held; *handle = &held; return 0; }}\n", name);
+    if (action == "Destroy" || action == "SetStream")
+      return fmt::format("int {}(void) {{ return 0; }}\n", name);
+  }
   return fmt::format(
       "void {0}(void) {{ smemlab_refuse(\"smemlab does not support {1} (`{0}`)\"); }}\n", name,
       feature);

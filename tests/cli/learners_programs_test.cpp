@@ -1,5 +1,6 @@
 #include "support/files.h"
 #include "tests/cli/command_line.h"
+#include "tests/common/variable.h"
 
 namespace smemlab {
 namespace {
@@ -108,6 +109,48 @@ int main() { return 7; }
               HasSubstr("--launch takes a call such as"));
   EXPECT_THAT(check({"solve.cu", "--launch", "solve(float[4]=ones, 0)"}).errors,
               HasSubstr("not `ones`"));
+}
+
+TEST_F(LearnersPrograms, ANumPyFileMustFitItsBuffersTypeAndShape) {
+  write("none.cu", "__global__ void none(void*) {}\n");
+  const std::string start = std::string("\x93NUMPY\1\0\x3C\0", 10);
+  write("wide.npy",
+        start + "{'descr': '|u1', 'fortran_order': False, 'shape': (2, 3), }\n\1\2\3\4\5\310");
+  const auto given = [&](const std::string& buffer) {
+    return check({"none.cu", "--launch", "none<<<1, 1>>>(" + buffer + "=wide.npy)"});
+  };
+  EXPECT_EQ(given("uchar3[1][2]").status, 0);
+  EXPECT_THAT(given("float[3][2]").errors, HasSubstr("has the shape (2, 3), and the buffer"));
+  EXPECT_THAT(given("signed char[6]").errors, HasSubstr("element 5 of wide.npy is 200"));
+}
+
+TEST_F(LearnersPrograms, AreBuiltWithTheCompilersVariables) {
+  write("print.cu",
+        "#include <cstdio>\n#include <size.h>\nint main() { std::printf(\"%d %d\\n\", SIZE, MORE); "
+        "}\n");
+  const test::Variable path("CPATH", "headers");
+  const test::Variable flags("NVCC_APPEND_FLAGS", "-lineinfo '-DMORE=3 + 4'");
+  for (const std::string size : {"1", "2"}) {
+    write("headers/size.h", "#define SIZE " + size + "\n");
+    EXPECT_THAT(check({"print.cu"}).output, testing::StartsWith(size + " 7\n"));
+  }
+}
+
+TEST_F(LearnersPrograms, GetALibrarysHandleButNothingElseThatSmemlabLacks) {
+  write("sparse.cu", R"(#include <cstdio>
+extern "C" int cusparseCreate(void**);
+extern "C" int cusparseCreateMatDescr(void**);
+int main() {
+  void *handle = nullptr, *description = nullptr;
+  const int status = cusparseCreate(&handle);
+  std::printf("%d %d\n", status, handle != nullptr);
+  return cusparseCreateMatDescr(&description);
+})");
+  const test::Ran ran = check({"sparse.cu"});
+  EXPECT_EQ(ran.status, 2);
+  EXPECT_THAT(ran.output, testing::StartsWith("0 1\n"));
+  EXPECT_THAT(ran.output + ran.errors,
+              HasSubstr("does not support this part of cuSPARSE (`cusparseCreateMatDescr`)"));
 }
 
 TEST_F(LearnersPrograms, AnAsynchronousCopyIsFollowedBackToItsInput) {

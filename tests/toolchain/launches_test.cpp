@@ -41,11 +41,12 @@ TEST(Launches, ANumPyFileGivesNoMoreThanItHoldsOrIsRefused) {
   const std::string header = "{'descr': '|u1', 'fortran_order': False, 'shape': (2, 3), }\n";
   const std::string file = std::string("\x93NUMPY\1\0", 8) + static_cast<char>(header.size()) +
                            '\0' + header + "\1\2\3\4\5\6";
-  EXPECT_THAT(model::read_npy(file, "a.npy"), testing::ElementsAre(1, 2, 3, 4, 5, 6));
+  EXPECT_THAT(model::read_npy(file, "a.npy").numbers, testing::ElementsAre(1, 2, 3, 4, 5, 6));
+  EXPECT_THAT(model::read_npy(file, "a.npy").shape, testing::ElementsAre(2, 3));
   std::mt19937 random(14);
   for (int turn = 0; turn < 2000; ++turn) {
     try {
-      EXPECT_LT(model::read_npy(damaged(file, random), "a.npy").size(), file.size());
+      EXPECT_LT(model::read_npy(damaged(file, random), "a.npy").numbers.size(), file.size());
     } catch (const Error& error) {
       EXPECT_THAT(error.what(), testing::HasSubstr("a.npy"));
     }

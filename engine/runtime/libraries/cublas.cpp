@@ -23,6 +23,7 @@ enum BlasStatus : std::uint8_t {
 
 struct BlasHandle {
   cudaStream_t stream = nullptr;
+  int math_mode = 0;
   // A timing loop asks for one product many times.
   std::string last_factors;
   std::vector<double> last_product;
@@ -181,14 +182,55 @@ CUDA_API int cublasCreate_v2(BlasHandle** handle) {
 }
 
 CUDA_API int cublasDestroy_v2(BlasHandle* handle) {
+  if (handle == nullptr) return blas_not_initialized;
   delete handle;
-  return blas_success;
+  return blas_call([](Session& state) { state.waited({model::HostEvent::Kind::wait_device}); },
+                   "cublasDestroy");
 }
 
 CUDA_API int cublasSetStream_v2(BlasHandle* handle, cudaStream_t stream) {
   if (handle == nullptr) return blas_not_initialized;
   handle->stream = stream;
   return blas_success;
+}
+
+CUDA_API int cublasGetStream_v2(BlasHandle* handle, cudaStream_t* stream) {
+  if (handle == nullptr) return blas_not_initialized;
+  *stream = handle->stream;
+  return blas_success;
+}
+
+CUDA_API int cublasSetPointerMode_v2(BlasHandle* handle, int mode) {
+  if (handle == nullptr) return blas_not_initialized;
+  return blas_call(
+      [&](Session& /*state*/) {
+        require(mode == 0 || mode == 1, cudaErrorInvalidValue, "there is no such mode");
+        if (mode == 1) throw NotDone("smemlab does not support `CUBLAS_POINTER_MODE_DEVICE`");
+      },
+      "cublasSetPointerMode");
+}
+
+CUDA_API int cublasGetPointerMode_v2(BlasHandle* handle, int* mode) {
+  if (handle == nullptr) return blas_not_initialized;
+  *mode = 0;
+  return blas_success;
+}
+
+/// A mode only allows less precision, so the full one is right in each.
+CUDA_API int cublasSetMathMode(BlasHandle* handle, int mode) {
+  if (handle == nullptr) return blas_not_initialized;
+  handle->math_mode = mode;
+  return blas_success;
+}
+
+CUDA_API int cublasGetMathMode(BlasHandle* handle, int* mode) {
+  if (handle == nullptr) return blas_not_initialized;
+  *mode = handle->math_mode;
+  return blas_success;
+}
+
+CUDA_API int cublasSetWorkspace_v2(BlasHandle* handle, void* /*space*/, std::size_t /*bytes*/) {
+  return handle == nullptr ? blas_not_initialized : blas_success;
 }
 
 CUDA_API const char* cublasGetStatusName(int status) {
@@ -263,12 +305,6 @@ CUDA_API int cublasGemmEx(BlasHandle* handle, int of_a, int of_b, int m, int n, 
                    beta,
                    scalars},
                   __func__);
-}
-
-/// NVIDIA's header calls it for the older form of `cublasGemmEx`.
-CUDA_API int cublasGetMathMode(BlasHandle* /*handle*/, int* mode) {
-  *mode = 0;
-  return blas_success;
 }
 
 CUDA_API int cublasSgemmStridedBatched(BlasHandle* handle, int of_a, int of_b, int m, int n, int k,

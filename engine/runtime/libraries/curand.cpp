@@ -1,6 +1,8 @@
 // cuRAND's host interface, which programs use for their inputs. Its device interface is a header,
 // and runs like any other device code.
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <cstring>
 #include <numbers>
@@ -14,6 +16,7 @@ namespace {
 enum RandStatus : std::uint8_t {
   rand_success = 0,
   rand_not_initialized = 101,
+  rand_length_not_multiple = 105,
   rand_launch_failure = 201
 };
 
@@ -51,6 +54,36 @@ int generate(Generator* generator, Number* to, std::size_t count, auto next,
   return library_call(work, name) == cudaSuccess ? rand_success : rand_launch_failure;
 }
 
+template <typename Number>
+int generate_normal(Generator* generator, Number* to, std::size_t count, double mean,
+                    double deviation, const char* name = __builtin_FUNCTION()) {
+  if (generator == nullptr || count % 2 == 0)
+    return generate(generator, to, count, [&] { return generator->normal(mean, deviation); }, name);
+  library_call(
+      [&](Session& state) {
+        state.reporter.note(
+            fmt::format("`{}` failed with CURAND_STATUS_LENGTH_NOT_MULTIPLE: it makes numbers in "
+                        "pairs, and was asked for {}",
+                        name, count));
+      },
+      name);
+  return rand_length_not_multiple;
+}
+
+/// A quasirandom sequence is chosen for its own points, which no other numbers can stand for.
+int create(Generator** generator, int kind, bool on_host, const char* name = __builtin_FUNCTION()) {
+  constexpr int first_quasirandom = 200;
+  if (kind >= first_quasirandom) {
+    library_call(
+        [](Session& /*state*/) {
+          throw NotDone("smemlab does not support cuRAND's quasirandom generators");
+        },
+        name);
+  }
+  *generator = new Generator{.on_host = on_host};
+  return rand_success;
+}
+
 int change(Generator* generator, auto how) {
   if (generator == nullptr) return rand_not_initialized;
   how();
@@ -59,14 +92,12 @@ int change(Generator* generator, auto how) {
 
 }  // namespace
 
-CUDA_API int curandCreateGenerator(Generator** generator, int /*kind*/) {
-  *generator = new Generator;
-  return rand_success;
+CUDA_API int curandCreateGenerator(Generator** generator, int kind) {
+  return create(generator, kind, false);
 }
 
-CUDA_API int curandCreateGeneratorHost(Generator** generator, int /*kind*/) {
-  *generator = new Generator{.on_host = true};
-  return rand_success;
+CUDA_API int curandCreateGeneratorHost(Generator** generator, int kind) {
+  return create(generator, kind, true);
 }
 
 CUDA_API int curandDestroyGenerator(Generator* generator) {
@@ -99,12 +130,12 @@ CUDA_API int curandGenerateUniformDouble(Generator* generator, double* to, std::
 
 CUDA_API int curandGenerateNormal(Generator* generator, float* to, std::size_t count, float mean,
                                   float deviation) {
-  return generate(generator, to, count, [&] { return generator->normal(mean, deviation); });
+  return generate_normal(generator, to, count, mean, deviation);
 }
 
 CUDA_API int curandGenerateNormalDouble(Generator* generator, double* to, std::size_t count,
                                         double mean, double deviation) {
-  return generate(generator, to, count, [&] { return generator->normal(mean, deviation); });
+  return generate_normal(generator, to, count, mean, deviation);
 }
 
 }  // namespace smemlab::runtime

@@ -6,10 +6,13 @@
 #include <cstdio>
 #include <cstring>
 #include <functional>
+#include <limits>
 #include <type_traits>
 #include <vector>
 
-extern "C" void smemlab_fill(const char* name, const char* fill, double* values, size_t count);
+extern "C" void smemlab_fill(const char* name, const char* fill, const long long* sizes,
+                             size_t dimensions, size_t parts, double lowest, double highest,
+                             bool is_whole, double* values);
 extern "C" void smemlab_refuse(const char* cause);
 
 namespace smemlab_launch {
@@ -24,10 +27,24 @@ struct PartOf<Type, std::void_t<decltype(Type::x)>> {
   using Part = std::conditional_t<std::is_constructible_v<Type, double>, Type, decltype(Type::x)>;
 };
 
+/// A number that is not built in is a `__half`, or has a float's range.
+template <typename Number>
+double highest_of() {
+  if constexpr (std::is_arithmetic_v<Number>) {
+    return std::numeric_limits<Number>::max();
+  } else {
+    constexpr double highest_half = 65504;
+    return static_cast<double>(static_cast<Number>(1e30)) > FLT_MAX ? highest_half : FLT_MAX;
+  }
+}
+
 inline std::vector<std::function<void()>> reports;
 
 template <typename Type>
-Type* buffer(const char* name, long long count, const char* fill) {
+Type* buffer(const char* name, const std::vector<long long>& sizes, const char* fill) {
+  long long count = 1;
+  for (const long long size : sizes)
+    count = size < 1 || size > (1 << 28) || count > (1 << 28) ? 0 : count * size;
   using Part = typename PartOf<Type>::Part;
   constexpr bool is_number = std::is_constructible_v<Part, double>;
   Type* device = nullptr;
@@ -39,7 +56,11 @@ Type* buffer(const char* name, long long count, const char* fill) {
   const size_t bytes = before.size() * sizeof(Part);
   if constexpr (is_number) {
     std::vector<double> values(before.size());
-    smemlab_fill(name, fill, values.data(), values.size());
+    const double highest = highest_of<Part>();
+    const double lowest =
+        std::is_unsigned_v<Part> ? 0 : -highest - (std::is_integral_v<Part> ? 1 : 0);
+    smemlab_fill(name, fill, sizes.data(), sizes.size(), sizeof(Type) / sizeof(Part), lowest,
+                 highest, std::is_integral_v<Part>, values.data());
     for (size_t at = 0; at < values.size(); ++at) before[at] = static_cast<Part>(values[at]);
   }
   if (std::strcmp(fill, "unwritten") != 0)

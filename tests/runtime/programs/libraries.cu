@@ -32,6 +32,10 @@ int main(int argc, char**) {
   const float alpha = 2, beta = 0.5F;
   cublasHandle_t handle;
   cublasCreate(&handle);
+  cublasMath_t math;
+  failures += cublasSetPointerMode(handle, CUBLAS_POINTER_MODE_HOST) + cublasSetMathMode(handle, CUBLAS_PEDANTIC_MATH);
+  failures += cublasGetMathMode(handle, &math) != 0 || math != CUBLAS_PEDANTIC_MATH;
+  failures += curandGenerateNormal(generator, all, 3, 0, 1) != CURAND_STATUS_LENGTH_NOT_MULTIPLE;
   failures += cublasSgemm(handle, CUBLAS_OP_T, CUBLAS_OP_N, m, n, k, &alpha, all, leading, all + b, leading, &beta, all + c, leading);
   failures += cublasGemmEx(handle, CUBLAS_OP_N, CUBLAS_OP_T, m, n, k, &alpha, all, CUDA_R_32F, leading, all + b, CUDA_R_32F, leading,
                            &alpha, all + c, CUDA_R_32F, leading, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
@@ -47,7 +51,12 @@ int main(int argc, char**) {
     }
     failures += std::fabs(got[i] - (2 * second + 2 * (2 * first + 0.5 * host[c + row + column * leading]))) > 1e-3;
   }
+  // Destroying a handle waits for the device.
+  float* pinned;
+  cudaMallocHost(&pinned, sizeof(float));
+  cudaMemcpyAsync(pinned, all, sizeof(float), cudaMemcpyDeviceToHost);
   cublasDestroy(handle);
+  failures += *pinned != host[0];
   std::printf("%d failures\n", failures + cudaGetLastError());
   cudaTextureObject_t texture;
   if (argc > 1) cudaCreateTextureObject(&texture, nullptr, nullptr, nullptr);
