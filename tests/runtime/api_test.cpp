@@ -11,8 +11,9 @@ namespace {
 using model::Engine;
 using testing::HasSubstr;
 
-constexpr std::array parts{"memory", "pitched", "symbols", "reset",   "streams", "threads",
-                           "device", "errors",  "fault",   "managed", "limits"};
+constexpr std::array parts{"memory",  "pitched",  "symbols", "reset",        "streams",
+                           "threads", "device",   "errors",  "fault",        "managed",
+                           "limits",  "settings", "queues",  "queued copies"};
 
 model::Request part(const std::string& name) {
   model::Request request = test::simulate(test::data("runtime/programs/api.cu"), {name});

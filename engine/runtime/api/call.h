@@ -14,6 +14,9 @@
 
 namespace smemlab::runtime {
 
+/// As on an H100. The least is 0.
+constexpr int greatest_stream_priority = -5;
+
 using Work = std::function<void(Session&)>;
 
 /// Does the work of the API function `name` under the session's lock. A `device::CudaError` becomes

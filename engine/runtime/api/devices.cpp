@@ -72,6 +72,7 @@ CUDA_API cudaError_t cudaDeviceReset() {
   return query([](Session& state) {
     state.streams.clear();
     state.events.clear();
+    state.cache_preference = cudaFuncCachePreferNone;
     if (std::exchange(state.limits, {}).contains(cudaLimitMallocHeapSize) && !state.setup.on_gpu) {
       state.engine.device->set_limit(cudaLimitMallocHeapSize, device::default_heap_bytes);
     }
@@ -96,14 +97,13 @@ CUDA_API cudaError_t cudaDeviceGetLimit(std::size_t* value, cudaLimit limit) {
 }
 
 CUDA_API cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
-  for (int* priority : {least, greatest}) {
-    if (priority != nullptr) *priority = 0;
-  }
+  if (least != nullptr) *least = 0;
+  if (greatest != nullptr) *greatest = greatest_stream_priority;
   return cudaSuccess;
 }
 
 CUDA_API cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* preference) {
-  return answer(preference, cudaFuncCachePreferNone);
+  return query([&](Session& state) { given(preference) = state.cache_preference; });
 }
 
 CUDA_API cudaError_t cudaDeviceGetSharedMemConfig(int* bank_size) {
@@ -112,7 +112,7 @@ CUDA_API cudaError_t cudaDeviceGetSharedMemConfig(int* bank_size) {
 }
 
 CUDA_API cudaError_t cudaGetDeviceFlags(unsigned* flags) {
-  return answer(flags, unsigned{cudaDeviceMapHost});
+  return query([&](Session& state) { given(flags) = state.device_flags | cudaDeviceMapHost; });
 }
 
 CUDA_API cudaError_t cudaRuntimeGetVersion(int* version) {
@@ -125,8 +125,17 @@ CUDA_API cudaError_t cudaDriverGetVersion(int* version) {
   });
 }
 
-CUDA_API cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) { return no_effect(); }
-CUDA_API cudaError_t cudaDeviceSetCacheConfig(int /*preference*/) { return no_effect(); }
+CUDA_API cudaError_t cudaSetDeviceFlags(unsigned flags) {
+  return call([&](Session& state) {
+    require((flags & ~cudaDeviceMask) == 0, cudaErrorInvalidValue, "a flag is not known");
+    state.device_flags = flags;
+  });
+}
+
+CUDA_API cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
+  return call([&](Session& state) { state.cache_preference = preference; });
+}
+
 CUDA_API cudaError_t cudaDeviceSetSharedMemConfig(int /*bank_size*/) { return no_effect(); }
 CUDA_API cudaError_t cudaProfilerStart() { return no_effect(); }
 CUDA_API cudaError_t cudaProfilerStop() { return no_effect(); }

@@ -37,7 +37,7 @@ CUDA_API cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const
                          state.attribute(cudaDevAttrComputeCapabilityMinor));
     result.cacheModeCA = 0;
     result.maxDynamicSharedSizeBytes = static_cast<int>(kernel.dynamic_limit);
-    result.preferredShmemCarveout = cudaSharedmemCarveoutDefault;
+    result.preferredShmemCarveout = kernel.carveout;
   });
 }
 
@@ -46,6 +46,7 @@ CUDA_API cudaError_t cudaFuncSetAttribute(const void* function, int attribute, i
     Kernel& kernel = state.code.kernel(function);
     if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
       require(value >= -1 && value <= 100, cudaErrorInvalidValue, "the carveout is a percentage");
+      kernel.carveout = value;
       return;
     }
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) {

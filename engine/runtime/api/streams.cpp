@@ -1,6 +1,8 @@
 // Streams and events. All work is done at once and in the order of the calls, which is one of the
 // orders that CUDA allows.
 
+#include <algorithm>
+
 #include "runtime/api/call.h"
 
 namespace smemlab::runtime {
@@ -42,9 +44,11 @@ CUDA_API cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned
                                                   int priority) {
   return call([&](Session& state) {
     cudaStream_t& created = given(stream);
+    require((flags & ~cudaStreamNonBlocking) == 0, cudaErrorInvalidValue, "a flag is not known");
     state.reporter.add(model::HostEvent{HostCall::create_stream, state.next_stream,
                                         (flags & cudaStreamNonBlocking) != 0});
-    created = add(state, state.streams, {flags, priority, state.next_stream++});
+    created = add(state, state.streams,
+                  {flags, std::clamp(priority, greatest_stream_priority, 0), state.next_stream++});
   });
 }
 
@@ -113,6 +117,9 @@ CUDA_API cudaError_t cudaStreamAddCallback(cudaStream_t stream,
 
 CUDA_API cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
   return call([&](Session& state) {
+    constexpr unsigned known =
+        cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess;
+    require((flags & ~known) == 0, cudaErrorInvalidValue, "a flag is not known");
     given(event) = add(state, state.events, {flags, state.next_event++});
   });
 }

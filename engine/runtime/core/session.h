@@ -52,6 +52,9 @@ struct Session {
   std::map<cudaStream_t, Stream> streams;
   std::map<cudaEvent_t, Event> events;
   std::map<cudaLimit, std::size_t> limits;
+  // These two are only given back.
+  unsigned device_flags = 0;
+  cudaFuncCache cache_preference = cudaFuncCachePreferNone;
   std::uintptr_t next_handle = 0x1000;
   model::StreamId next_stream = model::per_thread_stream + 1;
   std::map<std::thread::id, model::StreamId> thread_streams;  ///< `cudaStreamPerThread`

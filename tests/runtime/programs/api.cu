@@ -128,6 +128,14 @@ void managed() {
   int* data;
   OK(cudaMallocManaged(&data, 64));
   data[3] = 4;
+#if CUDART_VERSION < 13000
+  const int device = 0;
+#else
+  const cudaMemLocation device{cudaMemLocationTypeDevice, 0};
+#endif
+  OK(cudaMemAdvise(data, 64, cudaMemAdviseSetPreferredLocation, device));
+  OK(cudaMemPrefetchAsync(data, 64, device, 0));
+  OK(cudaStreamAttachMemAsync(nullptr, data, 0, cudaMemAttachGlobal));
   shared_with_host[1] += 1;
   add<<<1, 16>>>(data, 2);
   bump<<<1, 1>>>();
@@ -286,6 +294,128 @@ void limits() {
   EXPECT(cudaErrorCooperativeLaunchTooLarge, cudaLaunchCooperativeKernel((void*)hold_many, 1 << 20, 32, arguments));
 }
 
+extern "C" cudaError_t cudaProfilerStart();
+extern "C" cudaError_t cudaProfilerStop();
+
+void settings() {
+  int count, number, value, runtime, driver;
+  unsigned flags;
+  OK(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync));
+  OK(cudaGetDeviceFlags(&flags));
+  CHECK(flags == (cudaDeviceScheduleBlockingSync | cudaDeviceMapHost));
+  EXPECT(cudaErrorInvalidValue, cudaSetDeviceFlags(1 << 20));
+  OK(cudaGetDeviceCount(&count));
+  OK(cudaGetDevice(&number));
+  const cudaDeviceProp wishes = {};
+  OK(cudaChooseDevice(&value, &wishes));
+  CHECK(count >= 1 && number == 0 && value < count);
+  OK(cudaDeviceCanAccessPeer(&value, 0, 0));
+  CHECK(value == 0);
+  EXPECT(cudaErrorInvalidDevice, cudaDeviceDisablePeerAccess(99));
+  OK(cudaDeviceGetAttribute(&value, cudaDevAttrMaxThreadsPerBlock, 0));
+  CHECK(value == 1024);
+  EXPECT(cudaErrorInvalidValue, cudaDeviceGetAttribute(&value, cudaDeviceAttr(9999), 0));
+  OK(cudaRuntimeGetVersion(&runtime));
+  OK(cudaDriverGetVersion(&driver));
+  CHECK(runtime == CUDART_VERSION && driver / 1000 >= runtime / 1000);
+  size_t free, whole;
+  OK(cudaMemGetInfo(&free, &whole));
+  CHECK(free > 0 && free <= whole);
+
+  cudaFuncCache preference;
+  cudaSharedMemConfig banks;
+  OK(cudaDeviceSetCacheConfig(cudaFuncCachePreferShared));
+  OK(cudaDeviceGetCacheConfig(&preference));
+  CHECK(preference == cudaFuncCachePreferShared);
+  OK(cudaDeviceSetSharedMemConfig(cudaSharedMemBankSizeEightByte));
+  OK(cudaDeviceGetSharedMemConfig(&banks));
+  CHECK(banks == cudaSharedMemBankSizeFourByte);
+  OK(cudaFuncSetCacheConfig(bounded, cudaFuncCachePreferL1));
+  OK(cudaFuncSetSharedMemConfig(bounded, cudaSharedMemBankSizeFourByte));
+  cudaFuncAttributes kernel;
+  OK(cudaFuncSetAttribute(bounded, cudaFuncAttributePreferredSharedMemoryCarveout, 50));
+  OK(cudaFuncGetAttributes(&kernel, bounded));
+  CHECK(kernel.preferredShmemCarveout == 50);
+  OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&count, add<int>, 256, 0));
+  OK(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(&value, add<int>, 256, 0, cudaOccupancyDefault));
+  CHECK(value == count);
+  OK(cudaProfilerStart());
+  OK(cudaProfilerStop());
+#if CUDART_VERSION < 13000
+  OK(cudaThreadSynchronize());
+  OK(cudaThreadExit());
+#endif
+}
+
+void queues() {
+  int least, greatest, priority, called = 0, *data, step = 3;
+  unsigned flags;
+  cudaStream_t urgent, other;
+  OK(cudaDeviceGetStreamPriorityRange(&least, &greatest));
+  OK(cudaStreamCreateWithPriority(&urgent, cudaStreamNonBlocking, -100));
+  OK(cudaStreamGetPriority(urgent, &priority));
+  OK(cudaStreamGetFlags(urgent, &flags));
+  CHECK(least == 0 && greatest < 0 && priority == greatest && flags == cudaStreamNonBlocking);
+  EXPECT(cudaErrorInvalidValue, cudaStreamCreateWithFlags(&other, 64));
+  OK(cudaStreamCreate(&other));
+  cudaStreamCaptureStatus capture;
+  OK(cudaStreamIsCapturing(urgent, &capture));
+  CHECK(capture == cudaStreamCaptureStatusNone);
+
+  cudaMemPool_t pool;
+  unsigned long long kept = 1 << 20;
+  OK(cudaDeviceGetDefaultMemPool(&pool, 0));
+  OK(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept));
+  OK(cudaMallocAsync(&data, 16, urgent));
+  OK(cudaMemsetAsync(data, 0, 16, urgent));
+  cudaEvent_t cleared;
+  EXPECT(cudaErrorInvalidValue, cudaEventCreateWithFlags(&cleared, 64));
+  OK(cudaEventCreateWithFlags(&cleared, cudaEventDisableTiming));
+  OK(cudaEventQuery(cleared));
+  OK(cudaEventRecordWithFlags(cleared, urgent, cudaEventRecordDefault));
+  OK(cudaStreamWaitEvent(other, cleared, 0));
+  cudaLaunchConfig_t launch = {};
+  launch.gridDim = 1, launch.blockDim = 4, launch.stream = other;
+  void* arguments[] = {&data, &step};
+  OK(cudaLaunchKernelExC(&launch, (void*)add<int>, arguments));
+  OK(cudaStreamAddCallback(other, [](cudaStream_t, cudaError_t code, void* to) { *static_cast<int*>(to) = 1 + code; }, &called, 0));
+  OK(cudaStreamSynchronize(other));
+  OK(cudaStreamQuery(other));
+  CHECK(called == 1 && fetch(data + 3) == 3);
+  float milliseconds;
+  EXPECT(cudaErrorInvalidResourceHandle, cudaEventElapsedTime(&milliseconds, cleared, cleared));
+  OK(cudaFreeAsync(data, other));
+  OK(cudaStreamSynchronize(other));
+  OK(cudaMemPoolTrimTo(pool, 0));
+}
+
+void queued_copies() {
+  cudaStream_t stream;
+  OK(cudaStreamCreate(&stream));
+  static char host[2][3][4], back[2][3][4];
+  std::iota(&host[0][0][0], &host[0][0][0] + 24, 0);
+  cudaMemcpy3DParms copy = {};
+  copy.extent = make_cudaExtent(4, 3, 2);
+  OK(cudaMalloc3D(&copy.dstPtr, copy.extent));
+  const cudaPitchedPtr volume = copy.dstPtr;
+  OK(cudaMemset3D(volume, 100, copy.extent));
+  copy.srcPtr = make_cudaPitchedPtr(host, 4, 4, 3);
+  copy.extent.width = 3;
+  copy.kind = cudaMemcpyHostToDevice;
+  OK(cudaMemcpy3DAsync(&copy, stream));
+  OK(cudaMemset3DAsync(volume, 101, make_cudaExtent(1, 1, 2), stream));
+  OK(cudaMemset2DAsync(static_cast<char*>(volume.ptr) + 1, volume.pitch, 102, 1, 2, stream));
+  OK(cudaMemcpyPeerAsync(static_cast<char*>(volume.ptr) + 2, 0, volume.ptr, 0, 1, stream));
+  OK(cudaMemcpy2DAsync(back, 4, volume.ptr, volume.pitch, 4, 6, cudaMemcpyDeviceToHost, stream));
+  static int value = 30, sum;
+  OK(cudaMemcpyToSymbolAsync(weights, &value, 4, 0, cudaMemcpyHostToDevice, stream));
+  weigh<<<1, 1, 0, stream>>>();
+  OK(cudaMemcpyFromSymbolAsync(&sum, total, 4, 0, cudaMemcpyDeviceToHost, stream));
+  OK(cudaStreamSynchronize(stream));
+  CHECK(std::memcmp(back[0], "\145\146\145\144\4\146\6\144\10\11\12\144", 12) == 0);
+  CHECK(back[1][0][0] == 101 && back[1][2][2] == 22 && back[1][2][3] == 100 && sum == 39);
+}
+
 void fault() {
   int* data;
   trap<<<1, 1>>>();
@@ -299,7 +429,8 @@ int main(int argc, char** argv) {
       {"memory", memory},   {"pitched", pitched}, {"symbols", symbols},
       {"reset", reset},     {"streams", streams}, {"threads", threads},
       {"device", device},   {"errors", errors},   {"fault", fault},
-      {"managed", managed}, {"limits", limits}};
+      {"managed", managed}, {"limits", limits},   {"settings", settings},
+      {"queues", queues},   {"queued copies", queued_copies}};
   parts.at(argv[argc - 1])();
   std::cout << failures << " failures" << std::endl;
   return failures;
