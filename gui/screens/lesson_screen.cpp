@@ -123,6 +123,11 @@ void draw_text_card(Frame& frame, DiffPanel& diff) {
         words + std::max(code, frame.px(size > control_type ? 190 : 0)) <= room)
       break;
   }
+  if (!visit.at_exercise()) {
+    // A scrollbar left by an earlier frame would else keep itself, by making a line wrap.
+    const FontScope font(frame.theme.fonts().text, size);
+    words = words_height(frame, width - ImGui::GetStyle().ScrollbarSize);
+  }
   // Both scroll, if they must. A question comes before the code.
   const bool asks = visit.slide().question() != nullptr;
   if (visit.offer()) words += frame.px(130);
