@@ -35,6 +35,6 @@ UnitFiles unit_files(const std::filesystem::path& folder, std::size_t unit);
 
 /// Builds with `nvcc`, against smemlab's CUDA runtime. Cached. Throws `model::CompileError`,
 /// `Cancelled` or an `Error`.
-Build build_program(const model::Sources& sources, const Job& job = {});
+Build build_program(const model::Sources& given, const Job& job = {});
 
 }  // namespace smemlab::toolchain
