@@ -93,6 +93,7 @@ void declare_commands(CLI::App& app, Options& options) {
       .packs()
       .engine()
       .json()
+      .flag("--strict", options.strict, "Exit with 1 after a warning too")
       .flag("--no-search", options.no_search, "Don't search for a schedule that makes a race fail");
   root.add("why", "Say where an element's value came from, back to the inputs", why)
       .targets("TARGET_AND_ELEMENT",

@@ -64,7 +64,8 @@ int report(const Options& options, const model::Trace& trace) {
     print_text(options, trace);
   }
   if (print_unfinished(trace)) return status_not_done;
-  const bool faulty = trace.has(model::Severity::error) || trace.has(model::Severity::warning);
+  const bool faulty =
+      trace.has(model::Severity::error) || (options.strict && trace.has(model::Severity::warning));
   return faulty || !trace.passed() ? status_failed : status_success;
 }
 
@@ -93,8 +94,7 @@ int check(const Options& options) {
   model::Request request = options.program_request();
   request.inherit_input = true;
   request.detail.detailed = !options.trace.empty();
-  request.second_looks = {.schedules = !options.no_search && !options.schedule_given,
-                          .unwritten_values = !options.no_search};
+  request.second_looks = {.schedules = !options.no_search && !options.schedule_given};
   const TraceOutput output(options);
   std::vector<runs::Result> results;
   {

@@ -18,10 +18,10 @@ Json finding_json(const model::Program& program, const model::Finding& finding) 
   Json locations = Json::array();
   for (const model::Location each : finding.locations)
     locations.push_back(location_json(program, each));
-  return {{"kind", name(finding.kind)},  {"severity", name(severity(finding.kind))},
-          {"message", finding.message},  {"remedy", finding.remedy},
-          {"count", finding.count},      {"locations", locations},
-          {"space", name(finding.space)}};
+  return {{"kind", name(finding.kind)},   {"severity", name(severity(finding.kind))},
+          {"message", finding.message},   {"remedy", finding.remedy},
+          {"count", finding.count},       {"locations", locations},
+          {"space", name(finding.space)}, {"cause", name(finding.cause)}};
 }
 
 Json problem_json(const model::Program& program, const model::Problem& problem) {

@@ -15,6 +15,7 @@ namespace {
 enum class Use : std::uint8_t {
   dropped,
   kept,
+  number,  ///< kept, if its value is one
   architecture,
   code_generation,
   host,
@@ -46,6 +47,7 @@ constexpr std::array nvcc_flags{
     NvccFlag{" --extended-lambda -extended-lambda --expt-extended-lambda -expt-extended-lambda ",
              Use::kept},
     NvccFlag{" --expt-relaxed-constexpr -expt-relaxed-constexpr ", Use::kept},
+    NvccFlag{" -maxrregcount --maxrregcount ", Use::number, "*"},
     NvccFlag{" -Xcompiler --compiler-options ", Use::host, "*"},
     NvccFlag{" -l --library ", Use::joined, "*"},
     NvccFlag{" -L --library-path ", Use::joined, "*"},
@@ -55,7 +57,7 @@ constexpr std::array nvcc_flags{
     NvccFlag{" -include --pre-include ", Use::pre_include, "*"},
     NvccFlag{" -code --gpu-code -ccbin --compiler-bindir -Xptxas --ptxas-options -Xlinker "
              "--linker-options -Xcudafe -Xnvlink"
-             " -Xfatbin -maxrregcount --maxrregcount -t --threads -Werror --Werror -diag-suppress "
+             " -Xfatbin -t --threads -Werror --Werror -diag-suppress "
              "--diag-suppress -cudart --cudart"
              " -MF -MT -odir --output-directory --output-file -keep-dir --keep-dir -dopt --dopt "
              "--machine ",
@@ -110,6 +112,10 @@ void apply_flag(const NvccFlag& flag, const std::string& value, Options& options
   switch (flag.use) {
     case Use::dropped:
       break;
+    case Use::number:
+      if (!parse_integer<int>(value))
+        throw Error(fmt::format("{} takes a number, not `{}`", name, value));
+      [[fallthrough]];
     case Use::kept:
       // Of two values, the later one counts.
       std::erase_if(sources.flags, [&](const std::string& earlier) {

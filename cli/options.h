@@ -35,6 +35,7 @@ struct Options {
   bool json = false;
   bool optimised = false;
   bool no_search = false;
+  bool strict = false;
   bool original = false;
   bool time = false;
   std::filesystem::path playlist;

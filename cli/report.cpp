@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "cli/terminal.h"
+#include "presentation/report.h"
 #include "source/lexer.h"
 #include "support/text.h"
 
@@ -58,7 +59,8 @@ std::string aside(std::string_view label, std::string_view text) {
 
 std::string findings_text(const model::Trace& trace, const course::Catalogue& lessons) {
   std::string text;
-  for (const model::Finding& finding : trace.findings) {
+  for (const model::Finding* shown : presentation::findings_shown(trace, nullptr)) {
+    const model::Finding& finding = *shown;
     const Severity severity = model::severity(finding.kind);
     const auto first = finding.locations.empty() ? model::Location{} : finding.locations.front();
     text += fmt::format("{}: {} {} [{}]\n", styled(place(trace.program, first), Style::bold),
@@ -72,7 +74,8 @@ std::string findings_text(const model::Trace& trace, const course::Catalogue& le
     }
     text += '\n';
   }
-  return text;
+  const std::string folded = presentation::folded_advice(trace);
+  return folded.empty() ? text : text + folded + "\n\n";
 }
 
 std::string problem_text(const model::Trace& trace, const model::Problem& problem) {

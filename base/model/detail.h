@@ -20,11 +20,11 @@ struct Detail {
 
 /// What is wanted of a run's saved launches. None of it runs the host program again.
 struct SecondLooks {
-  bool schedules = false;         ///< after a race: for `Trace::schedule_search`
-  bool unwritten_values = false;  ///< an unwritten read's message says if it changes no output
-  bool blocks = false;            ///< for `Trace::saved_launches`
+  bool schedules = false;  ///< after a race: for `Trace::schedule_search`
 
-  [[nodiscard]] bool any() const { return schedules || unwritten_values || blocks; }
+  bool blocks = false;  ///< for `Trace::saved_launches`
+
+  [[nodiscard]] bool any() const { return schedules || blocks; }
 };
 
 }  // namespace smemlab::model

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "model/activity.h"
+#include "model/cause.h"
 
 namespace smemlab::model {
 
@@ -41,6 +43,11 @@ constexpr Severity severity(FindingKind kind) {
   return finding_kinds[static_cast<std::size_t>(kind)].severity;
 }
 
+/// The warnings about what becomes of data, which a right program may well earn.
+constexpr bool may_be_meant(FindingKind kind) {
+  return severity(kind) == Severity::warning && kind != FindingKind::shadowed_variable;
+}
+
 /// By severity, and then in the order of the registry.
 constexpr bool is_graver(FindingKind one, FindingKind other) {
   return std::pair(severity(one), one) < std::pair(severity(other), other);
@@ -65,23 +72,43 @@ struct Witness {
 /// Addresses in the host program's executable, innermost call first.
 using HostStack = std::vector<std::uint64_t>;
 
-/// What stands in a message or a remedy for the line of `Finding::host_stacks[index]`.
-inline std::string host_line_mark(std::size_t index) {
-  return {'\x01', static_cast<char>('0' + index)};
-}
+/// A call in host code that one of a finding's facts stands for.
+struct HostPlace {
+  enum class Role : std::uint8_t { first_location, last_location, only_named };
+
+  std::string fact;
+  HostStack stack;
+  Role role = Role::first_location;
+
+  auto operator<=>(const HostPlace&) const = default;
+};
+
+/// By the names that `causes.def` gives them: elements, threads, lines and sizes, in the user's
+/// terms.
+using Facts = std::map<std::string, std::string>;
 
 struct Finding {
   FindingKind kind = FindingKind::race;
   std::string message;  ///< the element, the threads and the lines; `code` stands in backticks
-  std::string remedy;
+  std::string remedy;   ///< may be empty
   std::uint64_t count = 1;
   std::vector<Location> locations;
   std::vector<Witness> witnesses;  ///< the last is where to look; a race has two
   std::vector<Id> variables;  ///< for `shadowed_variable`: the inner, then the hidden if listed
   Space space = Space::shared;
-  /// Places in host code, on their way from the checked program to the runner, which looks up their
-  /// lines. Empty in a finished trace.
-  std::vector<HostStack> host_stacks;
+  Cause cause = Cause::unknown;
+  Facts facts;
+  /// On their way from the checked program to the runner, which looks up their lines. Empty in a
+  /// finished trace.
+  std::vector<HostPlace> host_places;
+
+  /// Sets the cause with its kind, and adds to the facts.
+  void explain(Cause found, Facts more = {});
+  /// Makes `message` and `remedy` of the cause and the facts, and drops the facts that they lack.
+  /// The fact `schedule` says that only another order than the run's own showed the finding.
+  void put_into_words();
+  /// A kernel did not run.
+  [[nodiscard]] bool is_failed_launch() const;
 };
 
 /// Marks lanes of one event of a kept block as occurrences of a kind of finding.

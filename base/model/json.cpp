@@ -51,6 +51,12 @@ static void from_json(const json& pair, MemoryAddress& address) {
   address = {pair.at(0).get<Id>(), pair.at(1).get<std::int64_t>()};
 }
 
+static void to_json(json& text, Cause cause) { text = name(cause); }
+
+static void from_json(const json& text, Cause& cause) {
+  cause = cause_named(text.get<std::string>()).value_or(Cause::unknown);
+}
+
 SMEMLAB_JSON(Location, file, line)
 SMEMLAB_JSON(SourceFile, path, text)
 SMEMLAB_JSON(Member, name, type, offset)
@@ -68,8 +74,9 @@ SMEMLAB_JSON(Buffer, name, type, address, size)
 SMEMLAB_JSON(Launch, index, kernel, grid, block, dynamic_bytes, shared_bytes, placements, buffers)
 SMEMLAB_JSON(Moment, launch, block, position)
 SMEMLAB_JSON(Witness, moment, thread, address)
-SMEMLAB_JSON(Finding, kind, message, remedy, count, locations, witnesses, variables, space,
-             host_stacks)
+SMEMLAB_JSON(HostPlace, fact, stack, role)
+SMEMLAB_JSON(Finding, kind, message, remedy, count, locations, witnesses, variables, space, cause,
+             facts, host_places)
 SMEMLAB_JSON(Provenance, engine, device, schedule, seed, optimised, format)
 SMEMLAB_JSON(Allocation, kind, size, name, element_type, address)
 SMEMLAB_JSON(HostRange, allocation, offset, size)

@@ -42,6 +42,14 @@ constexpr std::optional<unsigned> shuffle_source(Shuffle kind, unsigned caller, 
   return wanted;
 }
 
+/// The lanes that a shuffle's operand `c` divides the warp into groups of.
+constexpr unsigned shuffle_width(unsigned c) { return 32 - ((c >> 8) & 31); }
+
+/// Whether no lane has a partner that far away.
+constexpr bool shuffles_too_far(Shuffle kind, unsigned b, unsigned c) {
+  return (kind == Shuffle::up || kind == Shuffle::down) && b >= shuffle_width(c);
+}
+
 /// Calls `visit(lane)`, lowest first.
 template <typename Visit>
 void for_each_lane(LaneMask lanes, Visit&& visit) {

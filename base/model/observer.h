@@ -25,22 +25,45 @@ struct StrayAccess {
   std::int64_t offset = 0;  ///< from its start
 };
 
-/// A shuffle whose result CUDA leaves undefined, and what became of that result.
-struct InvalidShuffle {
-  enum class Source : std::uint8_t { outside_mask, exited, not_launched, caller_outside_mask };
-  enum class Use : std::uint8_t { none, stored, address, branch };
+/// A value that can't be trusted, where it came from, and what became of it.
+struct BadValue {
+  enum class Origin : std::uint8_t {
+    // Of a shuffle's source lane.
+    outside_mask,
+    outside_active_mask,  ///< in a kernel that asks `__activemask()`
+    exited,
+    not_launched,
+    no_partner,           ///< the shuffle's distance is its width or more
+    caller_outside_mask,  ///< of any warp function; it needs no use
+    unset_variable,
+    // The rest are followed only in a saved launch, on request.
+    unwritten_shared,
+    unwritten_global,
+    overflow,
+    made_infinity,
+    made_nan,
+    loaded_not_finite,
+  };
+  enum class Use : std::uint8_t { none, stored, address, branch, printed };
 
+  Origin origin = Origin::outside_mask;
   Id site = no_id;
   CallPath path = 0;
-  Position position = 0;  ///< where the block stood after the shuffle
+  Position position = 0;  ///< where the block stood
   std::uint32_t thread = 0;
-  LaneMask mask = 0;
-  std::uint8_t source_lane = 0;
-  Source source = Source::outside_mask;
+  LaneMask mask = 0;  ///< of a warp function; for `no_partner`, its width
+  /// A shuffle's source lane or distance, a byte of `variable`, or the global address of a load.
+  std::uint64_t place = 0;
+  Id variable = no_id;
+  std::string_view operation;  ///< that made it: an opcode, or the toolkit's function that has it
+
   Use use = Use::none;
   Id use_site = no_id;
   CallPath use_path = 0;
   std::uint32_t use_thread = 0;
+  std::uint64_t use_address = 0;  ///< of a store to global memory
+
+  [[nodiscard]] bool is_from_warp_function() const { return origin <= Origin::caller_outside_mask; }
 };
 
 enum class BlockEnd : std::uint8_t {
@@ -57,7 +80,7 @@ class BlockObserver {
   /// Engines hand over a few thousand events at a time, so that memory stays bounded.
   virtual void observe(const Activity& activity) = 0;
   virtual void observe(const StrayAccess& access) = 0;
-  virtual void observe(const InvalidShuffle& /*shuffle*/) {}
+  virtual void observe(const BadValue& /*value*/) {}
   virtual void finish(BlockEnd end) = 0;
 };
 

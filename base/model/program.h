@@ -30,6 +30,7 @@ struct Member {
   std::string name;
   Id type = no_id;
   std::uint32_t offset = 0;
+  std::uint32_t bits = 0;  ///< of a bit-field; not stored
 };
 
 /// Typedefs and qualifiers are resolved. `float[4][8]` is an array of 4 arrays of 8 floats.
@@ -85,6 +86,10 @@ struct Variable {
 struct Site {
   Location location;  ///< for inlined toolkit code, the user's line that it was inlined into
   Id scope = no_id;   ///< the innermost scope of the user's code around it
+
+  /// What becomes of the result of an access or a call. It is not stored.
+  enum class Result : std::uint8_t { unused, used, ends_loop };
+  Result result = Result::unused;
 };
 
 struct Parameter {
@@ -98,8 +103,9 @@ struct KernelTraits {
   bool swaps = false;     ///< with `atomicCAS`
   /// Reach global addresses that the runtime doesn't know: the device's heap, or parameters.
   bool has_own_memory = false;
-  bool asks_for_grid = false;  ///< with `this_grid()`, and so perhaps for `grid.sync()`
-  bool has_effects = false;    ///< beyond memory: it prints, allocates or reads a clock
+  bool asks_for_grid = false;     ///< with `this_grid()`, and so perhaps for `grid.sync()`
+  bool asks_active_mask = false;  ///< in the user's own code
+  bool has_effects = false;       ///< beyond memory: it prints, allocates or reads a clock
 };
 
 struct Kernel {

@@ -43,7 +43,8 @@ bool Trace::has(Problem::Kind kind) const {
 
 bool Trace::passed() const {
   return outcome.exit_code == 0 && !has(Problem::Kind::program_failed) &&
-         !has(Problem::Kind::not_done);
+         !has(Problem::Kind::not_done) &&
+         std::ranges::none_of(findings, &Finding::is_failed_launch);
 }
 
 std::string_view Trace::verdict() const {

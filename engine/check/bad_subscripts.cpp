@@ -26,10 +26,10 @@ void report_bad_subscript(const model::Activity& activity, const model::Event& e
   const LineId line = program_index.line(event.site, event.path);
   const model::Id id = activity.addresses[event.first_address].origin();
   const bool shared = event.semantics.space == model::Space::shared;
-  const Cause cause{model::FindingKind::out_of_bounds, line, line,
-                    shared ? program_index.declaration(id) : model::no_id,
-                    shared ? shared_subscript_variant : other_subscript_variant};
-  log.add(cause, event.lane_count(), [&](Occurrences& first) {
+  const Key key{model::FindingKind::out_of_bounds, line, line,
+                shared ? program_index.declaration(id) : model::no_id,
+                shared ? shared_subscript_variant : other_subscript_variant};
+  log.add(key, event.lane_count(), [&](Occurrences& first) {
     const auto detail_of = [](const auto& declared) {
       return SubscriptDetail{declared.name, declared.type, declared.declared};
     };
@@ -51,7 +51,6 @@ void report_bad_subscript(const model::Activity& activity, const model::Event& e
 }
 
 void describe_bad_subscript(const Wording& words, model::Finding& finding) {
-  const Part& part = words.occurrences().part;
   const auto& [name, type, declared, subscripts] =
       std::any_cast<const SubscriptDetail&>(words.occurrences().detail);
   const std::vector<model::Type>& types = words.program().types;
@@ -69,15 +68,15 @@ void describe_bad_subscript(const Wording& words, model::Finding& finding) {
     level = types[level].element;
   }
   const auto [subscript, count] = bad.value_or(std::pair(0, 1U));
-  finding.message =
-      fmt::format("{}{} {} `{}` ({}), but `{}` is `{}`, so that subscript must be from 0 to {}{}",
-                  words.where(), words.thread(part), verb(part.kind), element, words.line(part),
-                  name, types[type].name, count - 1, within_row ? "; it lands in another row" : "");
-  finding.remedy = fmt::format(
-      "Keep the subscript {} with an `if` or a tighter loop bound, or declare `{}` ({}) with room "
-      "for it{}.",
-      subscript < 0 ? "from going below 0" : fmt::format("below {}", count), name,
-      words.line(declared), subscript < 0 ? ", and shift every subscript by as much" : "");
+  finding.explain(
+      subscript < 0 ? model::Cause::subscript_below_zero : model::Cause::subscript_too_large,
+      {{"element", fmt::format("`{}`", element)},
+       {"name", name},
+       {"type", types[type].name},
+       {"declared", words.line(declared)},
+       {"count", fmt::to_string(count)},
+       {"last", fmt::to_string(count - 1)},
+       {"other_row", within_row ? "; it lands in another row" : ""}});
 }
 
 }  // namespace smemlab::check

@@ -5,7 +5,7 @@
 /// Subscripts that leave their dimension, which the address alone can't show.
 namespace smemlab::check {
 
-/// Their `Cause::variant`, in shared memory and outside it.
+/// Their `Key::variant`, in shared memory and outside it.
 inline constexpr std::uint64_t shared_subscript_variant = 2;
 inline constexpr std::uint64_t other_subscript_variant = 3;
 

@@ -55,7 +55,8 @@ AccessCounts BlockChecks::observe(const model::Activity& activity, BlockLog& log
     if (concerns_copies(event)) follow_copies(activity, event, position, line, log);
     order_.observe(event, position,
                    event.is_access() ? activity.addresses.data() + event.first_address : nullptr);
-    if (event.semantics.order != model::MemoryOrder::weak) note_handshake(event, line, log);
+    if (event.semantics.order != model::MemoryOrder::weak)
+      note_handshake(activity, event, line, log);
     if (event.is_global_access()) {
       counts.global += lane_count(event.lanes);
       global_access(touches_.find(activity, event, position, line, facts), log);
@@ -80,8 +81,8 @@ void BlockChecks::observe(const model::StrayAccess& access, BlockLog& log) {
   for (const auto& check : checks_) check->stray(access, log);
 }
 
-void BlockChecks::observe(const model::InvalidShuffle& shuffle, BlockLog& log) {
-  for (const auto& check : checks_) check->shuffle(shuffle, log);
+void BlockChecks::observe(const model::BadValue& value, BlockLog& log) {
+  for (const auto& check : checks_) check->bad_value(value, log);
 }
 
 void BlockChecks::other_event(const model::Activity& activity, const model::Event& event,
@@ -99,6 +100,10 @@ void BlockChecks::other_event(const model::Activity& activity, const model::Even
 
 void BlockChecks::global_access(const GlobalAccess& access, BlockLog& log) {
   for (const model::StrayAccess& stray : touches_.strays()) observe(stray, log);
+  if (touches_.changed_region())
+    log.unchecked.insert(
+        "whether an access that goes from one allocation to another overran the first (`--engine "
+        "sim` tells)");
   if (access.touches.empty()) return;
   model::LineTotals& totals = totals_of(access.line);
   if (access.event.kind != EventKind::store) totals.global_reads += lane_count(access.event.lanes);
@@ -249,6 +254,9 @@ void BlockChecks::add_to_totals(const WarpAccess& access) {
 }
 
 void BlockChecks::finish(model::BlockEnd end, BlockLog& log) {
+  if (history_.may_have_missed() || global_history_.may_have_missed())
+    log.unchecked.insert(
+        "races with some of the many threads that read one cell, in a kernel with fences");
   const BlockEnding ending{end, end_, order_.live_threads()};
   for (const auto& check : checks_) check->finish(ending, log);
 
@@ -257,8 +265,8 @@ void BlockChecks::finish(model::BlockEnd end, BlockLog& log) {
     for (const model::Placement& placed : log.facts().launch.placements)
       log.excused.add(placed.array);
   }
-  for (const auto& [cause, occurrences] : log.by_cause) {
-    if (model::severity(cause.kind) != model::Severity::error ||
+  for (const auto& [key, occurrences] : log.by_key) {
+    if (model::severity(key.kind) != model::Severity::error ||
         occurrences.part.space != model::Space::shared)
       continue;
     log.excused.add(occurrences.part.address.origin());

@@ -27,7 +27,7 @@ class BlockChecks {
                    DeferredAccesses* deferred = nullptr);
   AccessCounts observe(const model::Activity& activity, BlockLog& log);
   void observe(const model::StrayAccess& access, BlockLog& log);
-  void observe(const model::InvalidShuffle& shuffle, BlockLog& log);
+  void observe(const model::BadValue& value, BlockLog& log);
   void finish(model::BlockEnd end, BlockLog& log);
 
   /// Adds what a finished block had deferred.

@@ -73,7 +73,7 @@ class Check {
                      BlockLog& /*log*/) {}
 
   virtual void stray(const model::StrayAccess& /*access*/, BlockLog& /*log*/) {}
-  virtual void shuffle(const model::InvalidShuffle& /*shuffle*/, BlockLog& /*log*/) {}
+  virtual void bad_value(const model::BadValue& /*value*/, BlockLog& /*log*/) {}
   virtual void bad_subscript(const model::Activity& /*activity*/, const model::Event& /*event*/,
                              model::Position /*position*/, BlockLog& /*log*/) {}
   virtual void finish(const BlockEnding& /*ending*/, BlockLog& /*log*/) {}
@@ -88,18 +88,18 @@ std::unique_ptr<Check> make_check() {
 struct CheckDefinition {
   std::unique_ptr<Check> (*make)() = nullptr;
 
-  /// Gives the finding of one cause its message and its remedy.
+  /// Gives the finding of one key its cause, and the facts that `Wording::common_facts` lacks.
   void (*describe)(const Wording& words, model::Finding& finding) = nullptr;
 
   /// After each launch, and before findings are worded: revises what blocks could not decide alone.
-  void (*settle)(OccurrencesByCause& all) = nullptr;
+  void (*settle)(OccurrencesByKey& all) = nullptr;
 
-  /// Whether a cause is no finding after all, in view of the whole run.
-  bool (*is_excused)(const Cause& cause, const OccurrencesByCause& all,
+  /// Whether a key is no finding after all, in view of the whole run.
+  bool (*is_excused)(const Key& key, const OccurrencesByKey& all,
                      const ExcusedArrays& excused) = nullptr;
 
-  /// Joins the causes that are not excused and that have one remedy.
-  void (*join)(OccurrencesByCause& all) = nullptr;
+  /// Joins the keys that are not excused and that have one remedy.
+  void (*join)(OccurrencesByKey& all) = nullptr;
 
   /// For a check that needs no run.
   std::vector<model::Finding> (*find_in_source)(const ProgramIndex& program_index) = nullptr;

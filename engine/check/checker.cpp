@@ -10,6 +10,8 @@
 #include "check/block_checks.h"
 #include "check/findings.h"
 #include "check/kept_block.h"
+#include "check/stray_accesses.h"
+#include "check/unset_variables.h"
 
 namespace smemlab::check {
 namespace {
@@ -52,6 +54,53 @@ class StreamingChecker final : public Checker {
     return launch_kinds_.contains(kind);
   }
 
+  [[nodiscard]] Suspects suspects() const override {
+    const std::scoped_lock lock(mutex_);
+    Suspects found;
+    for (const auto& [key, first] : by_key_) {
+      if (is_librarys_own(key, first)) continue;
+      if (is_unsettled(key, first))
+        found.unwritten.try_emplace({first.part.space, program_index_.location(key.line)},
+                                    first.block);
+      if (key.kind == model::FindingKind::out_of_bounds && is_stray(first) && first.facts == facts_)
+        found.strays.insert(first.block);
+    }
+    return found;
+  }
+
+  void add_followed(std::uint64_t block, const model::BadValue& value) override {
+    using enum model::BadValue::Origin;
+    const std::scoped_lock lock(mutex_);
+    if (value.origin == unset_variable) {
+      BlockLog log(facts_, block, excused_);
+      report_unset_variable(value, log);
+      return add(std::move(log.by_key));
+    }
+    const bool overflows = value.origin == overflow;
+    const LineId line = overflows ? program_index_.line(value.use_site, value.use_path)
+                                  : program_index_.line(value.site, value.path);
+    const auto space =
+        value.origin == unwritten_shared ? model::Space::shared : model::Space::global;
+    for (auto& [key, first] : by_key_) {
+      if (key.line != line || first.origin) continue;
+      if (overflows ? is_stray(first) && first.facts == facts_
+                    : is_unsettled(key, first) && first.part.space == space)
+        first.origin = value;
+    }
+  }
+
+  void settle_unwritten(bool stand) override {
+    const std::scoped_lock lock(mutex_);
+    std::set<std::pair<model::Space, LineId>> certain;
+    std::erase_if(by_key_, [&](const auto& entry) {
+      const auto& [key, first] = entry;
+      if (!is_unsettled(key, first)) return false;
+      if (stand || first.origin) certain.emplace(first.part.space, key.line);
+      return !stand && !first.origin;
+    });
+    certain_reads_.merge(certain);
+  }
+
   void count_repeat() override {
     const std::scoped_lock lock(mutex_);
     ++coverage_.launches;
@@ -60,7 +109,7 @@ class StreamingChecker final : public Checker {
 
   void leave_unchecked(const std::string& what) override {
     const std::scoped_lock lock(mutex_);
-    if (std::ranges::count(coverage_.unchecked, what) == 0) coverage_.unchecked.push_back(what);
+    add_unchecked(what);
   }
 
   void begin_launch(const model::Launch& launch) override {
@@ -98,9 +147,9 @@ class StreamingChecker final : public Checker {
     if (!program_index_.program().kernels[facts_->launch.kernel].declared.known())
       leave_unchecked("races and shared memory within the kernels of CUDA's own libraries");
     const std::scoped_lock lock(mutex_);
-    settle(by_cause_);
+    settle(by_key_);
     std::map<std::uint64_t, std::shared_ptr<KeptBlock>> witnesses;
-    for (auto& [cause, occurrences] : by_cause_) {
+    for (auto& [key, occurrences] : by_key_) {
       if (occurrences.kept_block) witnesses[occurrences.block] = std::move(occurrences.kept_block);
     }
     for (const auto& [index, kept_block] : witnesses) keep_block(*kept_block, true);
@@ -108,7 +157,7 @@ class StreamingChecker final : public Checker {
 
   [[nodiscard]] std::vector<model::Finding> findings() const override {
     const std::scoped_lock lock(mutex_);
-    return word_findings(by_cause_, excused_, host_.findings(), source_findings_);
+    return word_findings(by_key_, excused_, host_.findings().all(), source_findings_);
   }
 
   [[nodiscard]] std::vector<model::LineTotals> lines() const override {
@@ -138,9 +187,19 @@ class StreamingChecker final : public Checker {
     global_accesses_ += counts.global;
   }
 
-  void add(OccurrencesByCause found) {
-    for (const auto& [cause, occurrences] : found) launch_kinds_.insert(cause.kind);
-    merge(by_cause_, std::move(found));
+  void add(OccurrencesByKey found) {
+    for (const auto& [key, occurrences] : found) launch_kinds_.insert(key.kind);
+    merge(by_key_, std::move(found));
+  }
+
+  void add_unchecked(std::string_view what) {
+    if (std::ranges::count(coverage_.unchecked, what) == 0) coverage_.unchecked.emplace_back(what);
+  }
+
+  [[nodiscard]] bool is_unsettled(const Key& key, const Occurrences& first) const {
+    return key.kind == model::FindingKind::uninitialized_read &&
+           first.part.space != model::Space::local &&
+           !certain_reads_.contains({first.part.space, key.line});
   }
 
   void keep_launch() {
@@ -175,7 +234,8 @@ class StreamingChecker final : public Checker {
   std::shared_ptr<LaunchFacts> facts_;
   bool launch_kept_ = false;
   std::set<model::FindingKind> launch_kinds_;
-  OccurrencesByCause by_cause_;
+  OccurrencesByKey by_key_;
+  std::set<std::pair<model::Space, LineId>> certain_reads_;  ///< of unwritten memory
   std::vector<model::LineTotals> totals_;
   model::Coverage coverage_;
   std::vector<std::unique_ptr<BlockChecks>> idle_;
@@ -212,7 +272,7 @@ class StreamingChecker final : public Checker {
     }
 
     void observe(const model::StrayAccess& access) override { checks_->observe(access, log_); }
-    void observe(const model::InvalidShuffle& shuffle) override { checks_->observe(shuffle, log_); }
+    void observe(const model::BadValue& value) override { checks_->observe(value, log_); }
 
     void finish(model::BlockEnd end) override {
       checks_->finish(end, log_);
@@ -220,6 +280,7 @@ class StreamingChecker final : public Checker {
 
       const std::scoped_lock lock(checker_.mutex_);
       if (end != model::BlockEnd::stopped) ++checker_.coverage_.blocks_checked;
+      for (const std::string_view what : log_.unchecked) checker_.add_unchecked(what);
       checks_->move_totals_to(checker_.totals_);
       checker_.idle_.push_back(std::move(checks_));
       const bool writes_wanted =
@@ -227,17 +288,17 @@ class StreamingChecker final : public Checker {
       if (kept_block_ &&
           (among_first(first_blocks) || checker_.is_wanted(index_) ||
            (among_first(first_small_blocks) && kept_block_->bytes() <= small_block_bytes))) {
-        const bool has_news = std::ranges::any_of(log_.by_cause, [&](const auto& entry) {
-          return !checker_.by_cause_.contains(entry.first);
+        const bool has_news = std::ranges::any_of(log_.by_key, [&](const auto& entry) {
+          return !checker_.by_key_.contains(entry.first);
         });
         checker_.keep_block(*std::exchange(kept_block_, nullptr),
                             index_ == 0 || has_news || writes_wanted || checker_.is_wanted(index_));
       }
-      for (auto& [cause, occurrences] : log_.by_cause) {
-        if (definition_of(cause.kind).keeps_block && occurrences.needs_block)
+      for (auto& [key, occurrences] : log_.by_key) {
+        if (definition_of(key.kind).keeps_block && occurrences.needs_block)
           occurrences.kept_block = kept_block_;
       }
-      checker_.add(std::exchange(log_.by_cause, {}));
+      checker_.add(std::exchange(log_.by_key, {}));
       kept_block_.reset();
     }
 
@@ -277,32 +338,34 @@ class StreamingChecker final : public Checker {
       counts_ = {counts_.shared + more.shared, counts_.global + more.global};
     }
 
-    void observe(const model::InvalidShuffle& shuffle) override { checks_.observe(shuffle, *log_); }
+    void observe(const model::BadValue& value) override { checks_.observe(value, *log_); }
 
     void observe(const model::StrayAccess& access) override { checks_.observe(access, *log_); }
 
     void finish(model::BlockEnd end) override {
       checks_.finish(end, *log_);
-      merge(by_cause_, std::move(log_->by_cause));
+      merge(by_key_, std::move(log_->by_key));
       blocks_.back().handshake = log_->handshake;
       deferred_bytes_ += blocks_.back().accesses.bytes();
+      unchecked_.merge(log_->unchecked);
       given_up_ |= log_->out_of_step || (watched_ && watched_->matters());
     }
 
     bool accept() override {
       const std::scoped_lock lock(checker_.mutex_);
       const auto is_known = [&](const auto& entry) {
-        return checker_.by_cause_.contains(entry.first);
+        return checker_.by_key_.contains(entry.first);
       };
-      if (given_up_ || excused_ != checker_.excused_ || !std::ranges::all_of(by_cause_, is_known))
+      if (given_up_ || excused_ != checker_.excused_ || !std::ranges::all_of(by_key_, is_known))
         return false;
       for (const RunAhead& block : blocks_) {
         BlockLog log(checker_.facts_, block.index, excused_);
         log.handshake = block.handshake;
         checks_.catch_up(block.accesses, block.index, log);
-        merge(by_cause_, std::move(log.by_cause));
+        merge(by_key_, std::move(log.by_key));
       }
-      checker_.add(std::move(by_cause_));
+      checker_.add(std::move(by_key_));
+      for (const std::string_view what : unchecked_) checker_.add_unchecked(what);
       checks_.move_totals_to(checker_.totals_);
       checker_.coverage_.blocks_checked += blocks_.size();
       checker_.count(counts_);
@@ -321,7 +384,8 @@ class StreamingChecker final : public Checker {
     BlockChecks checks_;
     std::optional<BlockLog> log_;
     std::optional<ElementWatch::InBlock> watched_;
-    OccurrencesByCause by_cause_;
+    OccurrencesByKey by_key_;
+    std::set<std::string_view> unchecked_;
     std::deque<RunAhead> blocks_;
     std::size_t deferred_bytes_ = 0;
     bool given_up_ = false;

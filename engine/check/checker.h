@@ -1,7 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "check/element_watch.h"
@@ -34,6 +36,19 @@ class Checker : public model::Observer {
   [[nodiscard]] virtual std::pair<model::Launch, bool> last_launch() const = 0;
   /// Whether its blocks added to the findings of a kind.
   [[nodiscard]] virtual bool last_launch_has(model::FindingKind kind) const = 0;
+
+  /// What only a second run of the last launch can settle.
+  struct Suspects {
+    /// The first block of each line that reads unwritten memory, and is no certain finding yet.
+    std::map<std::pair<model::Space, model::Location>, std::uint64_t> unwritten;
+    std::set<std::uint64_t> strays;  ///< the first blocks of new accesses outside an allocation
+  };
+  [[nodiscard]] virtual Suspects suspects() const = 0;
+  /// Takes a value that such a run has followed from `block` to a use.
+  virtual void add_followed(std::uint64_t block, const model::BadValue& value) = 0;
+  /// Settles the unwritten reads whose values were followed to no use: they are findings if
+  /// `stand`.
+  virtual void settle_unwritten(bool stand) = 0;
 
   /// Counts a launch that was not run, since it repeats an earlier one.
   virtual void count_repeat() = 0;

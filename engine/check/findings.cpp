@@ -15,16 +15,18 @@ model::Witness witness(const Occurrences& occurrences, const Part& part) {
                                                                 : std::optional(part.address)};
 }
 
-Finding word(const Cause& cause, const Occurrences& occurrences) {
+Finding word(const Key& key, const Occurrences& occurrences) {
   const ProgramIndex& program_index = occurrences.facts->program_index;
   Finding finding{
-      .kind = cause.kind,
+      .kind = key.kind,
       .count = occurrences.count,
-      .locations = {program_index.location(cause.line), program_index.location(cause.other_line)}};
+      .locations = {program_index.location(key.line), program_index.location(key.other_line)}};
   if (occurrences.earlier) finding.witnesses.push_back(witness(occurrences, *occurrences.earlier));
   finding.witnesses.push_back(witness(occurrences, occurrences.part));
   finding.space = occurrences.part.space;
-  definition_of(cause.kind).describe(Wording(occurrences), finding);
+  const Wording words(occurrences);
+  finding.facts = words.common_facts();
+  definition_of(key.kind).describe(words, finding);
   for (const LineId line : occurrences.more_lines)
     finding.locations.push_back(program_index.location(line));
 
@@ -39,34 +41,76 @@ Finding word(const Cause& cause, const Occurrences& occurrences) {
   return finding;
 }
 
-/// CUB and Thrust race on purpose and read spare cells, and a user can't change them. Only the
-/// global memory that they are given can be the user's fault.
-bool is_librarys_own(const Cause& cause, const Occurrences& occurrences) {
-  const ProgramIndex& index = occurrences.facts->program_index;
-  if (index.program().kernels[occurrences.facts->launch.kernel].declared.known() ||
-      index.location(cause.line).known() || index.location(cause.other_line).known())
-    return false;
-  return cause.kind == model::FindingKind::race ||
-         model::severity(cause.kind) == model::Severity::advice ||
-         occurrences.part.space == model::Space::shared;
+/// An earlier launch's fault may cause a later one's. Within a launch, garbage in a variable,
+/// memory that is not where the code thinks, and threads that are out of step lead to races and
+/// unwritten reads.
+auto order_of(const HostFinding& placed) {
+  using enum model::FindingKind;
+  const Finding& finding = placed.finding;
+  const bool misleads_threads = finding.kind == aliased_arrays ||
+                                finding.kind == divergent_barrier ||
+                                finding.kind == out_of_bounds || finding.kind == misaligned ||
+                                finding.cause == model::Cause::caller_outside_mask;
+  const int rank = finding.witnesses.empty()                           ? 0
+                   : finding.cause == model::Cause::variable_never_set ? 1
+                   : misleads_threads                                  ? 2
+                                                                       : 3;
+  return std::tuple(model::severity(finding.kind), placed.launches, rank, finding.locations);
 }
 
-/// An earlier launch's fault may cause a later one's. Within a launch, memory that is not where the
-/// code thinks, and threads that are out of step, lead to races and unwritten reads.
-auto order_of(const Finding& finding) {
+/// What another order shows adds nothing at a line that has such a finding already.
+void drop_repeats_in_other_orders(std::vector<HostFinding>& all) {
+  std::set<std::pair<model::FindingKind, model::Location>> known;
+  const auto is_new = [&](const Finding& finding) {
+    return std::ranges::count_if(finding.locations, [&](model::Location place) {
+             return !known.emplace(finding.kind, place).second;
+           }) == 0;
+  };
+  for (const HostFinding& each : all) {
+    if (!each.finding.facts.contains("schedule")) is_new(each.finding);
+  }
+  std::erase_if(all, [&](const HostFinding& each) {
+    return each.finding.facts.contains("schedule") && !is_new(each.finding);
+  });
+}
+
+/// Where a call or an access did not take place, what is then missing is no mistake of its own.
+void drop_consequences(std::vector<HostFinding>& all) {
   using enum model::FindingKind;
-  const bool comes_first = finding.kind == aliased_arrays || finding.kind == divergent_barrier ||
-                           finding.kind == out_of_bounds || finding.kind == misaligned;
-  const std::uint32_t launch =
-      finding.witnesses.empty() ? 0 : finding.witnesses.back().moment.launch + 1;
-  return std::tuple(model::severity(finding.kind), launch, !comes_first, finding.locations);
+  bool has_failed_call = false;
+  bool has_lost_data = false;
+  for (HostFinding& each : all) {
+    Finding& finding = each.finding;
+    if (has_failed_call && finding.kind == uninitialized_read &&
+        finding.space == model::Space::global)
+      finding.explain(model::Cause::after_failed_call);
+    has_failed_call |= finding.kind == failed_call;
+    has_lost_data |= finding.kind == failed_call || finding.kind == out_of_bounds ||
+                     finding.kind == misaligned || finding.kind == divergent_barrier ||
+                     finding.kind == uninitialized_read;
+  }
+  std::erase_if(all, [&](const HostFinding& each) {
+    const model::FindingKind kind = each.finding.kind;
+    return has_lost_data &&
+           (kind == unwritten_output || kind == unread_data || kind == not_a_number);
+  });
 }
 
 }  // namespace
 
-void settle(OccurrencesByCause& by_cause) {
+bool is_librarys_own(const Key& key, const Occurrences& occurrences) {
+  const ProgramIndex& index = occurrences.facts->program_index;
+  if (index.program().kernels[occurrences.facts->launch.kernel].declared.known() ||
+      index.location(key.line).known() || index.location(key.other_line).known())
+    return false;
+  return key.kind == model::FindingKind::race || key.kind == model::FindingKind::invalid_shuffle ||
+         model::severity(key.kind) == model::Severity::advice ||
+         occurrences.part.space == model::Space::shared;
+}
+
+void settle(OccurrencesByKey& by_key) {
   for (const CheckDefinition* definition : all_checks) {
-    if (definition->settle != nullptr) definition->settle(by_cause);
+    if (definition->settle != nullptr) definition->settle(by_key);
   }
 }
 
@@ -79,25 +123,34 @@ std::vector<Finding> findings_in_source(const ProgramIndex& program_index) {
   return findings;
 }
 
-std::vector<Finding> word_findings(OccurrencesByCause by_cause, const ExcusedArrays& excused,
-                                   std::vector<Finding> on_host,
+std::vector<Finding> word_findings(OccurrencesByKey by_key, const ExcusedArrays& excused,
+                                   std::vector<HostFinding> on_host,
                                    std::span<const Finding> in_source) {
-  settle(by_cause);
-  std::vector<Cause> innocent;
-  for (const auto& [cause, occurrences] : by_cause) {
-    const auto is_excused = definition_of(cause.kind).is_excused;
-    if (is_librarys_own(cause, occurrences) ||
-        (is_excused != nullptr && is_excused(cause, by_cause, excused)))
-      innocent.push_back(cause);
+  settle(by_key);
+  // Kind by kind, since an excused race excuses no read.
+  for (std::size_t kind = 0; kind < all_checks.size(); ++kind) {
+    const auto is_excused = all_checks[kind]->is_excused;
+    std::vector<Key> innocent;
+    for (const auto& [key, occurrences] : by_key) {
+      if (static_cast<std::size_t>(key.kind) == kind &&
+          (is_librarys_own(key, occurrences) ||
+           (is_excused != nullptr && is_excused(key, by_key, excused))))
+        innocent.push_back(key);
+    }
+    for (const Key& key : innocent) by_key.erase(key);
   }
-  for (const Cause& cause : innocent) by_cause.erase(cause);
   for (const CheckDefinition* definition : all_checks) {
-    if (definition->join != nullptr) definition->join(by_cause);
+    if (definition->join != nullptr) definition->join(by_key);
   }
-  std::vector<Finding> findings = std::move(on_host);
-  findings.insert(findings.end(), in_source.begin(), in_source.end());
-  for (const auto& [cause, occurrences] : by_cause) findings.push_back(word(cause, occurrences));
-  std::ranges::stable_sort(findings, {}, order_of);
+  std::vector<HostFinding> placed = std::move(on_host);
+  for (const Finding& finding : in_source) placed.push_back({finding});
+  for (const auto& [key, occurrences] : by_key)
+    placed.push_back({word(key, occurrences), occurrences.facts->launch.index});
+  std::ranges::stable_sort(placed, {}, order_of);
+  drop_repeats_in_other_orders(placed);
+  drop_consequences(placed);
+  std::vector<Finding> findings;
+  for (HostFinding& each : placed) findings.emplace_back(std::move(each.finding)).put_into_words();
   return findings;
 }
 

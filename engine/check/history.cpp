@@ -33,6 +33,7 @@ inline std::uint32_t stored_value(const WarpAccess& access, unsigned lane, unsig
 }  // namespace
 
 void History::begin_block(const model::Launch& launch) {
+  may_have_missed_ = false;
   cells_.resize(std::max<std::size_t>(cells_.size(), (launch.shared_bytes + 3) / 4));
   release();
 }
@@ -153,7 +154,8 @@ void History::visit(std::uint32_t word, const Record& access) {
   Cell& cell = cells_[word];
   const unsigned role = access.role();
   const unsigned harmless = role == store ? 0 : role == atomic ? atomic : load | reread;
-  const bool could_clash = (cell.roles & ~harmless) != 0;
+  const bool could_clash = (cell.roles & ~(harmless | lost_reader)) != 0;
+  may_have_missed_ |= role == store && (cell.roles & lost_reader) != 0;
   bool contested = false;
   for (auto at = could_clash ? cell.newest : 0; at != 0; at = records_[at].next) {
     const Record& earlier = records_[at];

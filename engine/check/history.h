@@ -36,6 +36,9 @@ class History {
   /// Adds the sound lanes of an access, and finds its clashes.
   void add(const WarpAccess& access);
 
+  /// Whether the block has written a word whose readers were too many to remember.
+  [[nodiscard]] bool may_have_missed() const { return may_have_missed_; }
+
   // Of the last access.
   [[nodiscard]] std::span<const Clash> clashes() const { return clashes_; }
   /// The earlier accesses that it races with, each with those of its lanes.
@@ -48,6 +51,8 @@ class History {
   /// A `reread` is a load by a thread that has itself just stored the word. Like a store it has a
   /// value, and does not race with other stores of that value.
   enum Role : std::uint8_t { load = 1, reread = 2, store = 4, atomic = 8 };
+  /// Among a cell's roles: a reader was not remembered.
+  static constexpr std::uint32_t lost_reader = 16;
 
   /// Some lanes of one warp that did the same thing to one word.
   struct Record {
@@ -99,6 +104,7 @@ class History {
   void unlink(std::uint32_t& link);
 
   BlockOrder& order_;
+  bool may_have_missed_ = false;
   std::vector<Cell> cells_;
   std::vector<Record> records_;  ///< the first is never used
   std::uint32_t used_ = 1;

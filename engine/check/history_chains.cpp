@@ -46,6 +46,7 @@ void History::remember_read(Cell& cell, const Record& access, bool could_clash) 
     absorb(cell, access);
     return;
   }
+  if (order_.can_release() && access.role() == load) cell.roles |= lost_reader;
   if (!several(warps)) {
     if (warps == 1U << access.warp) {
       absorb(cell, access);

@@ -49,15 +49,6 @@ ProgramIndex::ProgramIndex(const model::Program& program) : program_(program), l
         first.try_emplace({array.declared, array.name}, declarations_.size()).first->second);
   }
   for (const model::SourceFile& file : program.files) tokens_.emplace_back(file.text);
-  for (const Location line : lines_) {
-    const bool uses_value =
-        mentions(line, "if") ||
-        (line.known() &&
-         std::ranges::count(tokens_[line.file].on_line(line.line), "=", &source::Token::text) != 0);
-    roles_.push_back(mentions(line, "while") ? LineRole::loop_test
-                     : uses_value            ? LineRole::uses_value
-                                             : LineRole::other);
-  }
   functions_.resize(lines_.size());
   for (const auto* sites : {&program.sites, &program.calls}) {
     for (const model::Site& site : *sites) {

@@ -40,9 +40,12 @@ class ProgramIndex {
     return location.known() && tokens_[location.file].mentions(location.line, name);
   }
 
-  /// What a line does with the values that it reads, as far as its words tell.
-  enum class LineRole : std::uint8_t { other, uses_value, loop_test };
-  [[nodiscard]] LineRole role(LineId line) const { return roles_[line]; }
+  /// Of the access, or of the user's call that it lies in.
+  [[nodiscard]] model::Site::Result result(model::Id site, model::CallPath path) const {
+    if (site != model::no_id && site_lines_[site] != 0) return program_.sites[site].result;
+    const auto call = path & model::max_calls;
+    return call == 0 ? model::Site::Result::unused : program_.calls[call - 1].result;
+  }
 
   /// Whether both lines are in one function.
   [[nodiscard]] bool in_one_function(LineId one, LineId other) const {
@@ -59,7 +62,7 @@ class ProgramIndex {
  private:
   const model::Program& program_;
   std::vector<model::Location> lines_;
-  std::vector<LineRole> roles_;
+
   std::vector<std::string_view> functions_;
   std::vector<LineId> site_lines_;
   std::vector<LineId> call_lines_;

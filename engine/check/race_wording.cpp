@@ -7,34 +7,51 @@
 namespace smemlab::check {
 namespace {
 
+using model::Cause;
 using model::EventKind;
 
-/// Chooses the one remedy that fits a race. The more that is known of the idiom, the earlier its
-/// remedy is tried.
-class RaceRemedy {
+/// "threadIdx.y", if that alone tells two indices of a shape with several axes apart.
+std::string only_axis(std::string_view name, model::Dim3 shape, std::uint64_t one,
+                      std::uint64_t other) {
+  const model::Dim3 a = shape.at(one);
+  const model::Dim3 b = shape.at(other);
+  const std::array differs{a.x != b.x, a.y != b.y, a.z != b.z};
+  if (std::ranges::count(differs, true) != 1 ||
+      std::max({shape.x, shape.y, shape.z}) == shape.count())
+    return "";
+  return fmt::format("{}.{}", name, "xyz"[std::ranges::find(differs, true) - differs.begin()]);
+}
+
+/// Chooses the one cause that fits a race. The more that is known of an idiom, the earlier it is
+/// tried.
+class RaceDiagnosis {
  public:
-  explicit RaceRemedy(const Wording& words) : words_(words) {
+  RaceDiagnosis(const Wording& words, model::Facts& facts) : words_(words), facts_(facts) {
     std::tie(first_, second_) =
         std::minmax(*occurrences_.earlier, occurrences_.part,
                     [](const Part& a, const Part& b) { return a.line < b.line; });
+    facts_["first"] = words.line(first_);
+    facts_["second"] = words.line(second_);
+    facts_["fence"] = has(across_blocks) ? "`__threadfence()`" : "`__threadfence_block()`";
+    facts_["wait"] = line(detail_.handshake.line);
   }
 
-  [[nodiscard]] std::string text() const {
-    for (const auto remedy : {&RaceRemedy::scope, &RaceRemedy::spin, &RaceRemedy::handshake,
-                              &RaceRemedy::test_first, &RaceRemedy::update, &RaceRemedy::stores,
-                              &RaceRemedy::blocks, &RaceRemedy::second_barrier}) {
-      if (std::string found = (this->*remedy)(); !found.empty()) return found;
+  Cause cause() {
+    for (const auto attempt :
+         {&RaceDiagnosis::scope, &RaceDiagnosis::spin, &RaceDiagnosis::handshake,
+          &RaceDiagnosis::test_first, &RaceDiagnosis::update, &RaceDiagnosis::stores,
+          &RaceDiagnosis::overwrite, &RaceDiagnosis::blocks, &RaceDiagnosis::second_barrier}) {
+      if (const Found found = (this->*attempt)()) return *found;
     }
     return barrier();
   }
 
  private:
+  using Found = std::optional<Cause>;
+
   [[nodiscard]] bool has(Trait trait) const { return (occurrences_.traits & trait) != 0; }
   [[nodiscard]] std::string line(LineId id) const {
     return words_.line(program_index_.location(id));
-  }
-  [[nodiscard]] std::string_view fence() const {
-    return has(across_blocks) ? "`__threadfence()`" : "`__threadfence_block()`";
   }
 
   /// The side that reads, if it does so in the condition of this keyword and the other writes.
@@ -50,107 +67,87 @@ class RaceRemedy {
                : nullptr;
   }
 
-  [[nodiscard]] std::string scope() const {
-    if (first_.strength < Strength::atomic || second_.strength < Strength::atomic) return "";
-    return "An atomic whose scope is its block, such as `atomicAdd_block`, is not atomic for other "
-           "blocks. "
-           "Use the form without `_block`, or `cuda::thread_scope_device`.";
+  Found scope() {
+    if (first_.strength < Strength::atomic || second_.strength < Strength::atomic) return {};
+    return Cause::scope_too_narrow;
   }
 
-  [[nodiscard]] std::string spin() const {
+  Found spin() {
     const Part* read = tested_by("while");
-    if (read == nullptr || first_.line == second_.line) return "";
-    return fmt::format(
-        "The loop at {} waits for a flag, and a barrier there would hang it. Make the flag a "
-        "`cuda::atomic`, with "
-        "`store` and `load`. Or keep it `volatile`, and call {} before setting it and after the "
-        "loop.",
-        words_.line(*read), fence());
+    if (read == nullptr || first_.line == second_.line) return {};
+    facts_["wait"] = words_.line(*read);
+    return Cause::spin_on_plain_flag;
   }
 
-  [[nodiscard]] std::string handshake() const {
+  Found handshake() {
+    using enum Handshake::Kind;
     const auto [kind, at] = detail_.handshake;
-    if (kind == Handshake::Kind::named_barrier) {
-      return fmt::format(
-          "A named barrier orders only what comes before `bar.arrive` and after `bar.sync`, in the "
-          "warps that it "
-          "counts. Put one such pair between {} and {}.",
-          words_.line(first_), words_.line(second_));
-    }
-    if (kind == Handshake::Kind::lock) {
-      return fmt::format(
-          "The lock at {0} keeps threads apart, but alone it orders no other access. Call {1} "
-          "after taking it "
-          "and again before giving it back, and keep {2} between those calls.",
-          line(at), fence(), words_.line(second_));
-    }
+    if (kind == named_barrier) return Cause::named_barrier_misplaced;
+    if (kind == stale_phase) return Cause::stale_phase;
+    if (kind == lock) return Cause::lock_without_fence;
+    if (kind == phase && !has(lost_update)) return Cause::phase_not_awaited;
+    if (kind == flag && !has(lost_update)) return Cause::flag_without_fence;
     const Part& write = first_.kind == EventKind::load ? second_ : first_;
-    if (kind == Handshake::Kind::flag && !has(lost_update)) {
-      return fmt::format(
-          "Seeing the flag at {0} does not mean that the data is there. Call {1} after {2}, before "
-          "the flag is set, and "
-          "again after {0}; or use a release store and an acquire load whose scope holds both "
-          "threads.",
-          line(at), fence(), words_.line(write));
-    }
-    if (kind == Handshake::Kind::counter && has(across_blocks) && write.line < at &&
-        at < second_.line && second_.kind == EventKind::load) {
-      return fmt::format(
-          "Another block may see the counter at {} go up before it sees the data. Call "
-          "`__threadfence()` between {} and the counter.",
-          line(at), words_.line(write));
-    }
-    return "";
+    if (kind == counter && has(across_blocks) && write.line < at && at < second_.line &&
+        second_.kind == EventKind::load)
+      return Cause::counter_without_fence;
+    return {};
   }
 
-  [[nodiscard]] std::string test_first() const {
-    if (tested_by("if") == nullptr || (!has(across_blocks) && first_.line + 2 < second_.line))
-      return "";
-    if (first_.kind != EventKind::load && first_.line != second_.line) return "";
-    return "A test before the write may be intended, as in a search, but it is a race: several "
-           "threads can pass it. "
-           "Say what you mean with `cuda::atomic_ref` (a relaxed `load` and `store`), or test and "
-           "write in one step "
-           "with `atomicCAS`, `atomicMin` or `atomicMax`.";
+  Found test_first() {
+    if (tested_by("if") == nullptr || (!has(across_blocks) && first_.line + 2 < second_.line) ||
+        (first_.kind != EventKind::load && first_.line != second_.line))
+      return {};
+    return Cause::test_before_write;
   }
 
-  [[nodiscard]] std::string update() const {
-    if (!has(lost_update)) return "";
-    return fmt::format(
-        "Several threads read this cell and write it back, so updates get lost. Make it one "
-        "access with `atomicAdd` (or `atomicMax`, `atomicOr`, ...), or give each {}.",
-        has(across_blocks) ? "block a cell of its own and combine them in a second kernel"
-                           : "thread a cell of its own and combine them after a barrier");
+  Found update() {
+    if (!has(lost_update) || has(overwritten_first)) return {};
+    facts_["unit"] = has(across_blocks) ? "block" : "thread";
+    facts_["later"] = has(across_blocks) ? "in a second kernel" : "after a barrier";
+    return Cause::lost_update;
   }
 
-  [[nodiscard]] std::string stores() const {
-    if (first_.line != second_.line || !has(two_stores)) return "";
-    if (!has(across_blocks)) {
-      return "The threads store different values, and any of them may be the one that stays. Index "
-             "the array so that each thread has a cell of its own, or let only one thread store.";
-    }
-    return "The blocks store different values, and any of them may be the one that stays. Put "
-           "`blockIdx` into the "
-           "index, so that each has cells of its own, or combine the values with an atomic.";
+  Found stores() {
+    if (first_.line != second_.line || !has(two_stores)) return {};
+    const model::Launch& launch = words_.facts().launch;
+    const auto other_block = occurrences_.earlier->block;
+    facts_["axis"] = !other_block
+                         ? only_axis("threadIdx", launch.block, first_.thread, second_.thread)
+                     : first_.thread == second_.thread
+                         ? only_axis("blockIdx", launch.grid, *other_block, occurrences_.block)
+                         : "";
+    if (!facts_["axis"].empty() && first_.kind == second_.kind) return Cause::index_lacks_axis;
+    return other_block ? Cause::blocks_share_cell : Cause::threads_share_cell;
   }
 
-  [[nodiscard]] std::string blocks() const {
-    if (!has(across_blocks)) return "";
-    if (first_.line == second_.line || first_.kind == EventKind::load) {
-      return "Blocks run in any order, and `__syncthreads()` waits only for its own. Write the "
-             "results to a second "
-             "buffer, so that no block changes what another still reads.";
-    }
-    return fmt::format(
-        "Blocks run in any order, and `__syncthreads()` waits only for its own. End the kernel "
-        "after {}, and do {} in a "
-        "second one: a launch starts only when the one before it has ended.",
-        words_.line(first_), words_.line(second_));
+  /// The kernel was written for an input and an output, and got one buffer as both.
+  Found overwrite() {
+    const std::string written = words_.variable(first_);
+    const std::string read = words_.variable(second_);
+    if (first_.space != model::Space::global || first_.kind != EventKind::store ||
+        second_.kind != EventKind::load || !detail_.had_values || written == read ||
+        words_.element(first_).substr(1 + written.size()) !=
+            words_.element(second_).substr(1 + read.size()))
+      return {};
+    facts_["read_name"] = read;
+    facts_["write_name"] = written;
+    facts_["or_move"] = has(across_blocks) ? ""
+                                           : ", or move the read above the write, with "
+                                             "`__syncthreads()` between them";
+    return Cause::read_after_overwrite;
   }
 
-  [[nodiscard]] std::string second_barrier() const {
+  Found blocks() {
+    if (!has(across_blocks)) return {};
+    return first_.line == second_.line || first_.kind == EventKind::load
+               ? Cause::blocks_update_in_place
+               : Cause::second_kernel_missing;
+  }
+
+  Found second_barrier() {
     const LineId barrier = detail_.last_barrier;
-    if (barrier <= first_.line || barrier >= second_.line) return "";
+    if (barrier <= first_.line || barrier >= second_.line) return {};
     model::Location after = words_.location(second_);
     if (program_index_.in_one_function(barrier, second_.line)) {
       const source::Tokens& tokens = program_index_.tokens(after.file);
@@ -158,61 +155,50 @@ class RaceRemedy {
           source::statement_between(tokens, program_index_.location(barrier).line, after.line);
       if (start != 0) after.line = std::max(after.line, source::statement_end(tokens, start));
     }
-    return fmt::format(
-        "The barrier at {} does not stop a fast thread from coming round to {} again while others "
-        "are still at {}. Add a second barrier, `__syncthreads()`, after {}.",
-        line(barrier), words_.line(first_), words_.line(second_), words_.line(after));
+    facts_["barrier"] = line(barrier);
+    facts_["after"] = words_.line(after);
+    return Cause::second_barrier_missing;
   }
 
-  [[nodiscard]] std::string barrier() const {
+  Cause barrier() {
     // In a block of one warp, `__syncthreads` is as good, and stays right when the block grows.
     const bool one_warp =
         !has(across_warps) &&
         (has(through_volatile) || words_.facts().launch.block.count() > model::warp_size);
-    const std::string_view call = one_warp ? "`__syncwarp()`" : "`__syncthreads()`";
-    std::string text;
-    if (one_warp) {
-      text = has(through_volatile)
-                 ? "The lanes of a warp need not run in step, and `volatile` does not make them. "
-                 : "The lanes of a warp need not run in step. ";
-    }
-    if (first_.line == second_.line) {
-      return text + fmt::format(
-                        "Read into a local variable, call {0}, then write, and call {0} again "
-                        "before the next "
-                        "read. Keep those calls outside any `if` that only some threads take.",
-                        call);
-    }
-    if (first_.kind == EventKind::atomic || second_.kind == EventKind::atomic)
-      text += "An atomic is safe only against other atomics. ";
+    facts_["volatile"] = has(through_volatile) ? ", and `volatile` does not make them" : "";
+    if (first_.line == second_.line)
+      return one_warp ? Cause::warp_updates_in_place : Cause::update_in_place;
+    facts_["atomics"] = first_.kind == EventKind::atomic || second_.kind == EventKind::atomic
+                            ? "An atomic is safe only against other atomics. "
+                            : "";
+    facts_["branch"] = "";
+    const Cause missing = one_warp ? Cause::warp_sync_missing : Cause::barrier_missing;
     const std::string_view who = one_warp ? "the whole warp" : "every thread";
     if (!program_index_.in_one_function(first_.line, second_.line)) {
-      return text + fmt::format("Call {} between {} and {}, at a place that {} reaches.", call,
-                                words_.line(first_), words_.line(second_), who);
+      facts_["place"] = fmt::format("between {} and {}, at a place that {} reaches",
+                                    words_.line(first_), words_.line(second_), who);
+      return missing;
     }
     model::Location before = words_.location(second_);
     const source::Tokens& tokens = program_index_.tokens(before.file);
     before.line = source::statement_between(tokens, words_.location(first_).line, before.line);
     if (before.line == 0) {
-      return text + fmt::format(
-                        "The two lines are in different branches, where no barrier can stand "
-                        "between them. End the `if` after {}, "
-                        "call {}, and test again for {}.",
-                        words_.line(first_), call, words_.line(second_));
+      facts_["call"] = one_warp ? "`__syncwarp()`" : "`__syncthreads()`";
+      return Cause::barrier_across_branches;
     }
-    text += fmt::format("Call {} before {}, so that {} has finished {} first.", call,
-                        words_.line(before), who, words_.line(first_));
-    if (const std::uint32_t branch = source::enclosing_if(tokens, before.line);
-        branch != 0 && !one_warp) {
-      text += fmt::format(
+    facts_["place"] = fmt::format("before {}, so that {} has finished {} first",
+                                  words_.line(before), who, words_.line(first_));
+    if (const std::uint32_t branch = source::enclosing_if(tokens, before.line); branch != 0) {
+      facts_["branch"] = fmt::format(
           " If only some threads take the branch at {}, close it before the barrier and open it "
           "again after.",
           words_.line(model::Location{before.file, branch}));
     }
-    return text;
+    return missing;
   }
 
   const Wording& words_;
+  model::Facts& facts_;
   const Occurrences& occurrences_ = words_.occurrences();
   const ProgramIndex& program_index_ = words_.facts().program_index;
   const RaceDetail& detail_ = std::any_cast<const RaceDetail&>(occurrences_.detail);
@@ -228,17 +214,20 @@ void describe_race(const Wording& words, model::Finding& finding) {
   const auto [reader, writer] = occurrences.part.kind == EventKind::load
                                     ? std::pair(occurrences.part, *occurrences.earlier)
                                     : std::pair(*occurrences.earlier, occurrences.part);
-  const std::string other_name = words.element(writer);
+  std::string it = reader.kind == EventKind::store && writer.kind == EventKind::store
+                       ? "another value to it"
+                       : "it";
+  if (words.element(writer) != words.element(reader)) it += " as " + words.element(writer);
   const bool waits = std::any_cast<const RaceDetail&>(occurrences.detail).handshake.kind >
                      Handshake::Kind::counter;
-  finding.message = fmt::format(
-      "{}{} while {} {} {}{} ({}), with {}", words.where(), words.action(reader),
-      words.thread(writer), verb(writer.kind),
-      reader.kind == EventKind::store && writer.kind == EventKind::store ? "another value to it"
-                                                                         : "it",
-      other_name == words.element(reader) ? "" : " as " + other_name, words.line(writer),
-      occurrences.earlier->block || waits ? "nothing to order them" : "no barrier between");
-  finding.remedy = RaceRemedy(words).text();
+  const Cause cause = RaceDiagnosis(words, finding.facts).cause();
+  finding.explain(cause, {{"read", words.action(reader)},
+                          {"writer", words.thread(writer)},
+                          {"writes", verb(writer.kind)},
+                          {"it", it},
+                          {"write_line", words.line(writer)},
+                          {"order", occurrences.earlier->block || waits ? "nothing to order them"
+                                                                        : "no barrier between"}});
 }
 
 }  // namespace smemlab::check

@@ -8,6 +8,7 @@ namespace smemlab::check {
 struct RaceDetail {
   LineId last_barrier = 0;
   Handshake handshake;
+  bool had_values = false;  ///< the global memory had been written before the launch
 };
 
 void describe_race(const Wording& words, model::Finding& finding);

@@ -5,11 +5,34 @@
 namespace smemlab::check {
 namespace {
 
+using model::Cause;
+
 struct StrayDetail {
   model::StrayAccess access;
   std::string extent;  ///< "`out`, which has 1,024 elements"
-  bool sized_in_elements = false;
+  // Of a pointer into an allocation.
+  std::int64_t start = 0;  ///< within it
+  std::uint64_t stride = 0;
+  model::HostStack allocated;
+  // Of one that leads to none.
+  bool is_wild = false;
+  std::optional<Handle> parameter;
+  PointerHistory history;
 };
+
+void name_wild_target(StrayDetail& detail, ElementName& element, const LaunchFacts& facts,
+                      std::uint64_t address) {
+  detail.is_wild = true;
+  if (const auto& history = facts.regions.history)
+    detail.history = history(detail.parameter ? detail.parameter->address : address);
+  element = {fmt::format("{} at address {:#x}", counted(detail.access.width, "byte"), address)};
+  if (!detail.parameter || detail.parameter->name.empty()) return;
+  const auto& [start, name, type] = *detail.parameter;
+  element = {fmt::format("`{}`", unwrapped_name(facts.program_index.program(), name, type,
+                                                static_cast<std::int64_t>(address - start),
+                                                detail.access.width)),
+             name};
+}
 
 /// Measures the access against its region, and names what it went for.
 void name_target(StrayDetail& detail, ElementName& element, const LaunchFacts& facts,
@@ -17,9 +40,15 @@ void name_target(StrayDetail& detail, ElementName& element, const LaunchFacts& f
   model::StrayAccess& access = detail.access;
   const std::uint64_t address = access.start + access.offset;
   const Region* region = nullptr;
-  if (access.space != model::Space::local) {
-    region =
-        access.size != 0 ? facts.regions.around(access.start) : facts.regions.meant(address, line);
+  if (access.space != model::Space::local && access.size != 0) {
+    region = facts.regions.around(access.start);
+  } else if (access.space != model::Space::local) {
+    const Handle* meant = facts.regions.meant(address, line);
+    region = meant == nullptr ? nullptr : facts.regions.around(meant->address);
+    if (region == nullptr) {
+      if (meant != nullptr) detail.parameter = *meant;
+      return name_wild_target(detail, element, facts, address);
+    }
   }
   if (region == nullptr) {
     element = {fmt::format("byte {}", access.offset)};
@@ -39,28 +68,54 @@ void name_target(StrayDetail& detail, ElementName& element, const LaunchFacts& f
   }
   const Handle& handle = *facts.regions.handle(*region, address, line);
   const model::Id type = facts.regions.element_type(handle);
-  const std::uint64_t stride =
+  detail.stride =
       type == model::no_id ? 1 : std::max(facts.program_index.program().types[type].size, 1U);
-  const std::uint64_t room =
-      region->start + region->size - std::min(handle.address, region->start + region->size);
-  detail.extent = fmt::format("`{}`, which has {}", handle.name, counted(room / stride, "element"));
-  detail.sized_in_elements =
-      !region->is_variable && stride > 1 &&
-      (room % stride != 0 || room == facts.launch.grid.count() * facts.launch.block.count());
+  detail.start = static_cast<std::int64_t>(std::min(handle.address - region->start, region->size));
+  detail.allocated = region->usage.allocated;
+  detail.extent = fmt::format("`{}`, which has {}", handle.name,
+                              counted((region->size - detail.start) / detail.stride, "element"));
 }
 
-std::string stray_remedy(const StrayDetail& detail, bool below_zero) {
-  if (below_zero) {
-    return "The index went below 0. Skip the access at the first elements, as in `if (i > 0)`.";
+void describe_wild_access(const StrayDetail& detail, const std::string& name,
+                          model::Finding& finding) {
+  finding.facts["pointer"] = name.empty() ? "that pointer" : fmt::format("`{}`", name);
+  if (detail.history.kind == PointerHistory::Kind::freed) {
+    finding.host_places.push_back(
+        {"freed", detail.history.freed, model::HostPlace::Role::last_location});
+    return finding.explain(Cause::freed_memory);
   }
-  if (detail.sized_in_elements) {
-    return "The size of an allocation is in bytes, not elements: multiply it by `sizeof` the "
-           "element.";
-  }
-  return detail.access.space == model::Space::global
-             ? "Guard the access, as in `if (i < n)`: a grid is rounded up to whole blocks, so it "
-               "has spare threads."
-             : "Keep the index in range: check the loop's bounds and the edge cases.";
+  if (detail.history.kind == PointerHistory::Kind::on_host)
+    return finding.explain(Cause::host_pointer);
+  if (!detail.parameter) return finding.explain(Cause::wild_address);
+  const std::uint64_t value = detail.parameter->address;
+  finding.explain(Cause::pointer_never_set,
+                  {{"value", value == 0 ? "null" : fmt::format("{:#x}", value)}});
+}
+
+/// Why accesses go past the end of an allocation.
+Cause overrun_cause(const Occurrences& occurrences, const StrayDetail& detail,
+                    std::uint64_t reach) {
+  if (detail.stride == 0 || detail.access.space != model::Space::global) return Cause::past_the_end;
+  const model::Launch& launch = occurrences.facts->launch;
+  const std::uint64_t block = launch.block.count();
+  const std::uint64_t threads = launch.grid.count() * block;
+  const std::uint64_t room = detail.access.size - detail.start;
+  const std::uint64_t elements = room / detail.stride;
+  const std::uint64_t needed = reach / detail.stride;
+  const bool is_allocation = !detail.allocated.empty();
+  if (is_allocation && detail.stride > 1 &&
+      (room % detail.stride != 0 || needed == room ||
+       (needed == threads && threads - room < block)))
+    return Cause::allocation_in_elements;
+  if ((occurrences.traits & (by_first_thread | in_inner_block)) != 0)
+    return is_allocation && needed > elements + 1 ? Cause::allocation_too_small
+                                                  : Cause::past_the_end;
+  if (elements % threads == 0) return Cause::past_the_end;
+  const std::uint64_t thread = (occurrences.block * block) + occurrences.part.thread;
+  const bool is_flat = threads == std::uint64_t{launch.grid.x} * launch.block.x;
+  const bool is_own_element =
+      (detail.access.offset - detail.start) / detail.stride == thread || elements % thread == 0;
+  return !is_flat || is_own_element ? Cause::spare_threads : Cause::past_the_end;
 }
 
 }  // namespace
@@ -72,12 +127,12 @@ bool is_stray(const Occurrences& occurrences) {
 void report_stray_access(const model::StrayAccess& access, BlockLog& log) {
   const LaunchFacts& facts = log.facts();
   const LineId line = facts.program_index.line(access.site, access.path);
-  const Cause cause{
+  const Key key{
       access.misaligned ? model::FindingKind::misaligned : model::FindingKind::out_of_bounds, line,
       line, model::no_id, stray_variant};
   if (access.position > 0)
-    log.mark({access.position - 1, lane_bit(access.thread % model::warp_size), cause.kind});
-  log.add(cause, 1, [&](Occurrences& first) {
+    log.mark({access.position - 1, lane_bit(access.thread % model::warp_size), key.kind});
+  Occurrences& all = log.add(key, 1, [&](Occurrences& first) {
     StrayDetail detail{access};
     name_target(detail, first.element, facts, facts.program_index.location(line));
     first.part = {.event = access.position - 1,
@@ -87,36 +142,47 @@ void report_stray_access(const model::StrayAccess& access, BlockLog& log) {
                   .space = detail.access.space};
     first.detail = std::move(detail);
   });
+  const model::StrayAccess& first = std::any_cast<const StrayDetail&>(all.detail).access;
+  if (access.size != 0 && access.start != first.start) return;
+  all.reach = std::max(all.reach, static_cast<std::int64_t>(access.start + access.offset +
+                                                            access.width - first.start));
+  const model::Dim3 grid = facts.launch.grid;
+  const model::Dim3 block = grid.at(all.block);
+  const auto is_inner = [](std::uint32_t index, std::uint32_t size) {
+    return size == 1 || index + 1 < size;
+  };
+  if (access.thread == 0) all.traits |= by_first_thread;
+  if (grid.count() > 1 && is_inner(block.x, grid.x) && is_inner(block.y, grid.y) &&
+      is_inner(block.z, grid.z))
+    all.traits |= in_inner_block;
 }
 
 void describe_stray_access(const Wording& words, model::Finding& finding) {
-  const Part& part = words.occurrences().part;
-  const auto& detail = std::any_cast<const StrayDetail&>(words.occurrences().detail);
+  const Occurrences& occurrences = words.occurrences();
+  const auto& detail = std::any_cast<const StrayDetail&>(occurrences.detail);
   const model::StrayAccess& access = detail.access;
-  if (access.size == 0 && access.space != model::Space::local) {
-    finding.message =
-        fmt::format("{}{} {} {} at address {:#x} ({}), which is in no allocation", words.where(),
-                    words.thread(part), verb(part.kind), counted(access.width, "byte"),
-                    static_cast<std::uint64_t>(access.offset), words.line(part));
-    finding.remedy =
-        "Check that the pointer has been set and not freed, that it comes from `cudaMalloc` and "
-        "not from the "
-        "host's memory, and that the index is what you expect.";
-    return;
+  if (access.misaligned)
+    return finding.explain(Cause::address_misaligned, {{"width", fmt::to_string(+access.width)}});
+  if (detail.is_wild) return describe_wild_access(detail, occurrences.element.variable, finding);
+  const bool below_zero =
+      access.offset < 0 || words.element(occurrences.part).find("[-") != std::string::npos;
+  finding.facts["limit"] =
+      (below_zero ? "before the start of " : "past the end of ") + detail.extent;
+  finding.facts["victim"] = "";
+  if (const auto& overflow = occurrences.origin) {
+    const model::Location place = words.program().locate(overflow->site, overflow->path);
+    finding.locations.push_back(place);
+    return finding.explain(Cause::index_overflow, {{"overflow_line", words.line(place)}});
   }
-  finding.message = words.where() + words.action(part);
-  if (access.misaligned) {
-    finding.message += fmt::format(
-        " as one {0}-byte access, at an address that is not a multiple of {0}", access.width);
-    finding.remedy = fmt::format(
-        "A GPU stops the kernel here. Start at a multiple of {} bytes, or use a narrower type.",
-        access.width);
-    return;
-  }
-  const bool below_zero = access.offset < 0 || words.element(part).find("[-") != std::string::npos;
-  finding.message +=
-      fmt::format(", {} {}", below_zero ? "before the start of" : "past the end of", detail.extent);
-  finding.remedy = stray_remedy(detail, below_zero);
+  if (below_zero) return finding.explain(Cause::before_allocation);
+  const std::uint64_t reach = occurrences.reach - detail.start;
+  const Cause cause = overrun_cause(occurrences, detail, reach);
+  finding.explain(cause);
+  if (cause != Cause::allocation_in_elements && cause != Cause::allocation_too_small) return;
+  finding.facts["reach"] = counted(reach / detail.stride, "element");
+  finding.facts["needed"] = counted(occurrences.reach, "byte");
+  finding.host_places.push_back(
+      {"allocated", detail.allocated, model::HostPlace::Role::last_location});
 }
 
 }  // namespace smemlab::check

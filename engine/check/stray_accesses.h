@@ -4,7 +4,7 @@
 
 namespace smemlab::check {
 
-/// The `Cause::variant` of a stray access.
+/// The `Key::variant` of a stray access.
 inline constexpr std::uint64_t stray_variant = 1;
 
 /// Counts an out-of-bounds or misaligned access to global, constant or local memory.

@@ -2,14 +2,39 @@
 
 #include <fmt/format.h>
 
+#include "check/host/overlap.h"
 #include "model/values.h"
+#include "support/text.h"
 
 namespace smemlab::check {
 namespace {
 
+/// The allocation as the launch found it.
 struct UnwrittenGlobal {
-  bool whole_allocation = false;
+  std::uint64_t offset = 0;  ///< of the first unwritten byte
+  std::uint64_t stride = 1;
+  std::uint64_t size = 0;
+  std::uint64_t set_bytes = 0;
+  std::uint64_t stored_bytes = 0;
+  std::shared_ptr<const Work> writer;
+  std::uint64_t pitch = 0;
+  std::uint64_t width = 0;
 };
+
+UnwrittenGlobal facts_of(const Regions& regions, const model::Program& program,
+                         const Region& region, std::uint64_t address, model::Location line) {
+  const Handle* handle = regions.handle(region, address, line);
+  const model::Id type = handle == nullptr ? model::no_id : regions.element_type(*handle);
+  const Usage& usage = region.usage;
+  return {address - region.start,
+          type == model::no_id ? 1 : std::max(program.types[type].size, 1U),
+          region.size,
+          usage.set.bytes(),
+          usage.stored_bytes,
+          usage.last_writer,
+          usage.pitch,
+          usage.width};
+}
 
 /// Leaves out the padding of the pointer's type. Memory with no struct type may be cast to any, so
 /// there a hole among written bytes that fits some struct's padding is taken for that.
@@ -51,23 +76,24 @@ void report_unwritten_global(const GlobalAccess& access, const Touch& touch, Byt
   const ByteMask missing = without_padding(facts, touch, line, written);
   if (missing == 0) return;
   log.mark({access.position, touch.lanes_at(missing), model::FindingKind::uninitialized_read});
-  const Cause cause{model::FindingKind::uninitialized_read, access.line, access.line, model::no_id,
-                    touch.region->start};
-  log.add(cause, lane_count(touch.lanes_at(missing)), [&](Occurrences& first) {
+  const Key key{model::FindingKind::uninitialized_read, access.line, access.line, model::no_id,
+                touch.region->start};
+  log.add(key, lane_count(touch.lanes_at(missing)), [&](Occurrences& first) {
     first.part = access.part(touch, std::countr_zero(missing));
     first.element =
         facts.regions.name(*touch.region, first.part.address.global(), first.part.width, line);
     first.needs_block = false;
-    first.detail = UnwrittenGlobal{!touch.region->was_copied_to};
+    first.detail = facts_of(facts.regions, facts.program_index.program(), *touch.region,
+                            touch.segment + std::countr_zero(missing), line);
   });
 }
 
-bool is_explained_by_race(const Cause& cause, const OccurrencesByCause& all) {
-  const Occurrences& read = all.at(cause);
+bool is_explained_by_race(const Key& key, const OccurrencesByKey& all) {
+  const Occurrences& read = all.at(key);
   return std::ranges::any_of(all, [&](const auto& entry) {
     const auto& [other, race] = entry;
     return other.kind == model::FindingKind::race && race.part.space == model::Space::global &&
-           race.earlier && (other.line == cause.line || other.other_line == cause.line) &&
+           race.earlier && (other.line == key.line || other.other_line == key.line) &&
            (race.traits & lost_update) == 0 &&
            (race.element.variable == read.element.variable ||
             race.earlier_element.variable == read.element.variable);
@@ -76,35 +102,26 @@ bool is_explained_by_race(const Cause& cause, const OccurrencesByCause& all) {
 
 void describe_unwritten_global(const Wording& words, model::Finding& finding) {
   const Part& read = words.occurrences().part;
-  const std::string name =
+  const auto& found = std::any_cast<const UnwrittenGlobal&>(words.occurrences().detail);
+  const auto& origin = words.occurrences().origin;
+  const bool is_updated =
+      read.kind == model::EventKind::atomic || (origin && origin->use_address == origin->place);
+  finding.facts["name"] =
       words.variable(read).empty() ? "it" : fmt::format("`{}`", words.variable(read));
-  finding.message = fmt::format("{}{}, but nothing has written it since `cudaMalloc`",
-                                words.where(), words.action(read));
-  finding.remedy = "`cudaMalloc` does not clear memory. ";
-  const model::Location line = words.location(read);
-  const auto tokens = line.known()
-                          ? words.facts().program_index.tokens(line.file).on_line(line.line)
-                          : std::span<const source::Token>();
-  const bool adds =
-      std::ranges::adjacent_find(tokens,
-                                 [](const source::Token& one, const source::Token& next) {
-                                   return one.text == "+" && next.is_one_of({"=", "+"}) &&
-                                          one.end == next.begin;
-                                 }) != tokens.end() &&
-      tokens.front().text == words.variable(read);
-  if (read.kind == model::EventKind::atomic || adds) {
-    finding.remedy += fmt::format(
-        "Before the launch, give {} its starting value, as with `cudaMemset` to 0.", name);
-  } else if (std::any_cast<const UnwrittenGlobal&>(words.occurrences().detail).whole_allocation) {
-    finding.remedy += fmt::format(
-        "Before the launch, copy the data to {} with `cudaMemcpy`, or have a kernel write every "
-        "element that is read.",
-        name);
+  finding.facts["elements"] = counted(found.size / found.stride, "element");
+  if (found.pitch != 0 && found.offset % found.pitch >= found.width) {
+    finding.explain(model::Cause::width_for_pitch,
+                    {{"width", counted(found.width, "byte")}, {"pitch", with_commas(found.pitch)}});
+  } else if (found.set_bytes != 0) {
+    finding.explain(model::Cause::upload_too_short,
+                    {{"written", with_commas(found.set_bytes / found.stride)}});
+  } else if (found.writer) {
+    finding.explain(
+        model::Cause::beyond_earlier_launch,
+        {{"writer", fmt::format("launch {} ({})", *found.writer->launch + 1, found.writer->name)},
+         {"written", with_commas(found.stored_bytes / found.stride)}});
   } else {
-    finding.remedy += fmt::format(
-        "Only a part of {} was copied or set: check that the size is in bytes, and covers every "
-        "element that is read.",
-        name);
+    finding.explain(is_updated ? model::Cause::start_value_missing : model::Cause::upload_missing);
   }
 }
 

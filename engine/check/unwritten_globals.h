@@ -11,7 +11,7 @@ void report_unwritten_global(const GlobalAccess& access, const Touch& touch, Byt
                              BlockLog& log);
 
 /// Whether the read only came before a store that races with it.
-bool is_explained_by_race(const Cause& cause, const OccurrencesByCause& all);
+bool is_explained_by_race(const Key& key, const OccurrencesByKey& all);
 
 void describe_unwritten_global(const Wording& words, model::Finding& finding);
 

@@ -11,7 +11,7 @@ std::string_view file_name(std::string_view path) { return path.substr(path.rfin
 
 }  // namespace
 
-std::string_view verb(model::EventKind kind) {
+std::string verb(model::EventKind kind) {
   if (kind == model::EventKind::atomic) return "atomically updates";
   return kind == model::EventKind::store ? "writes" : "reads";
 }
@@ -107,17 +107,33 @@ std::string Wording::where() const {
   return fmt::format("in block {} of launch {}, ", block, launch.index + 1);
 }
 
-std::string Wording::pointer_declaration_remedy(const Part& part) const {
+model::Facts Wording::common_facts() const {
+  const Part& part = occurrences_.part;
+  model::Facts facts{{"where", where()},         {"action", action(part)},
+                     {"thread", thread(part)},   {"verb", verb(part.kind)},
+                     {"element", element(part)}, {"line", line(part)},
+                     {"array", array_name(part)}};
+  if (array(part) != nullptr) facts["declared"] = line(array(part)->declared);
+  if (const auto& value = occurrences_.origin) {
+    constexpr std::array uses{"is used", "is stored", "is used in an address", "decides a branch",
+                              "is printed"};
+    facts["use"] = uses.at(static_cast<std::size_t>(value->use));
+    facts["use_line"] = line(program().locate(value->use_site, value->use_path));
+  }
+  return facts;
+}
+
+bool Wording::is_extern_pointer(const Part& part, model::Facts& facts) const {
   const model::SharedArray* through = array(part);
-  if (through == nullptr || through->type == model::no_id) return "";
+  if (through == nullptr || through->type == model::no_id) return false;
   // The compiler makes such a declaration a static variable, so only the text says `extern`.
-  if (!program_index_.mentions(through->declared, "extern")) return "";
+  if (!program_index_.mentions(through->declared, "extern")) return false;
   const model::Type& type = program().types[through->type];
-  if (type.kind != model::Type::Kind::pointer || type.element == model::no_id) return "";
-  return fmt::format(
-      "`extern __shared__ {0} {1}` ({2}) declares one pointer that is kept in shared memory and "
-      "points nowhere. For an array, write `extern __shared__ {3} {1}[];`.",
-      type.name, through->name, line(through->declared), program().types[type.element].name);
+  if (type.kind != model::Type::Kind::pointer || type.element == model::no_id) return false;
+  facts["pointer_type"] = type.name;
+  facts["name"] = through->name;
+  facts["type"] = program().types[type.element].name;
+  return true;
 }
 
 }  // namespace smemlab::check

@@ -49,8 +49,11 @@ class Wording {
   /// "in block 3 of launch 2, "; empty in the program's first block.
   [[nodiscard]] std::string where() const;
 
-  /// The remedy for `extern __shared__ float* p`; empty for any other array.
-  [[nodiscard]] std::string pointer_declaration_remedy(const Part& part) const;
+  /// Those of the first occurrence's own access, and of the use of its `origin`.
+  [[nodiscard]] model::Facts common_facts() const;
+
+  /// Whether the array is an `extern __shared__ float* p`. If so, adds the facts of that.
+  bool is_extern_pointer(const Part& part, model::Facts& facts) const;
 
  private:
   [[nodiscard]] const ElementName& name_outside_shared(const Part& part) const;
@@ -64,7 +67,7 @@ class Wording {
 };
 
 /// "reads", "writes" or "atomically updates"
-std::string_view verb(model::EventKind kind);
+std::string verb(model::EventKind kind);
 
 /// "line 16", or "line 16 of scan.cuh" if `from` is in another file.
 std::string line_name(const model::Program& program, model::Location location,

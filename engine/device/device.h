@@ -76,8 +76,8 @@ class BlockReplayer {
  public:
   virtual ~BlockReplayer() = default;
   /// `log` is the block's whole activity on `origin`, with the values of its loads. Tells
-  /// `observer` of each `InvalidShuffle`. Returns false if the block could not be followed to its
-  /// end.
+  /// `observer` of each `BadValue` from a shuffle. Returns false if the block could not be followed
+  /// to its end.
   virtual bool replay(const LaunchRequest& request, std::uint64_t block, const model::Activity& log,
                       Device& origin, model::BlockObserver& observer) = 0;
 
@@ -117,6 +117,9 @@ class Device {
   /// Replaces the device code, and gives its variables their initial values.
   virtual void load(std::shared_ptr<const ptx::Image> image) = 0;
   [[nodiscard]] virtual std::optional<Symbol> symbol(const std::string& name) = 0;
+
+  /// Whether the last launch called `printf`, if the device can see inside.
+  [[nodiscard]] virtual bool has_printed() const { return false; }
 
   /// Only the simulator knows them.
   [[nodiscard]] virtual Leftovers leftovers() const { return {}; }

@@ -87,6 +87,7 @@ class ProbedDevice final : public device::Device {
     log::Config config = place_arrays(request.launch);
     if (needs_.copies) config.copies = room_for_copies(request.launch);
     configure(config);
+    shared_->printed = 0;
     observer.begin_launch(request.launch);
     const Decoding decoding{request.launch, detail_.detailed, semantics_,
                             needs_,         observer,         suspects_};
@@ -104,6 +105,8 @@ class ProbedDevice final : public device::Device {
     if (failure) explain(request.launch, result, *failure);
     return failure;
   }
+
+  [[nodiscard]] bool has_printed() const override { return shared_->printed != 0; }
 
  private:
   void configure(const log::Config& config) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ptx/opcodes.h"
+
 namespace smemlab::ptx {
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
@@ -9,20 +11,20 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
 }
 
 bool is_barrier(const Instruction& instruction) {
-  return is_one_of(instruction.opcode, {"bar", "barrier"});
+  return classify(instruction).family == Family::barrier;
 }
 
 bool is_block_barrier(const Instruction& instruction) {
-  return is_barrier(instruction) && !instruction.has("warp") && !instruction.has("cluster") &&
+  return is_barrier(instruction) && !instruction.has("warp") &&
          instruction.operands.size() == (instruction.has("red") ? 3 : 1);
 }
 
 bool is_fence(const Instruction& instruction) {
-  return is_one_of(instruction.opcode, {"membar", "fence"});
+  return classify(instruction).family == Family::fence;
 }
 
 bool is_exchange(const Instruction& instruction) {
-  return is_one_of(instruction.opcode, {"shfl", "vote", "match", "redux"});
+  return classify(instruction).family == Family::exchange;
 }
 
 namespace {
@@ -77,7 +79,7 @@ std::size_t call_target(const Instruction& call) {
 }
 
 const Operand* accessed_address(const Instruction& instruction) {
-  if (!is_one_of(instruction.opcode, {"ld", "st", "atom", "red"})) return nullptr;
+  if (classify(instruction).family != Family::access) return nullptr;
   const auto found =
       std::ranges::find(instruction.operands, Operand::Kind::address, &Operand::kind);
   return found == instruction.operands.end() ? nullptr : &*found;

@@ -76,6 +76,7 @@ Image link(std::span<const Unit> units, const SourceLookup& find_source) {
   redirect_grid_workspace(image.module);
   split_dynamic_arrays(image, declarations, sources);
   assign_arrays(image, declarations);
+  note_results(image);
   for (const Variable& variable : image.module.variables) {
     const auto found = declarations.find(variable.name);
     if (variable.space != Space::shared && found != declarations.end() &&
@@ -87,9 +88,9 @@ Image link(std::span<const Unit> units, const SourceLookup& find_source) {
     std::vector<source::Tokens> tokens;
     tokens.reserve(image.program.files.size());
     for (const model::SourceFile& file : image.program.files) tokens.emplace_back(file.text);
-    note_bit_fields(image, tokens);
+    note_bit_fields(image);
     mark_subscripts(image, declarations, tokens);
-    mark_bypasses(image, tokens);
+    mark_bypasses(image);
   }
   redirect_managed(image);
   return image;

@@ -121,6 +121,15 @@ struct Prototype {
   std::vector<Variable> parameters;
 };
 
+/// Where a debug build keeps one of the user's local variables, at some time.
+struct Home {
+  model::Id variable = model::no_id;
+  std::string storage;                  ///< a register, or a `.local` variable
+  std::optional<std::uint32_t> offset;  ///< within that variable; none for a register
+
+  bool operator==(const Home&) const = default;
+};
+
 struct Function {
   std::string name;
   std::string linkage;
@@ -134,6 +143,10 @@ struct Function {
   std::vector<Instruction> body;
   std::map<std::string, std::size_t> labels;  ///< the instruction that follows; may be the end
   std::map<std::string, std::vector<std::string>> branch_targets;  ///< for `brx.idx`
+
+  // Set by `link`, in a debug build.
+  bool is_users = false;  ///< written in one of the user's files
+  std::vector<Home> homes;
 };
 
 /// A `.section` of debug info. Labels in it are kept by name.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <set>
 
 #include "model/stream.h"
 #include "process/process.h"
@@ -29,6 +30,21 @@ constexpr std::chrono::duration<double> longest_timeout = 24h * 365;
 constexpr auto poll_interval = 20ms;
 /// How long a program that must stop gets to say where it stands.
 constexpr auto grace = 5s;
+
+/// A block marks its reads of unwritten memory before it is known whether their values are used.
+void drop_harmless_faults(model::Trace& trace) {
+  constexpr auto kind = model::FindingKind::uninitialized_read;
+  std::set<model::Location> harmful;
+  for (const model::Finding& finding : trace.findings) {
+    if (finding.kind == kind) harmful.insert(finding.locations.begin(), finding.locations.end());
+  }
+  for (model::Block& block : trace.blocks) {
+    std::erase_if(block.faults, [&](const model::Fault& fault) {
+      const model::Event& event = block.activity.events.at(fault.event);
+      return fault.kind == kind && !harmful.contains(trace.program.locate(event.site, event.path));
+    });
+  }
+}
 
 /// One run, from the runner's side.
 class Child {
@@ -69,6 +85,7 @@ class Child {
     trace.timings = notices_.timings;
     for (model::Finding& finding : trace.findings)
       locate_on_host(finding, program_.host, trace.program.files);
+    drop_harmless_faults(trace);
     for (model::Problem& problem : trace.problems) {
       problem.message = setup_.sources.translate(problem.message);
     }
@@ -211,6 +228,7 @@ runtime::Setup make_setup(const Program& program, const model::Request& request,
                        .sources = program.sources(),
                        .cuda_version = program.host.entry.toolkit_version.value_or(CUDA_VERSION),
                        .optimised = request.mode != model::Mode::traced,
+                       .host_variables = program.host.host_variables(),
                        .on_gpu = engine == model::Engine::gpu,
                        .gpu_index = settings.device,
                        .helpers = library_folder(),
@@ -225,6 +243,11 @@ runtime::Setup make_setup(const Program& program, const model::Request& request,
                        .second_looks = traced ? request.second_looks : model::SecondLooks{},
                        .readback_bytes = traced && request.detail.detailed ? readback_bytes : 0,
                        .seconds = std::min(settings.timeout, longest_timeout).count()};
+  for (const std::string_view flag : request.sources.flags) {
+    constexpr std::string_view limit = "-maxrregcount=";
+    if (flag.starts_with(limit))
+      setup.most_registers = parse_integer<int>(flag.substr(limit.size())).value();
+  }
   // Only the simulator runs a block twice in the same way.
   setup.second_looks.blocks &= engine == model::Engine::sim && request.detail.detailed;
   if (setup.timed && !setup.on_gpu) throw Error("timing needs a GPU: the simulator only counts");

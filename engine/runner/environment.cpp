@@ -49,6 +49,7 @@ void confine(const fs::path& folder, process::Command& command, runtime::Setup& 
     for (fs::path* file : {&unit.debug_ptx, &unit.optimised_ptx, &unit.array_types_ptx})
       *file = copied(*file);
   }
+  setup.host_variables = copied(setup.host_variables);
   command.environment["TMPDIR"] = folder;
   // A fresh copy of the program could not be started while another thread's child held it open.
   command.readable = {folder, command.arguments[0], setup.toolkit.ptxas};

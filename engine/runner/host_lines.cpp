@@ -59,28 +59,26 @@ model::Location locate_on_host(const runtime::Frames& frames, const toolchain::B
 
 void locate_on_host(model::Finding& finding, const toolchain::Build& host,
                     std::vector<model::SourceFile>& files) {
-  std::vector<model::Location> places;
-  for (const model::HostStack& stack : std::exchange(finding.host_stacks, {})) {
+  using Role = model::HostPlace::Role;
+  const std::vector<model::HostPlace> places = std::exchange(finding.host_places, {});
+  std::ptrdiff_t leading = 0;
+  for (const auto& [fact, stack, role] : places) {
     runtime::Frames frames{};
     std::copy_n(stack.begin(), std::min(stack.size(), frames.size()), frames.begin());
     const model::Location place = locate_on_host(frames, host, files);
-    const bool alone = std::ranges::all_of(
-        finding.locations, [&](model::Location other) { return other.file == place.file; });
-    const std::string name =
-        !place.known() ? "an unknown line of the host's"
-        : alone ? fmt::format("line {}", place.line)
-                : fmt::format("line {} of {}", place.line,
-                              std::filesystem::path(files[place.file].path).filename().string());
-    for (std::string* text : {&finding.message, &finding.remedy}) {
-      *text = replace_all(*text, model::host_line_mark(places.size()), name);
-    }
-    places.push_back(place);
-  }
-  for (const model::Location place : std::views::reverse(places)) {
     if (!place.known()) continue;
-    std::erase(finding.locations, place);
-    finding.locations.insert(finding.locations.begin(), place);
+    std::vector<model::Location>& locations = finding.locations;
+    const bool alone = std::ranges::all_of(
+        locations, [&](model::Location other) { return other.file == place.file; });
+    finding.facts[fact] =
+        alone ? fmt::format("line {}", place.line)
+              : fmt::format("line {} of {}", place.line,
+                            std::filesystem::path(files[place.file].path).filename().string());
+    if (role == Role::only_named || std::ranges::count(locations, place) != 0) continue;
+    locations.insert(role == Role::first_location ? locations.begin() + leading++ : locations.end(),
+                     place);
   }
+  if (!places.empty()) finding.put_into_words();
 }
 
 }  // namespace smemlab::runner

@@ -70,23 +70,11 @@ void Notices::take(const Notice& notice) {
     case Notice::Kind::interrupted:
       interruption = notice.frames;
       break;
-    case Notice::Kind::launch_failed:
-      unread_launches_.push_back({Kind::program_failed, text, notice.frames});
-      break;
-    case Notice::Kind::errors_read:
-      for (const auto& read : std::exchange(unread_launches_, {})) note(read.message, read.frames);
-      break;
   }
 }
 
 std::vector<HostProblem> Notices::problems() const {
   std::vector<HostProblem> all = notes_;
-  for (HostProblem problem : unread_launches_) {
-    problem.message +=
-        ". The kernel did not run, and the program never asked: call `cudaGetLastError()` after a "
-        "launch";
-    all.push_back(problem);
-  }
   if (ending) all.push_back(*ending);
   return all;
 }

@@ -44,7 +44,6 @@ class Notices {
 
   std::string pending_;
   std::vector<HostProblem> notes_;
-  std::vector<HostProblem> unread_launches_;
 };
 
 }  // namespace smemlab::runner

@@ -1,6 +1,6 @@
 # What the runner and the runtime inside a checked program say to each other.
-add_library(smemlab_runtime STATIC launch_stream.cpp link_units.cpp protocol.cpp)
-target_link_libraries(smemlab_runtime PUBLIC smemlab_toolchain smemlab_sim
+add_library(smemlab_runtime STATIC launch_stream.cpp link_units.cpp protocol.cpp saved_checks.cpp)
+target_link_libraries(smemlab_runtime PUBLIC smemlab_toolchain smemlab_sim smemlab_check
                       PRIVATE nlohmann_json::nlohmann_json)
 
 add_executable(error_table error_table/main.cpp)
@@ -9,7 +9,7 @@ set_target_properties(error_table PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_C
 add_custom_command(OUTPUT error_table.inc COMMAND error_table error_table.inc DEPENDS error_table)
 
 # The library that a checked program gets in place of NVIDIA's.
-file(GLOB sources CONFIGURE_DEPENDS api/*.cpp core/*.cpp libraries/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS api/*.cpp core/*.cpp libraries/*.cpp reruns/*.cpp)
 add_library(smemlab_cudart SHARED ${sources} error_table.inc)
 smemlab_level(smemlab_runtime cold)
 smemlab_level(smemlab_cudart cold)

@@ -65,8 +65,8 @@ void LaunchWriter::put_memory(std::string& message, const device::SavedMemory& m
 void LaunchWriter::write(const LaunchReport& report) {
   const device::SavedLaunch& saved = report.saved;
   std::string message;
-  put(message, report_message, report.races, report.reads_unwritten, report.failed,
-      saved.leftovers.clock, saved.heap_bytes);
+  put(message, report_message, report.races, report.failed, saved.leftovers.clock,
+      saved.heap_bytes);
   put_bytes(message, report.not_saved);
   put_bytes(message, model::to_json_text(saved.launch));
   put_bytes(message, saved.leftovers.shared);
@@ -121,8 +121,7 @@ void LaunchReader::read(std::string_view message) {
   }
   LaunchReport report;
   device::SavedLaunch& saved = report.saved;
-  get(message, report.races, report.reads_unwritten, report.failed, saved.leftovers.clock,
-      saved.heap_bytes);
+  get(message, report.races, report.failed, saved.leftovers.clock, saved.heap_bytes);
   take_bytes(message, report.not_saved);
   model::from_json_text(model::take(message, take_count(message)), saved.launch);
   take_bytes(message, saved.leftovers.shared);

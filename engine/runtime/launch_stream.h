@@ -11,12 +11,11 @@ namespace smemlab::runtime {
 /// A launch that the runner may want a second look at, and how it went the first time.
 struct LaunchReport {
   bool races = false;
-  bool reads_unwritten = false;
+
   bool failed = false;
   std::string not_saved;  ///< why the rest is empty, as a clause
   device::SavedLaunch saved;
-  device::SavedMemory
-      after;  ///< the same regions, if it races or reads unwritten, and did not fail
+  device::SavedMemory after;  ///< the same regions, if it races and did not fail
 };
 
 class LaunchWriter {

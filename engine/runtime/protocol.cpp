@@ -14,7 +14,7 @@ struct nlohmann::adl_serializer<std::filesystem::path> {
 namespace smemlab::model {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Detail, detailed, watched_blocks, wanted_launch, wanted_block,
                                    wanted_element)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SecondLooks, schedules, unwritten_values, blocks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SecondLooks, schedules, blocks)
 }  // namespace smemlab::model
 
 namespace smemlab::sim {
@@ -29,9 +29,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Toolkit, nvcc, version, ptxas, headers, host_
 
 namespace smemlab::runtime {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, units, sources, cuda_version, optimised, on_gpu,
-                                   gpu_index, toolkit, helpers, simulator, probed, checked, timed,
-                                   second_looks, readback_bytes, seconds, environment)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, units, sources, cuda_version, optimised, most_registers,
+                                   host_variables, on_gpu, gpu_index, toolkit, helpers, simulator,
+                                   probed, checked, timed, second_looks, readback_bytes, seconds,
+                                   environment)
 
 std::string encode(const Setup& setup) {
   std::string bytes;

@@ -25,8 +25,10 @@ inline constexpr const char* launch_pipe = "launches";  ///< of a `LaunchWriter`
 struct Setup {
   std::vector<toolchain::UnitFiles> units;
   toolchain::SourceMap sources;
-  int cuda_version = 0;    ///< that the program was built with
-  bool optimised = false;  ///< run the optimised PTX
+  int cuda_version = 0;      ///< that the program was built with
+  bool optimised = false;    ///< run the optimised PTX
+  int most_registers = 255;  ///< of a thread, by `-maxrregcount`
+  std::filesystem::path host_variables;
 
   bool on_gpu = false;
   int gpu_index = 0;
@@ -67,10 +69,8 @@ struct Notice {
     note,
     crashed,
     not_done,
-    past_limit,     ///< not done, because the program asks for more than any GPU gives
-    interrupted,    ///< where the host stood when time was up
-    launch_failed,  ///< and the program has not been told
-    errors_read,    ///< now it has
+    past_limit,   ///< not done, because the program asks for more than any GPU gives
+    interrupted,  ///< where the host stood when time was up
   };
   Kind kind = Kind::note;
   std::array<char, 2048> text{};

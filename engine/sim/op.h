@@ -8,6 +8,7 @@
 
 #include "model/lanes.h"
 #include "ptx/module.h"
+#include "ptx/opcodes.h"
 
 /// PTX as the simulator executes it: each function becomes a `Routine` of `Op`s over a `Frame`.
 namespace smemlab::sim {
@@ -105,7 +106,7 @@ using Exchange = void (*)(Machine&, const Strand&, LaneMask members);
 /// What a function does with the result of an instruction.
 enum class Fate : std::uint8_t { ignored, returned, used };
 
-/// Which of an op's slots its results come from: see `follow_op`.
+/// Which of an op's slots its results come from: see `BadValues::run`.
 enum class Flow : std::uint8_t {
   compute,  ///< the first, from all the others
   select,
@@ -155,7 +156,16 @@ struct Constant {
   std::uint64_t value = 0;
 };
 
+/// One of the user's variables on the stack.
+struct UnsetVariable {
+  model::Id variable = model::no_id;
+  std::uint32_t offset = 0;  ///< in its frame
+  std::uint32_t size = 0;
+  std::vector<std::uint32_t> bits;  ///< that need a value, in each word that it reaches into
+};
+
 struct Routine {
+  std::string_view name;
   /// Only loops branch backwards, and whatever follows a loop comes after all of it.
   std::vector<Op> ops;
   std::vector<Constant> constants;
@@ -164,6 +174,7 @@ struct Routine {
   std::vector<Slot> results;
   std::vector<Call> calls;
   std::vector<Watch> watches;
+  std::vector<UnsetVariable> unset_variables;
   std::vector<std::string> refusals;  ///< what the ops that can't be executed would need
   std::size_t number = 0;             ///< tells it from the other routines of a kernel
   std::uint32_t register_bytes = 0;

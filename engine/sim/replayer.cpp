@@ -1,10 +1,10 @@
+#include "sim/follow/source_follower.h"
 #include "sim/kernel_code.h"
 #include "sim/loaded_image.h"
 #include "sim/run/float_environment.h"
 #include "sim/run/logged_values.h"
 #include "sim/run/machine.h"
 #include "sim/run/scheduler.h"
-#include "sim/run/source_follower.h"
 #include "sim/simulator.h"
 
 namespace smemlab::sim {
@@ -16,7 +16,9 @@ class ShuffleListener final : public model::BlockObserver {
   explicit ShuffleListener(model::BlockObserver& observer) : observer_(observer) {}
   void observe(const model::Activity& /*activity*/) override {}
   void observe(const model::StrayAccess& /*access*/) override {}
-  void observe(const model::InvalidShuffle& shuffle) override { observer_.observe(shuffle); }
+  void observe(const model::BadValue& value) override {
+    if (value.origin <= model::BadValue::Origin::no_partner) observer_.observe(value);
+  }
   void finish(model::BlockEnd /*end*/) override {}
 
  private:

@@ -39,6 +39,8 @@ class Simulator final : public device::Device {
   void restore(std::shared_ptr<const ptx::Image> image, const device::SavedLaunch& saved,
                Rerun rerun) {
     rerun_ = std::move(rerun);
+    if (rerun_.follow == Follow::unwritten)
+      rerun_.unwritten = std::make_shared<UnwrittenBytes>(saved.memory);
     LoadedImage::Variables variables;
     for (const device::SavedRegion& region : saved.memory) {
       const Allocation& allocation = restore(region);
@@ -128,29 +130,40 @@ class Simulator final : public device::Device {
     Machine machine(code, frames_[launch.kernel], memory_, launch,
                     std::span(shared_).first(launch.shared_bytes), options_.detail,
                     request.deadline);
-    machine.clock = clock_;
+    machine.clock = machine.first_op = clock_;
     machine.rerun = rerun_;
     observer.begin_launch(launch);
-    auto failure = run_grid(machine, scheduler_, observer, threads_);
+    auto failure = rerun_.blocks.empty() ? run_grid(machine, scheduler_, observer, threads_)
+                                         : run_some_blocks(machine, observer);
+    printed_ = machine.printed;
     clock_ = machine.clock;
     if (machine.printed && rerun_.printed == nullptr) std::fflush(stdout);
     observer.end_launch();
     return failure;
   }
 
+  [[nodiscard]] bool has_printed() const override { return printed_; }
+
  private:
+  std::optional<device::LaunchFailure> run_some_blocks(Machine& machine,
+                                                       model::Observer& observer) {
+    for (std::size_t done = 0;
+         done < rerun_.blocks.size() && !rerun_.stop.stop_requested() &&
+         (done < rerun_.least_blocks || machine.clock - clock_ < rerun_.enough_ops);
+         ++done) {
+      const std::uint64_t block = rerun_.blocks[done];
+      if (auto failure = scheduler_.run_block(machine, block, *observer.begin_block(block, 0)))
+        return failure;
+    }
+    return std::nullopt;
+  }
+
   const Allocation& restore(const device::SavedRegion& region) {
     const Allocation& allocation = memory_.allocate(
         region.size, region.is_constant ? Allocation::Kind::constant : Allocation::Kind::global,
         region.start);
     region.for_each_page([&](auto index, auto first, auto end, auto offset) {
-      const device::SavedPage& page = *region.pages[index];
-      std::uint8_t* bytes = allocation.bytes + offset;
-      std::memcpy(bytes, &page.bytes[first], end - first);
-      if (!rerun_.unwritten_byte) return;
-      for (std::uint64_t at = first; at < end; ++at) {
-        if (!page.is_written(at)) bytes[at - first] = *rerun_.unwritten_byte;
-      }
+      std::memcpy(allocation.bytes + offset, &region.pages[index]->bytes[first], end - first);
     });
     return allocation;
   }
@@ -187,6 +200,7 @@ class Simulator final : public device::Device {
   std::map<model::Id, KernelCode> kernels_;
   std::map<model::Id, Frames> frames_;
   std::uint64_t clock_ = 0;
+  bool printed_ = false;
 };
 
 }  // namespace

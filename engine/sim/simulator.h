@@ -6,6 +6,7 @@
 #include "device/saved_launch.h"
 #include "model/schedule.h"
 #include "model/sources.h"
+#include "sim/follow/unwritten_bytes.h"
 
 namespace smemlab::sim {
 
@@ -17,14 +18,31 @@ struct Options {
   int architecture = model::default_architecture;  ///< the compute capability that it claims
 };
 
+/// Which `model::BadValue`s a run follows.
+enum class Follow : std::uint8_t {
+  undefined,   ///< from warp functions and unset variables
+  unwritten,   ///< those, and from unwritten memory
+  overflow,    ///< to an address outside all memory
+  not_finite,  ///< to a store at `Rerun::watched`
+};
+
 /// How a saved launch is run again.
 struct Rerun {
-  /// What each unwritten byte of device memory holds, and all of a block's shared memory at its
-  /// start, in place of what was there.
-  std::optional<std::uint8_t> unwritten_byte;
   std::string* printed = nullptr;  ///< takes device `printf` in place of `stdout`
   std::stop_token stop;            ///< ends the launch, as its deadline would
+  Follow follow = Follow::undefined;
+  device::Address watched = 0;
+  /// If there are any, only these run, one after the other: at least `least_blocks` of them, and
+  /// more until `enough_ops` have been spent.
+  std::vector<std::uint64_t> blocks;
+  std::size_t least_blocks = 0;
+  std::uint64_t enough_ops = ~std::uint64_t{0};
+  std::uint64_t most_ops = ~std::uint64_t{0};  ///< then the launch is given up
+  std::shared_ptr<UnwrittenBytes> unwritten;   ///< the simulator's own
 };
+
+/// Whether the flow graph leaves it open that the kernel uses a variable before it is set.
+bool may_use_unset_variables(const ptx::Image& image, const model::Kernel& kernel);
 
 /// A device that interprets PTX. Device `printf` goes to the C `stdout`.
 std::unique_ptr<device::Device> make_simulator(const Options& options);

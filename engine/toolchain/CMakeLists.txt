@@ -1,5 +1,6 @@
 smemlab_library(toolchain EXCEPT "${CMAKE_CURRENT_SOURCE_DIR}/nvrtc/hidden_files.cpp"
-                USES model process PRIVATE smemlab_ptx smemlab_source)
+                USES model process PRIVATE smemlab_ptx smemlab_source libdwarf::dwarf
+                nlohmann_json::nlohmann_json)
 set_source_files_properties(toolkit.cpp PROPERTIES COMPILE_DEFINITIONS
                             "SMEMLAB_BUILT_WITH_NVCC=\"${CUDAToolkit_NVCC_EXECUTABLE}\"")
 

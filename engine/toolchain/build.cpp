@@ -11,6 +11,7 @@
 #include "support/text.h"
 #include "toolchain/diagnostics.h"
 #include "toolchain/embedded.h"
+#include "toolchain/host_variables.h"
 #include "toolchain/launches.h"
 #include "toolchain/libraries.h"
 #include "toolchain/workspace.h"
@@ -22,7 +23,7 @@ namespace {
 using Arguments = std::vector<std::string>;
 
 /// Part of every key: change it when the same sources would give other files.
-constexpr const char* nvcc_recipe = "nvcc 2";
+constexpr const char* nvcc_recipe = "nvcc 3";
 constexpr std::chrono::minutes nvcc_time_limit{5};
 
 std::string kind_of(const fs::path& file) { return lower_case(file.extension().string()); }
@@ -114,6 +115,11 @@ class ProgramBuilder {
     link();
     tree_.check_unchanged();
     fs::copy_file(workspace_.path() / "program", entry / "program");
+    const bool is_optimised = std::ranges::any_of(sources_.flags, [](const std::string& flag) {
+      return (flag.starts_with("-O") || flag.starts_with("-Xcompiler=-O")) && !flag.ends_with('0');
+    });
+    write_file(entry / "host-variables",
+               encode(read_host_variables(entry / "program", is_optimised)));
     for (std::size_t unit = 0; unit < kept_.size(); ++unit) {
       const UnitFiles files = unit_files(entry, unit);
       write_file(files.debug_ptx, read(kept_[unit] + ".ptx"));
@@ -151,7 +157,7 @@ class ProgramBuilder {
   }
 
   [[nodiscard]] std::string preprocessor_flags(const SourceTree::File& file) const {
-    std::string flags = "-g1 -iquote " + file.folder + "\n";
+    std::string flags = "-g -iquote " + file.folder + "\n";
     for (const SourceTree::File& header : tree_.pre_includes()) {
       flags += "-iquote " + header.folder + "\n";
     }
@@ -201,6 +207,9 @@ class ProgramBuilder {
     arguments.insert(arguments.end(), flags_.linker.begin(), flags_.linker.end());
     arguments.insert(arguments.end(), {"glue.o", runtime, "-Wl,--allow-shlib-undefined", "-pthread",
                                        "-ldl", "-lrt", "-lstdc++", "-lm"});
+    for (const char* allocator : {"malloc", "calloc", "realloc", "free", "_Znwm", "_Znam", "_ZdlPv",
+                                  "_ZdaPv", "_ZdlPvm", "_ZdaPvm"})
+      arguments.push_back(fmt::format("-Wl,--wrap={}", allocator));
     for (const std::string& unit : kept_) {
       if (!relocatable()) break;
       arguments.push_back(fmt::format("-Wl,--defsym=__cudaRegisterLinkedBinary{}={}",

@@ -28,6 +28,10 @@ struct Build {
 
   /// Only `build_program` makes one.
   [[nodiscard]] std::filesystem::path program() const { return entry.path("program"); }
+  /// See `decode_host_variables`.
+  [[nodiscard]] std::filesystem::path host_variables() const {
+    return entry.path("host-variables");
+  }
 };
 
 /// The names of the PTX files of an entry's unit.

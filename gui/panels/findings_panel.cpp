@@ -93,8 +93,9 @@ void draw_finding(Frame& frame, std::size_t column, const model::Trace& trace,
   std::string title(name(finding.kind));
   if (finding.count > 1) title += fmt::format(" \u00d7{}", with_commas(finding.count));
   const bool whole = has_room_for_remedies(frame, trace) && !withholds_remedies(frame);
-  course::RichText text =
-      from_message(finding.message + (whole ? ".\n" + finding.remedy : "."), title + ":");
+  course::RichText text = from_message(
+      finding.message + (whole && !finding.remedy.empty() ? ".\n" + finding.remedy : "."),
+      title + ":");
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   if (draw_row(frame, severity(finding.kind), text, true)) {
     Playback& playback = frame.session.comparison.playback;
@@ -110,7 +111,7 @@ void draw_finding(Frame& frame, std::size_t column, const model::Trace& trace,
     }
     if (!finding.locations.empty()) point_at(frame, column, trace.program, finding.locations[0]);
   }
-  if (!whole && !withholds_remedies(frame))
+  if (!whole && !withholds_remedies(frame) && !finding.remedy.empty())
     tooltip(course::plain_text(from_message(finding.remedy)));
   mark(fmt::format("{} {}", name(finding.kind), column), corner,
        {ImGui::GetItemRectMax().x, corner.y + ImGui::GetFontSize()});
@@ -169,6 +170,8 @@ void draw_findings(Frame& frame, std::size_t column) {
     prose(frame.theme, from_message(fmt::format("The command `smemlab check` lists the other {}.",
                                                 findings.size() - most_rows)));
   }
+  if (const std::string folded = presentation::folded_advice(trace); !folded.empty() && !visit)
+    prose(frame.theme, from_message(folded));
   if (const std::string extent = presentation::extent_of_silence(trace); !extent.empty()) {
     const bool is_good = shown.outcome().tone == presentation::Tone::good;
     draw_row(frame, Icon::tick, is_good ? frame.colours().good : frame.colours().muted,

@@ -99,7 +99,7 @@ Faults check_clean(const runs::Runs& runs, const course::Lesson& lesson, const c
     settings.seed = i + 1;
     const model::Trace trace = run_for_findings(runs, lesson, {stage.id, points[i], settings}, job);
     const auto finding = std::ranges::find_if(trace.findings, [](const model::Finding& any) {
-      return severity(any.kind) != model::Severity::advice;
+      return severity(any.kind) != model::Severity::advice && !may_be_meant(any.kind);
     });
     if (finding == trace.findings.end() && trace.passed()) continue;
     std::string options;

@@ -67,15 +67,11 @@ const Lesson& Catalogue::at(std::string_view id) const {
 }
 
 const Lesson* Catalogue::teaching(const model::Finding& finding) const {
-  const auto shows = [&](const std::string& sign) {
-    return finding.message.find(sign) != std::string::npos ||
-           finding.remedy.find(sign) != std::string::npos;
-  };
   const Lesson* general = nullptr;
   for (const Lesson& lesson : lessons) {
     if (std::ranges::count(lesson.teaches, finding.kind) == 0) continue;
-    if (std::ranges::any_of(lesson.signs, shows)) return &lesson;
-    if (general == nullptr && lesson.signs.empty()) general = &lesson;
+    if (lesson.causes && std::ranges::count(*lesson.causes, finding.cause) != 0) return &lesson;
+    if (general == nullptr && !lesson.causes) general = &lesson;
   }
   return finding.space == model::Space::shared ? general : nullptr;
 }

@@ -20,9 +20,8 @@ struct Catalogue {
   /// Throws an `Error` with the lesson's mistakes, or with the ids that there are.
   [[nodiscard]] const Lesson& at(std::string_view id) const;
 
-  /// The first lesson about a finding's kind that has one of its `signs`; else, for shared memory,
-  /// the
-  /// first that asks for none. May be null.
+  /// The first lesson about a finding's kind that has its cause; else, for shared memory, the first
+  /// that names no causes. May be null.
   [[nodiscard]] const Lesson* teaching(const model::Finding& finding) const;
 
   /// Puts a pack's lessons at the end, in place of any with the same ids.

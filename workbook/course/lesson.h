@@ -160,7 +160,7 @@ struct Lesson {
   int architecture = model::default_architecture;  ///< that its code is compiled for
   bool tour = false;
   std::vector<model::FindingKind> teaches;
-  std::vector<std::string> signs;  ///< words of the findings that it is about, among those kinds
+  std::optional<std::vector<model::Cause>> causes;  ///< that it is about, among those kinds
   std::vector<Parameter> parameters;
   std::vector<Stage> stages;
   SceneSpec opening;        ///< buggy beside fixed, with the defaults and the lesson's schedule

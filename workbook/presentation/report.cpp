@@ -15,12 +15,21 @@ std::vector<const model::Finding*> findings_shown(const model::Trace& trace,
   std::vector<const model::Finding*> shown;
   for (const model::Finding& finding : trace.findings) {
     const bool is_off_topic =
-        lesson != nullptr && severity(finding.kind) == model::Severity::advice &&
-        std::ranges::count(lesson->teaches, finding.kind) == 0 &&
-        std::ranges::count(lesson->stage(trace.label).findings, finding.kind) == 0;
+        lesson == nullptr
+            ? severity(finding.kind) == model::Severity::advice && trace.has(model::Severity::error)
+            : (severity(finding.kind) == model::Severity::advice || may_be_meant(finding.kind)) &&
+                  std::ranges::count(lesson->teaches, finding.kind) == 0 &&
+                  std::ranges::count(lesson->stage(trace.label).findings, finding.kind) == 0;
     if (!is_off_topic) shown.push_back(&finding);
   }
   return shown;
+}
+
+std::string folded_advice(const model::Trace& trace) {
+  const std::size_t folded = trace.findings.size() - findings_shown(trace, nullptr).size();
+  if (folded == 0) return {};
+  return fmt::format("{} on speed can wait until the errors are mended.",
+                     counted(folded, "suggestion"));
 }
 
 std::string extent_of_silence(const model::Trace& trace) {

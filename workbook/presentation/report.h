@@ -8,10 +8,14 @@
 /// What is said of a run's findings.
 namespace smemlab::presentation {
 
-/// Without the advice on a lesson's own code that the lesson is not about. `lesson` is null for a
-/// program, and for code that the user has edited.
+/// Without the advice and the warnings on data that a lesson's own code gets and the lesson is not
+/// about. `lesson` is null for a program, and for code that the user has edited: then advice is
+/// left out while an error stands.
 std::vector<const model::Finding*> findings_shown(const model::Trace& trace,
                                                   const course::Lesson* lesson);
+
+/// A sentence on the advice that is left out for a program; empty if none is.
+std::string folded_advice(const model::Trace& trace);
 
 /// What a run without findings shows and doesn't show, as sentences that follow "Nothing found".
 /// Empty unless some block was checked.

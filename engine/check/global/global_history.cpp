@@ -141,6 +141,7 @@ std::span<const Clash> GlobalHistory::add(const GlobalAccess& access, Manner man
               touch.map,
               static_cast<std::uint32_t>(order_.block()),
               manner};
+  may_have_missed_ |= manner.writes() && (segment.lost_reads & touch.bytes) != 0;
   ByteMask changed = 0;
   if (manner.kind == EventKind::store) {
     changed = store_values(access, touch, page);
@@ -273,6 +274,7 @@ ByteMask GlobalHistory::remember_among_flags(Segment& segment, Visit visit) {
     kept[0] |= staying;
   }
   drop_empty(segment);
+  if (visit.manner == Manner{}) segment.lost_reads |= kept.back();
   visit.bytes &= ~kept.back();
   if (visit.bytes != 0) append(segment, visit);
   return kept.back();

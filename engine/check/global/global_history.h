@@ -16,7 +16,13 @@ class GlobalHistory {
  public:
   explicit GlobalHistory(BlockOrder& order) : order_(order) {}
 
-  void begin_block() { forgotten_stores_.clear(); }
+  void begin_block() {
+    forgotten_stores_.clear();
+    may_have_missed_ = false;
+  }
+
+  /// Whether the block has written bytes whose readers were too many to remember.
+  [[nodiscard]] bool may_have_missed() const { return may_have_missed_; }
 
   /// The caller holds the lock of `page`. The clashes are valid until the next call.
   std::span<const Clash> add(const GlobalAccess& access, Manner manner, const Touch& touch,
@@ -41,6 +47,7 @@ class GlobalHistory {
 
   BlockOrder& order_;
   std::vector<Clash> clashes_;
+  bool may_have_missed_ = false;
   /// By thread, the address of its last store that others stood for. It may read that back.
   std::vector<std::uint64_t> forgotten_stores_;
 };

@@ -60,6 +60,7 @@ struct Segment {
   ByteMask changed = 0;  ///< by a store of another value
   ByteMask quiet = 0;    ///< a further access in `quiet_manner` would meet nothing and add nothing
   Manner quiet_manner;
+  ByteMask lost_reads = 0;  ///< these had more unordered plain readers than are remembered
 };
 
 struct Work;
@@ -74,6 +75,9 @@ struct PendingUse {
 
 struct Page {
   PageMask written{};
+  // By kernels, in the whole run.
+  PageMask read{};
+  PageMask stored{};
   std::unique_ptr<std::array<Segment, page_size / segment_size>> segments;  ///< during a launch
   std::unique_ptr<std::array<std::uint8_t, page_size>> values;  ///< that kernels last stored
   std::vector<PendingUse> pending;

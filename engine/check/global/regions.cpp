@@ -64,6 +64,7 @@ std::vector<model::Buffer> Regions::buffers() const {
 
 void Regions::pass(std::span<const Handle> pointers) {
   passed_.clear();
+  pointers_.assign(pointers.begin(), pointers.end());
   for (const Handle& pointer : pointers) {
     Region* region = around(pointer.address);
     if (region == nullptr) continue;
@@ -93,17 +94,19 @@ Region* Regions::around(std::uint64_t address) {
                                                                                   : nullptr;
 }
 
-Region* Regions::meant(std::uint64_t address, model::Location line) {
-  std::uint64_t least = std::uint64_t{1} << 36;  // as far as a 32-bit index leads
-  Region* nearest = nullptr;
-  for (const std::uint64_t start : passed_) {
-    Region& region = regions_.at(start);
-    for (const Handle& pointer : region.handles) {
-      if (!program_index_.mentions(line, first_word(pointer.name))) continue;
-      if (distance_between(address, pointer.address) >= least) continue;
-      least = distance_between(address, pointer.address);
-      nearest = &region;
-    }
+const Handle* Regions::meant(std::uint64_t address, model::Location line) const {
+  constexpr std::uint64_t any_index = std::uint64_t{1} << 36;  // as far as 32 bits lead
+  constexpr std::uint64_t usual_index = std::uint64_t{1} << 24;
+  // An event's address has 48 bits.
+  const auto distance = [&](const Handle& pointer) {
+    return distance_between(address << 16, pointer.address << 16) >> 16;
+  };
+  const Handle* nearest = nullptr;
+  for (const Handle& pointer : pointers_) {
+    const bool is_named = program_index_.mentions(line, first_word(pointer.name));
+    if (distance(pointer) < (is_named ? any_index : usual_index) &&
+        (nearest == nullptr || distance(pointer) < distance(*nearest) + (is_named ? 1 : 0)))
+      nearest = &pointer;
   }
   return nearest;
 }

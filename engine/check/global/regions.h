@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <atomic>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <set>
 
 #include "check/element_name.h"
 #include "check/global/page.h"
+#include "check/global/usage.h"
 #include "model/host.h"
 #include "model/launch.h"
 
@@ -31,7 +33,7 @@ struct Region {
   std::vector<Handle> handles;  ///< the variable, or what the latest launch that got it called it
 
   bool all_written = kind != model::Allocation::Kind::device;
-  bool was_copied_to = false;
+  Usage usage;
   std::uint64_t version = 0;                 ///< see `Regions::note_change`
   bool has_pending = false;                  ///< some page may have
   std::vector<std::unique_ptr<Page>> pages;  ///< from the one that holds `start`
@@ -77,14 +79,16 @@ class Regions {
     return std::ranges::count(passed_, start) != 0;
   }
 
+  [[nodiscard]] const std::vector<std::uint64_t>& passed() const { return passed_; }
+
   /// What that launch can name.
   [[nodiscard]] std::vector<model::Buffer> buffers() const;
 
   /// The region that has the address in it or in its guard, or null.
   [[nodiscard]] Region* around(std::uint64_t address);
-  /// The one that an address far outside any was probably meant for: the nearest that the line
-  /// names.
-  [[nodiscard]] Region* meant(std::uint64_t address, model::Location line);
+  /// The pointer of the launch that an address outside all regions probably came from, or null. It
+  /// may itself lead to no region.
+  [[nodiscard]] const Handle* meant(std::uint64_t address, model::Location line) const;
   /// The starts of those in constant memory, whose reads no check sees.
   [[nodiscard]] std::vector<std::uint64_t> constants() const;
 
@@ -114,6 +118,8 @@ class Regions {
 
   /// Set when a kernel touches memory of its own, such as the device's heap.
   std::atomic<bool> met_unknown_memory = false;
+  /// May be empty, and is called from any thread of a launch.
+  std::function<PointerHistory(std::uint64_t address)> history;
 
  private:
   struct alignas(64) Lock {
@@ -125,6 +131,7 @@ class Regions {
   std::set<Region*> on_host_;
   std::set<std::uint64_t> variables_;
   std::vector<std::uint64_t> passed_;
+  std::vector<Handle> pointers_;  ///< of the last launch
   std::uint64_t versions_ = 0;
   std::array<Lock, 251> locks_;
   std::mutex visited_mutex_;

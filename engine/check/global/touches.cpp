@@ -133,15 +133,22 @@ GlobalAccess TouchFinder::find(const model::Activity& activity, const model::Eve
   GlobalAccess access{
       event, position, line, {}, has_values ? activity.values.data() + event.first_value : nullptr};
   const model::MemoryAddress* addresses = activity.addresses.data() + event.first_address;
-  Region*& region = recent_[event.site % recent_.size()];
+  Recent& recent = recent_[event.site % recent_.size()];
+  if (recent.site != event.site || recent.path != event.path)
+    recent = {facts.regions.around(addresses->global()), event.site, event.path};
+  Region*& region = recent.region;
+  changed_region_ = false;
   count_ = 0;
   strays_.clear();
   if (!find_rows(event, addresses, region)) {
     for_each_lane(event.lanes, [&](unsigned lane) {
       const std::uint64_t address = addresses++->global();
       if (address == 0) return;  // the simulator tells of the lanes that it refused
-      if (region == nullptr || !region->holds(address, event.width))
-        region = facts.regions.around(address);
+      if (region == nullptr || !region->holds(address, event.width)) {
+        const Region* before = std::exchange(region, facts.regions.around(address));
+        changed_region_ |= before != nullptr && region != nullptr && region != before &&
+                           before->guard != 0 && before->kind == model::Allocation::Kind::device;
+      }
       if (region == nullptr || !region->holds(address, event.width) ||
           (address & (event.width - 1)) != 0) {
         add_stray(access, region, address, lane, facts);

@@ -53,13 +53,24 @@ class TouchFinder {
   /// The lanes of the last access that were misaligned, or in no allocation.
   [[nodiscard]] std::span<const model::StrayAccess> strays() const { return strays_; }
 
+  /// Whether that instruction went on from one allocation to another, on an engine that keeps them
+  /// only a guard apart.
+  [[nodiscard]] bool changed_region() const { return changed_region_; }
+
  private:
   bool find_rows(const model::Event& event, const model::MemoryAddress* addresses, Region* region);
   void add_lane(const GlobalAccess& access, Region& region, std::uint64_t address, unsigned lane);
   void add_stray(const GlobalAccess& access, const Region* region, std::uint64_t address,
                  unsigned lane, const LaunchFacts& facts);
 
-  std::array<Region*, 32> recent_{};  ///< by site
+  struct Recent {
+    Region* region = nullptr;
+    model::Id site = model::no_id;
+    model::CallPath path = 0;
+  };
+
+  std::array<Recent, 32> recent_{};  ///< by site
+  bool changed_region_ = false;
   std::array<Touch, model::warp_size> touches_;
   unsigned count_ = 0;
   std::vector<model::StrayAccess> strays_;

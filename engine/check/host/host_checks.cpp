@@ -5,8 +5,6 @@ namespace {
 
 using model::EventKind;
 
-constexpr std::size_t most_host_findings = 64;
-
 bool is_empty(const PageMask& bytes) {
   return std::ranges::all_of(bytes, [](ByteMask each) { return each == 0; });
 }
@@ -59,21 +57,86 @@ bool is_flag(Manner manner) {
 
 }  // namespace
 
-void HostChecks::begin_work(model::StreamId stream, std::string name, model::HostStack stack) {
-  work_ = std::make_shared<Work>(Work{order_.queue(stream), std::move(name), std::move(stack)});
+void HostChecks::begin_work(model::StreamId stream, std::string name, model::HostStack call) {
+  work_ = std::make_shared<Work>(Work{order_.queue(stream), std::move(name), std::move(call)});
+}
+
+void HostChecks::begin_launch(model::StreamId stream, const model::Launch& launch,
+                              model::HostStack call) {
+  const model::Kernel& kernel = program_index_.program().kernels[launch.kernel];
+  work_ = std::make_shared<Work>(Work{
+      order_.queue(stream), "`" + kernel.name + "`", std::move(call), launch.index,
+      launch.grid.count() * launch.block.count(), launch.block.count(), !kernel.declared.known()});
+  for (const std::uint64_t start : regions_.passed())
+    regions_.around(start)->usage.last_launch = work_;
+  findings_.count_launch();
+}
+
+void HostChecks::free(std::uint64_t start, bool in_stream) {
+  Region& region = *regions_.around(start);
+  BufferUse(program_index_, regions_, region).check_life(findings_);
+  for (std::size_t index = 0; in_stream && index < region.pages.size(); ++index) {
+    if (!region.pages[index]) continue;
+    for (const PendingUse& use : region.pages[index]->pending) {
+      const auto byte = first_common(use.bytes, use.bytes);
+      if (!byte || order_.precedes(use.work->turn, work_->turn.stream)) continue;
+      report(region, (((start / page_size) + index) * page_size) + *byte, use, {work_},
+             model::Cause::freed_too_early);
+    }
+  }
+  regions_.remove(start);
+}
+
+void HostChecks::end_program() {
+  for (const auto& [start, region] : regions_.all())
+    BufferUse(program_index_, regions_, *regions_.around(start)).check_life(findings_);
 }
 
 void HostChecks::copy(std::uint64_t to, std::uint64_t from, std::uint64_t size, bool lasts) {
   use_range(from, size, EventKind::load, lasts);
   use_range(to, size, EventKind::store, lasts);
+  note_copy(to, from, size);
   carry_written(to, from, size);
+}
+
+void HostChecks::note_copy(std::uint64_t to, std::uint64_t from, std::uint64_t size) {
+  const auto on_device = [&](std::uint64_t address) {
+    Region* region = regions_.around(address);
+    return region != nullptr && region->kind <= model::Allocation::Kind::symbol ? region : nullptr;
+  };
+  Region* target = on_device(to);
+  Region* source = on_device(from);
+  if (target != nullptr) target->usage.set.add(to, size);
+  if (from == 0) return;
+  if (target != nullptr && source != nullptr) {
+    source->usage.is_used_elsewhere = true;
+  } else if (target != nullptr) {
+    transfers_ = &target->usage.uploads;
+    transfers_->ranges.add(to, size);
+  } else if (source != nullptr) {
+    transfers_ = &source->usage.downloads;
+    transfers_->ranges.add(from, size);
+    downloaded_ = source;
+    downloaded_rows_.push_back({from, from + size});
+  }
+}
+
+void HostChecks::end_copy(bool fills_host_buffer) {
+  if (Transfers* transfers = std::exchange(transfers_, nullptr)) {
+    transfers->call = work_->call;
+    transfers->fills_host_buffer |= fills_host_buffer;
+  }
+  if (Region* source = std::exchange(downloaded_, nullptr))
+    BufferUse(program_index_, regions_, *source)
+        .check_download(downloaded_rows_, work_->call, findings_);
+  downloaded_rows_.clear();
 }
 
 void HostChecks::carry_written(std::uint64_t to, std::uint64_t from, std::uint64_t size) {
   Region* target = regions_.around(to);
   Region* source = regions_.around(from);
   if (target == nullptr || target->kind != model::Allocation::Kind::device) return;
-  target->was_copied_to = true;
+
   regions_.note_change(*target);
   const bool from_written = source == nullptr || source->all_written;
   if (from_written && (target->all_written || size == target->size)) {
@@ -105,8 +168,9 @@ bool HostChecks::is_written(std::uint64_t address, std::uint64_t size) {
 
 void HostChecks::use_range(std::uint64_t address, std::uint64_t size, EventKind kind, bool lasts) {
   Region* region = regions_.around(address);
-  if (region == nullptr || !region->holds(address, size) || (!lasts && !region->has_pending))
-    return;
+  if (region == nullptr || !region->holds(address, size)) return;
+  check_allocation(*region, address, {work_, {kind}});
+  if (!lasts && !region->has_pending) return;
   for_each_page(address, size, [&](std::uint64_t page, const PageMask& bytes) {
     if (lasts || region->page_slot(page))
       use(*region, page, {work_, {kind}, 0, bytes}, nullptr, lasts);
@@ -163,10 +227,37 @@ void HostChecks::end_launch() {
     last_regions_[region->start] |= writes;
     if (writes) regions_.note_change(*region);
     for (const PendingUse& each : uses) {
+      note_use(*region, address, each);
       use(*region, address, each, &changed, true);
       add_to_last_launch(*region, address, each);
     }
   }
+}
+
+void HostChecks::note_use(Region& region, std::uint64_t page_address, const PendingUse& use) {
+  Page& page = region.page(page_address);
+  Usage& usage = region.usage;
+  check_allocation(region, page_address + first_common(use.bytes, use.bytes).value_or(0), use);
+  usage.is_used_elsewhere |= work_->is_librarys;
+  if (use.manner.kind != EventKind::store) {
+    for (std::size_t at = 0; at < use.bytes.size(); ++at) page.read[at] |= use.bytes[at];
+    if (usage.read_line == 0) usage.read_line = use.line;
+  }
+  if (!use.manner.writes()) return;
+  for (std::size_t at = 0; at < use.bytes.size(); ++at) {
+    usage.stored_bytes += std::popcount(use.bytes[at] & ~page.stored[at]);
+    page.stored[at] |= use.bytes[at];
+  }
+  usage.write_line = use.line;
+  usage.last_launch = usage.last_writer = work_;
+}
+
+void HostChecks::check_allocation(Region& region, std::uint64_t address, const PendingUse& use) {
+  std::optional<Turn>& turn = region.usage.allocated_in_stream;
+  if (!turn || order_.precedes(*turn, work_->turn.stream)) return;
+  const PendingUse allocation{std::make_shared<Work>(Work{*turn, "", region.usage.allocated})};
+  turn.reset();
+  report(region, address, allocation, use, model::Cause::allocation_not_awaited);
 }
 
 void HostChecks::drop_done(Page& page) const {
@@ -189,12 +280,12 @@ void HostChecks::use(Region& region, std::uint64_t page_address, const PendingUs
       for (std::size_t at = 0; at < later.bytes.size(); ++at) earlier.bytes[at] &= ~later.bytes[at];
     } else if (conflict(earlier.manner, later.manner, false)) {
       PageMask bytes = later.bytes;
-      if (changed != nullptr && earlier.work->stack.empty() &&
-          earlier.manner.kind == EventKind::store && later.manner.kind == EventKind::store) {
+      if (changed != nullptr && earlier.work->launch && earlier.manner.kind == EventKind::store &&
+          later.manner.kind == EventKind::store) {
         for (std::size_t at = 0; at < bytes.size(); ++at) bytes[at] &= (*changed)[at];
       }
       if (const auto byte = first_common(earlier.bytes, bytes))
-        report(region, page_address + *byte, earlier, later, false);
+        report(region, page_address + *byte, earlier, later, model::Cause::streams_unordered);
     }
   }
   if (!lasts) return;
@@ -234,7 +325,7 @@ bool HostChecks::host_access(std::uint64_t address, std::uint64_t size, bool wri
                              const model::HostStack& stack) {
   Region* region = regions_.around(address);
   if (region == nullptr || !region->holds(address, 1)) return false;
-  PendingUse host{std::make_shared<Work>(Work{.stack = stack}),
+  PendingUse host{std::make_shared<Work>(Work{.call = stack}),
                   {writes ? EventKind::store : EventKind::load}};
   bool ended = false;
   for_each_page(
@@ -251,7 +342,7 @@ bool HostChecks::host_access(std::uint64_t address, std::uint64_t size, bool wri
             order_.observe({model::HostEvent::Kind::wait_stream, earlier.work->turn.stream});
             return;
           }
-          report(*region, page + *byte, earlier, host, true);
+          report(*region, page + *byte, earlier, host, model::Cause::host_did_not_wait);
           // What the host goes on to do there has the same cause.
           for (const auto& each : region->pages) {
             if (each) each->pending.clear();
@@ -263,17 +354,17 @@ bool HostChecks::host_access(std::uint64_t address, std::uint64_t size, bool wri
 }
 
 void HostChecks::report(Region& region, std::uint64_t address, const PendingUse& earlier,
-                        const PendingUse& later, bool by_host) {
-  const std::scoped_lock lock(mutex_);
-  // One missing wait is one cause, wherever the host then uses the memory.
-  const std::tuple cause(by_host, earlier.work->stack, earlier.work->name,
-                         by_host ? model::HostStack() : later.work->stack, later.work->name);
-  if (const auto known = causes_.find(cause); known != causes_.end()) {
-    auto& [index, work] = known->second;
-    if (std::exchange(work, later.work) != later.work) ++findings_[index].count;
-    return;
-  }
-  if (findings_.size() == most_host_findings) return;
+                        const PendingUse& later, model::Cause cause) {
+  // One missing wait is one finding, wherever the host then uses the memory, and a kernel is one
+  // wherever it is launched.
+  const bool by_host = cause == model::Cause::host_did_not_wait;
+  const auto identity = [](const Work& work) {
+    return model::HostPlace{work.name, work.launch ? model::HostStack() : work.call};
+  };
+  std::vector who{identity(*earlier.work)};
+  if (!by_host) who.push_back(identity(*later.work));
+  if (!by_host && last_overlap_ == std::pair(earlier.work, later.work)) return;
+  last_overlap_ = {earlier.work, later.work};
   const auto side = [&](const PendingUse& use) {
     return Overlap::Side{*use.work, use.manner.kind, program_index_.location(use.line)};
   };
@@ -281,14 +372,8 @@ void HostChecks::report(Region& region, std::uint64_t address, const PendingUse&
       side(earlier), side(later),
       regions_.name(region, address, 0,
                     program_index_.location(later.line != 0 ? later.line : earlier.line))};
-  causes_[cause] = {findings_.size(), later.work};
-  findings_.push_back(
-      (by_host ? describe_missing_sync : describe_stream_race)(overlap, program_index_.program()));
-}
-
-std::vector<model::Finding> HostChecks::findings() const {
-  const std::scoped_lock lock(mutex_);
-  return findings_;
+  findings_.add(describe_overlap(overlap, cause, program_index_.program()), std::move(who),
+                by_host ? std::nullopt : std::optional(later.work->turn));
 }
 
 }  // namespace smemlab::check

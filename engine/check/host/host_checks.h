@@ -1,14 +1,13 @@
 #pragma once
 
-#include <mutex>
-
 #include "check/global/regions.h"
+#include "check/host/buffer_use.h"
 #include "check/host/overlap.h"
 
 namespace smemlab::check {
 
 /// Follows the host's calls: which bytes have been written, and which are in use by work that the
-/// host has not waited for. One thread at a time may call it, and any may ask for `findings`.
+/// host has not waited for. One thread at a time may call it, and any may use `findings`.
 class HostChecks {
  public:
   /// Pages that the host must not write, or not touch at all, without waiting first.
@@ -35,10 +34,23 @@ class HostChecks {
   void observe(const model::HostEvent& event) { order_.observe(event); }
 
   /// What follows, up to the next call, is this work's.
-  void begin_work(model::StreamId stream, std::string name, model::HostStack stack);
+  void begin_work(model::StreamId stream, std::string name, model::HostStack call);
+  /// The same for a launch, once `regions` has its pointers.
+  void begin_launch(model::StreamId stream, const model::Launch& launch, model::HostStack call);
+  [[nodiscard]] const std::shared_ptr<const Work>& work() const { return work_; }
+  [[nodiscard]] const StreamOrder& order() const { return order_; }
+
+  /// The work is a `cudaMallocAsync` of this region.
+  void allocate_in_stream(Region& region) const { region.usage.allocated_in_stream = work_->turn; }
+  /// Ends a region's life. `in_stream` if the work is a `cudaFreeAsync` of it.
+  void free(std::uint64_t start, bool in_stream);
+  /// Ends the lives of all that are left.
+  void end_program();
   /// One row of a copy or a fill. Either address may be of the host's ordinary memory, or zero.
   /// `lasts` unless the call returns only when it is done.
   void copy(std::uint64_t to, std::uint64_t from, std::uint64_t size, bool lasts);
+  /// After the last row.
+  void end_copy(bool fills_host_buffer);
   /// Takes over what the launch did in each page.
   void end_launch();
   /// What the last launch did; nothing if that is too scattered to keep.
@@ -58,7 +70,8 @@ class HostChecks {
   bool host_access(std::uint64_t address, std::uint64_t size, bool writes,
                    const model::HostStack& stack);
 
-  [[nodiscard]] std::vector<model::Finding> findings() const;
+  [[nodiscard]] HostFindings& findings() { return findings_; }
+  [[nodiscard]] const HostFindings& findings() const { return findings_; }
 
  private:
   void use_range(std::uint64_t address, std::uint64_t size, model::EventKind kind, bool lasts);
@@ -68,7 +81,10 @@ class HostChecks {
   void drop_done(Page& page) const;
   void add_to_last_launch(const Region& region, std::uint64_t page_address, const PendingUse& use);
   void report(Region& region, std::uint64_t address, const PendingUse& earlier,
-              const PendingUse& later, bool by_host);
+              const PendingUse& later, model::Cause cause);
+  void note_use(Region& region, std::uint64_t page_address, const PendingUse& use);
+  void check_allocation(Region& region, std::uint64_t address, const PendingUse& use);
+  void note_copy(std::uint64_t to, std::uint64_t from, std::uint64_t size);
 
   const ProgramIndex& program_index_;
   Regions regions_;
@@ -77,12 +93,12 @@ class HostChecks {
   std::map<std::uint64_t, bool> last_regions_;
   std::shared_ptr<const Work> work_ = std::make_shared<Work>();
 
-  mutable std::mutex mutex_;  ///< guards the findings
-  std::vector<model::Finding> findings_;
-  /// By what tells their causes apart: an index into `findings_`, and the work that last met it.
-  std::map<std::tuple<bool, model::HostStack, std::string, model::HostStack, std::string>,
-           std::pair<std::size_t, std::shared_ptr<const Work>>>
-      causes_;
+  // Of the copy under way.
+  Transfers* transfers_ = nullptr;
+  Region* downloaded_ = nullptr;
+  std::vector<Stretch> downloaded_rows_;
+  HostFindings findings_;
+  std::pair<std::shared_ptr<const Work>, std::shared_ptr<const Work>> last_overlap_;
 };
 
 }  // namespace smemlab::check

@@ -13,39 +13,36 @@ std::string stream_name(model::StreamId stream) {
   return fmt::format("stream {}", stream - model::per_thread_stream);
 }
 
-}  // namespace
-
-std::string place_of(const Overlap::Side& side, const model::Program& program,
-                     model::Finding& finding) {
-  if (side.work.stack.empty()) {
-    if (side.line.known() && std::ranges::count(finding.locations, side.line) == 0)
-      finding.locations.push_back(side.line);
-    return line_name(program, side.line,
-                     finding.locations.empty() ? side.line : finding.locations.front());
-  }
-  finding.host_stacks.push_back(side.work.stack);
-  return model::host_line_mark(finding.host_stacks.size() - 1);
+void add_side(const std::string& which, const Overlap::Side& side, const model::Program& program,
+              model::Finding& finding) {
+  finding.facts[which] = side.work.name;
+  finding.facts[which + "_stream"] = stream_name(side.work.turn.stream);
+  if (!side.work.launch) return finding.host_places.push_back({which + "_line", side.work.call});
+  if (side.line.known() && std::ranges::count(finding.locations, side.line) == 0)
+    finding.locations.push_back(side.line);
+  finding.facts[which + "_line"] = line_name(
+      program, side.line, finding.locations.empty() ? side.line : finding.locations.front());
 }
 
-model::Finding describe_stream_race(const Overlap& overlap, const model::Program& program) {
-  model::Finding finding{.kind = model::FindingKind::race, .space = model::Space::global};
+}  // namespace
+
+model::Finding describe_overlap(const Overlap& overlap, model::Cause cause,
+                                const model::Program& program) {
+  model::Finding finding{.space = model::Space::global};
   const auto& [earlier, later, element] = overlap;
-  const std::string later_place = place_of(later, program, finding);
-  const std::string earlier_place = place_of(earlier, program, finding);
-  finding.message = fmt::format(
-      "{} in {} {} {} ({}) while {} in {} {} it ({}), and nothing orders the two streams",
-      later.work.name, stream_name(later.work.turn.stream), verb(later.kind), element.text,
-      later_place, earlier.work.name, stream_name(earlier.work.turn.stream), verb(earlier.kind),
-      earlier_place);
-  finding.remedy = fmt::format(
-      "Work in different streams may run in any order. Put both in one stream, or record an event "
-      "after {} with "
-      "`cudaEventRecord` and have the other stream wait for it with `cudaStreamWaitEvent`.",
-      earlier.work.name);
-  if (earlier.work.turn.stream == model::legacy_stream ||
-      later.work.turn.stream == model::legacy_stream) {
-    finding.remedy += " A `cudaStreamNonBlocking` stream is not ordered with the default stream.";
-  }
+  add_side("later", later, program, finding);
+  add_side("earlier", earlier, program, finding);
+  const bool waits_for_all = earlier.work.turn.stream == model::legacy_stream;
+  finding.explain(
+      cause, {{"verb", verb(later.kind)},
+              {"earlier_verb", verb(earlier.kind)},
+              {"element", element.text},
+              {"work", earlier.work.launch ? "A launch" : "That call"},
+              {"wait", waits_for_all ? "cudaDeviceSynchronize()" : "cudaStreamSynchronize(stream)"},
+              {"non_blocking",
+               waits_for_all || later.work.turn.stream == model::legacy_stream
+                   ? " A `cudaStreamNonBlocking` stream is not ordered with the default stream."
+                   : ""}});
   return finding;
 }
 

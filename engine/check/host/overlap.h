@@ -10,8 +10,13 @@ namespace smemlab::check {
 /// A launch, a copy or a fill, or the host's own access.
 struct Work {
   Turn turn;
-  std::string name;        ///< "`scale`", "the copy"
-  model::HostStack stack;  ///< empty for a launch, which is known by its kernel's lines
+  std::string name;  ///< "`scale`", "the copy"
+  model::HostStack call;
+  // Of a launch.
+  std::optional<std::uint32_t> launch;
+  std::uint64_t threads = 0;
+  std::uint64_t block_threads = 0;
+  bool is_librarys = false;
 };
 
 /// Two things that use one element with nothing to order them, and at least one writes.
@@ -27,13 +32,7 @@ struct Overlap {
   ElementName element;
 };
 
-/// Says where a side is, and adds that place to the finding: "line 12".
-std::string place_of(const Overlap::Side& side, const model::Program& program,
-                     model::Finding& finding);
-
-/// For work in two streams.
-model::Finding describe_stream_race(const Overlap& overlap, const model::Program& program);
-/// The later side is the host.
-model::Finding describe_missing_sync(const Overlap& overlap, const model::Program& program);
+model::Finding describe_overlap(const Overlap& overlap, model::Cause cause,
+                                const model::Program& program);
 
 }  // namespace smemlab::check

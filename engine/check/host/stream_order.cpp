@@ -40,7 +40,10 @@ Turn StreamOrder::queue(model::StreamId stream) {
 void StreamOrder::observe(const model::HostEvent& event) {
   using enum model::HostEvent::Kind;
   if (event.kind == create_stream && event.asynchronous) non_blocking_.insert(event.stream);
-  if (event.kind == record) events_[event.number] = catch_up(event.stream);
+  if (event.kind == record) {
+    records_[event.number] = queue(event.stream);
+    events_[event.number] = streams_[event.stream];
+  }
   if (event.kind == stream_wait_event) {
     join(catch_up(event.stream), events_[event.number]);
     publish(event.stream);

@@ -7,10 +7,12 @@
 
 namespace smemlab::check {
 
-/// One launch, copy or fill: the `number`th of its stream.
+/// One launch, copy, fill or record: the `number`th of its stream.
 struct Turn {
   model::StreamId stream = model::legacy_stream;
   std::uint64_t number = 0;
+
+  bool operator==(const Turn&) const = default;
 };
 
 /// The order that streams, events and the host's waits put launches and copies in.
@@ -23,6 +25,11 @@ class StreamOrder {
 
   /// Whether the host has waited for it, and so all that follows is ordered after it.
   [[nodiscard]] bool is_done(Turn turn) const { return has(done_, turn); }
+  /// The same for the last record of a `cudaEvent_t`.
+  [[nodiscard]] bool is_done(std::uint32_t event) const {
+    const auto record = records_.find(event);
+    return record == records_.end() || is_done(record->second);
+  }
   /// Whether it is ordered before what was last queued on a stream.
   [[nodiscard]] bool precedes(Turn turn, model::StreamId stream) const {
     return is_done(turn) || has(streams_.at(stream), turn);
@@ -44,6 +51,7 @@ class StreamOrder {
   Clock queued_;    ///< since the host last waited for the device
   Clock done_;
   std::map<std::uint32_t, Clock> events_;
+  std::map<std::uint32_t, Turn> records_;
 };
 
 }  // namespace smemlab::check

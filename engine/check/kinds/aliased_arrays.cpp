@@ -79,14 +79,9 @@ void describe_aliased_arrays(const Wording& words, model::Finding& finding) {
   const model::SharedArray& first = *words.array(earlier);
   const model::SharedArray& second = *words.array(later);
   finding.locations = {first.declared, second.declared};
-  finding.message =
-      fmt::format("`{}` and `{}` are the same memory: {}{}, and {} at the same address", first.name,
-                  second.name, words.where(), words.action(earlier), words.action(later));
-  finding.remedy = fmt::format(
-      "Every `extern __shared__` array starts at the same address. Declare only `{0}`, make `{1}` "
-      "a pointer to what follows it (`{0} + n`, cast if the types differ), and give the launch the "
-      "bytes for both.",
-      first.name, second.name);
+  finding.explain(
+      model::Cause::two_extern_arrays,
+      {{"first", first.name}, {"second", second.name}, {"earlier", words.action(earlier)}});
 }
 
 }  // namespace

@@ -68,39 +68,26 @@ std::int64_t stride_of(const Footprint& footprint) {
   return std::abs(gap(1));
 }
 
-std::string remedy(const Wording& words, std::int64_t stride) {
+model::Cause conflict_cause(const Wording& words, std::int64_t stride, model::Facts& facts) {
   const Part& part = words.occurrences().part;
   const auto mentions = [&](const char* name) {
     return words.facts().program_index.mentions(words.location(part), name);
   };
-  if (mentions("load_matrix_sync") || mentions("store_matrix_sync")) {
-    return "The matrix's rows start in the same few banks. Pad each row by 16 bytes, or a row of "
-           "sums by 32: with less, tensor cores can't use it.";
+  if (mentions("load_matrix_sync") || mentions("store_matrix_sync"))
+    return model::Cause::matrix_rows_unpadded;
+  if (stride <= part.width) return model::Cause::irregular_index;
+  const model::Program& program = words.program();
+  const model::Id type = words.array(part) == nullptr ? model::no_id : words.array(part)->type;
+  const model::Id element = model::element_type(program, type);
+  if (element != model::no_id && program.types[element].size == stride) {
+    facts["type"] = program.types[element].name;
+    return model::Cause::array_of_structs;
   }
-  const model::SharedArray* array = words.array(part);
-  const model::Id element =
-      array == nullptr ? model::no_id : model::element_type(words.program(), array->type);
-  if (element != model::no_id && stride > part.width &&
-      words.program().types[element].size == stride) {
-    return fmt::format(
-        "Each `{}` takes {} bytes, so the same member of neighbouring elements falls in few banks. "
-        "Keep each member in an array of its own.",
-        words.program().types[element].name, stride);
-  }
-  if (stride >= 16 * part.width) {
-    return fmt::format(
-        "Neighbouring threads are {} bytes apart, as when they walk down a column. Make each row "
-        "one element longer, as in `[32][33]`, or let them walk along a row.",
-        stride);
-  }
-  if (stride > part.width) {
-    return fmt::format(
-        "Neighbouring threads are {} elements apart. Index so that neighbouring threads use "
-        "neighbouring elements: `[t]` and `[t + offset]`, rather than a multiple of `t`.",
-        stride / part.width);
-  }
-  return "Index so that the threads of a warp use different banks, or the very same word. Where "
-         "the index comes from the data, some conflicts can't be avoided.";
+  const model::Dim3 block = words.facts().launch.block;
+  const bool has_rows =
+      block.x != block.count() || (element != type && program.types[type].element != element);
+  return has_rows && stride >= 16 * part.width ? model::Cause::column_walk
+                                               : model::Cause::strided_index;
 }
 
 void report_bank_conflict(const WarpAccess& access, BlockLog& log) {
@@ -108,9 +95,9 @@ void report_bank_conflict(const WarpAccess& access, BlockLog& log) {
   if (access.event.kind == model::EventKind::atomic && !has_rivals(footprint)) return;
   const model::BankCost cost = footprint.cost;
   constexpr auto kind = model::FindingKind::bank_conflict;
-  const Cause cause{kind, access.line, access.line,
-                    access.facts.program_index.declaration(footprint.spots[0].array)};
-  log.add(cause, cost.conflicts, [&](Occurrences& first) {
+  const Key key{kind, access.line, access.line,
+                access.facts.program_index.declaration(footprint.spots[0].array)};
+  log.add(key, cost.conflicts, [&](Occurrences& first) {
     first.earlier = first.part = access.part(lowest_lane(sound_lanes(access)));
     name_rivals(access, first);
     first.detail =
@@ -123,11 +110,13 @@ void describe_bank_conflict(const Wording& words, model::Finding& finding) {
   const Part& one = *words.occurrences().earlier;
   const Part& other = words.occurrences().part;
   const auto& conflict = std::any_cast<const ConflictDetail&>(words.occurrences().detail);
-  finding.message = fmt::format(
-      "{}{} and {} {} {}, both in bank {}, so their warp takes {} wavefronts instead of {}",
-      words.where(), words.action(one), words.thread(other), verb(other.kind), words.element(other),
-      model::bank_of(one.address.offset()), conflict.wavefronts, conflict.needed);
-  finding.remedy = remedy(words, conflict.stride);
+  finding.explain(conflict_cause(words, conflict.stride, finding.facts),
+                  {{"earlier", words.action(one)},
+                   {"bank", fmt::to_string(model::bank_of(one.address.offset()))},
+                   {"wavefronts", fmt::to_string(conflict.wavefronts)},
+                   {"needed", fmt::to_string(conflict.needed)},
+                   {"bytes", fmt::to_string(conflict.stride)},
+                   {"stride", fmt::to_string(conflict.stride / other.width)}});
 }
 
 /// Counts the wavefronts that an access takes beyond what its width needs.

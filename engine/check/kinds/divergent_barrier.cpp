@@ -146,13 +146,12 @@ void DivergentBarriers::report(unsigned absent, model::Position end, BlockLog& l
     const auto lines = telling_lines(log.facts().program_index.program(), barrier, barriers_);
     places.insert(lines.begin(), lines.end());
   }
-  Cause cause{.kind = model::FindingKind::divergent_barrier,
-              .variant = barriers_.empty() ? log.facts().launch.kernel : 0};
+  Key key{.kind = model::FindingKind::divergent_barrier,
+          .variant = barriers_.empty() ? log.facts().launch.kernel : 0};
   for (const Location place : places) {
-    cause.variant =
-        (cause.variant * 0x100000001B3) + (std::uint64_t{place.file} << 24) + place.line;
+    key.variant = (key.variant * 0x100000001B3) + (std::uint64_t{place.file} << 24) + place.line;
   }
-  log.add(cause, 1, [&](Occurrences& first) {
+  log.add(key, 1, [&](Occurrences& first) {
     std::ranges::sort(barriers_, {}, [](const Waiters& waiters) { return waiters.lowest.event; });
     first.part = barriers_.empty() ? Part{.event = end - 1} : barriers_.back().lowest;
     if (barriers_.size() > 1) first.earlier = barriers_.front().lowest;
@@ -201,14 +200,8 @@ void describe_divergent_barrier(const Wording& words, model::Finding& finding) {
         fmt::format("{} can never go on from a `__syncwarp`, shuffle, vote or named barrier",
                     counted(absent, "thread")));
   }
-  finding.message = fmt::format("{}{}", words.where(), fmt::join(clauses, ", while "));
-  finding.remedy =
-      absent > 0
-          ? "Every lane named in a warp function's mask must reach that call. Name only the lanes "
-            "that do, or move the call out of the branch."
-          : "All threads of a block must reach the same `__syncthreads()`. Move it out of the "
-            "`if`, or give its loop the same number of rounds in every thread, and guard only the "
-            "work.";
+  finding.explain(absent > 0 ? model::Cause::masked_lane_absent : model::Cause::barrier_not_reached,
+                  {{"waiting", fmt::format("{}", fmt::join(clauses, ", while "))}});
 }
 
 }  // namespace

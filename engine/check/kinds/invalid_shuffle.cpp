@@ -5,52 +5,41 @@
 namespace smemlab::check {
 namespace {
 
-using Shuffled = model::InvalidShuffle;
-
-/// Counts the shuffles that an engine has followed to a use.
+/// Counts the warp functions that an engine has followed to a use.
 class InvalidShuffles final : public Check {
  public:
   Interests begin_block(const LaunchFacts& /*facts*/) override { return 0; }
 
-  void shuffle(const Shuffled& shuffle, BlockLog& log) override {
-    const LineId line = log.facts().program_index.line(shuffle.site, shuffle.path);
+  void bad_value(const model::BadValue& value, BlockLog& log) override {
+    if (!value.is_from_warp_function()) return;
+    const LineId line = log.facts().program_index.line(value.site, value.path);
     log.add({model::FindingKind::invalid_shuffle, line, line}, 1, [&](Occurrences& first) {
-      first.part = {.event = std::max<model::Position>(shuffle.position, 1) - 1,
-                    .line = line,
-                    .thread = static_cast<std::uint16_t>(shuffle.thread),
-                    .kind = model::EventKind::exchange,
-                    .space = model::Space::local};
-      first.detail = shuffle;
+      first.part = part_of(value, line);
+      first.origin = value;
     });
   }
 };
 
 void describe_invalid_shuffle(const Wording& words, model::Finding& finding) {
-  const Part& part = words.occurrences().part;
-  const auto& shuffle = std::any_cast<const Shuffled&>(words.occurrences().detail);
-  if (shuffle.source == Shuffled::Source::caller_outside_mask) {
-    finding.message = fmt::format(
-        "{}{} shuffles ({}) with the mask {:#x}, which leaves out its own lane, {}", words.where(),
-        words.thread(part), words.line(part), shuffle.mask, part.thread % model::warp_size);
-    finding.remedy =
-        "Every lane that calls a shuffle must be in its mask. Name all of them, or let only those "
-        "of the mask call it.";
-    return;
+  using enum model::BadValue::Origin;
+  const model::BadValue& value = *words.occurrences().origin;
+  if (value.origin == caller_outside_mask) {
+    return finding.explain(model::Cause::caller_outside_mask,
+                           {{"mask", fmt::format("{:#x}", value.mask)},
+                            {"lane", fmt::to_string(value.thread % model::warp_size)}});
   }
-  constexpr std::array sources{"is not in the mask", "has left the kernel", "has no thread"};
-  constexpr std::array uses{"is used", "is stored", "is used in an address", "decides a branch"};
-  finding.message =
-      fmt::format("{}{} shuffles ({}) from lane {}, which {}, and that undefined value {} ({})",
-                  words.where(), words.thread(part), words.line(part), shuffle.source_lane,
-                  sources.at(static_cast<std::size_t>(shuffle.source)),
-                  uses.at(static_cast<std::size_t>(shuffle.use)),
-                  words.line(words.program().locate(shuffle.use_site, shuffle.use_path)));
-  finding.remedy = shuffle.source == Shuffled::Source::not_launched
-                       ? "Launch whole warps, a multiple of 32 threads, and give the spare ones a "
-                         "value that changes nothing, such as 0 in a sum."
-                       : "Let all 32 lanes shuffle, and give those without data a value that "
-                         "changes nothing, such as 0 in a sum. Or use "
-                         "the result only where the other lane took part.";
+  if (value.origin == no_partner) {
+    return finding.explain(
+        model::Cause::shuffle_too_far,
+        {{"distance", fmt::to_string(value.place)}, {"width", fmt::to_string(value.mask)}});
+  }
+  finding.explain(value.origin == not_launched          ? model::Cause::partial_warp
+                  : value.origin == outside_active_mask ? model::Cause::active_mask_as_members
+                                                        : model::Cause::source_lane_absent,
+                  {{"lane", fmt::to_string(value.place)},
+                   {"absence", value.origin == not_launched ? "has no thread"
+                               : value.origin == exited     ? "has left the kernel"
+                                                            : "is not in the mask"}});
 }
 
 }  // namespace

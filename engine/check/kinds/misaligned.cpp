@@ -20,23 +20,11 @@ void describe_misaligned(const Wording& words, model::Finding& finding) {
   const Part& part = words.occurrences().part;
   const std::int64_t start = words.facts().extent(part.address.origin()).begin;
   const std::int64_t offset = part.address.offset() - start;
-  const std::string prefix = words.where() + words.action(part);
-  if (start % part.width != 0) {
-    finding.message = fmt::format(
-        "{0} as one {1}-byte access, but {2} starts at an address that is "
-        "not a multiple of {1}",
-        prefix, part.width, words.array_name(part));
-    finding.remedy = fmt::format("Declare {} with `__align__({})`, or with the wider type.",
-                                 words.array_name(part), part.width);
-    return;
-  }
-  finding.message =
-      fmt::format("{0} as one {1}-byte access at byte {2} of {3}, which is not a multiple of {1}",
-                  prefix, part.width, offset, words.array_name(part));
-  finding.remedy = fmt::format(
-      "A GPU stops the kernel here. Round the offset up to a multiple of {0} bytes, with "
-      "`(bytes + {1}) / {0} * {0}`, or put the widest type first in the buffer.",
-      part.width, part.width - 1);
+  finding.explain(
+      start % part.width != 0 ? model::Cause::array_misaligned : model::Cause::offset_misaligned,
+      {{"width", fmt::to_string(+part.width)},
+       {"offset", fmt::to_string(offset)},
+       {"spare", fmt::to_string(part.width - 1)}});
 }
 
 /// Counts the lanes whose address is no multiple of the access's width.

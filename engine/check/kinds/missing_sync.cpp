@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "check/check.h"
-#include "check/host/overlap.h"
 
 namespace smemlab::check {
 namespace {
@@ -9,7 +8,10 @@ namespace {
 /// Counts the accesses to the target of a `cp.async` that come before its wait.
 class EarlyAccesses final : public Check {
  public:
-  Interests begin_block(const LaunchFacts& /*facts*/) override { return 0; }
+  Interests begin_block(const LaunchFacts& /*facts*/) override {
+    was_overtaken_ = has_waited_since_ = false;
+    return 0;
+  }
 
   void early_access(const WarpAccess& access, LaneMask lanes, const Part& copy,
                     BlockLog& log) override {
@@ -18,64 +20,72 @@ class EarlyAccesses final : public Check {
         log.add({kind, access.line, copy.line}, lane_count(lanes), [&](Occurrences& first) {
           first.part = access.part(lowest_lane(lanes));
           first.earlier = copy;
+          first.detail = has_waited_since_;
           first.earlier->address = access.facts.attributed(copy.address);
         });
     if (copy.thread == access.part(lowest_lane(lanes)).thread) all.traits |= own_copy;
     log.mark({access.position, lanes, kind});
+    if (access.event.kind != model::EventKind::store || access.line != copy.line) return;
+    all.traits |= copy_over_copy;
+    was_overtaken_ = true;
   }
+
+  void event(const model::Event& event, model::Position /*position*/, BlockLog& /*log*/) override {
+    has_waited_since_ |= was_overtaken_ && event.kind == model::EventKind::async_wait;
+  }
+
+ private:
+  bool was_overtaken_ = false;  ///< some copy of the block
+  bool has_waited_since_ = false;
 };
 
 /// An access that races with another thread's wait comes before that wait in one run, and after it
 /// in the next. It is a race in both.
-bool is_race_with_wait(const Cause& cause, const OccurrencesByCause& all,
+bool is_race_with_wait(const Key& key, const OccurrencesByKey& all,
                        const ExcusedArrays& /*excused*/) {
-  return (all.at(cause).traits & own_copy) == 0 && std::ranges::any_of(all, [&](const auto& entry) {
-           const Cause& other = entry.first;
+  return (all.at(key).traits & own_copy) == 0 && std::ranges::any_of(all, [&](const auto& entry) {
+           const Key& other = entry.first;
            return other.kind == model::FindingKind::race &&
                   std::minmax(other.line, other.other_line) ==
-                      std::minmax(cause.line, cause.other_line);
+                      std::minmax(key.line, key.other_line);
          });
 }
 
+/// A copy over another is why the access that waited for the older one comes too early.
+void join_overtaken_copies(OccurrencesByKey& all) {
+  std::vector<std::pair<Key, Key>> joined;
+  for (const auto& [copy, overtaking] : all) {
+    if ((overtaking.traits & copy_over_copy) == 0) continue;
+    const auto read = std::ranges::find_if(all, [&](const auto& entry) {
+      return entry.first.kind == copy.kind && entry.first.other_line == copy.line &&
+             entry.second.part.kind == model::EventKind::load;
+    });
+    if (read != all.end() && read->first != copy) joined.emplace_back(read->first, copy);
+  }
+  for (const auto& [read, copy] : joined) join(all, read, {&copy, 1});
+}
+
 void describe_early_access(const Wording& words, model::Finding& finding) {
-  const Part& access = words.occurrences().part;
-  const Part& copy = *words.occurrences().earlier;
-  const bool is_own = copy.thread == access.thread;
-  finding.message = fmt::format(
-      "{}{}, but nothing has waited for the asynchronous copy to it that {} started ({})",
-      words.where(), words.action(access), is_own ? "it" : words.thread(copy), words.line(copy));
-  finding.remedy = fmt::format(
-      "A copy's data is there only after a wait that covers it, and `__syncthreads()` is no such "
-      "wait. Commit the copy and "
-      "then wait for its group, or wait at its barrier or pipeline, before {}.{}",
-      words.line(access),
-      is_own ? ""
-             : " A wait for a group covers only the thread's own copies, so call `__syncthreads()` "
-               "after it.");
+  const Occurrences& occurrences = words.occurrences();
+  const Part& copy = *occurrences.earlier;
+  const bool is_own = copy.thread == occurrences.part.thread;
+  const bool is_overtaken =
+      (occurrences.traits & copy_over_copy) != 0 && std::any_cast<bool>(occurrences.detail);
+  finding.explain(
+      is_overtaken ? model::Cause::ring_too_deep : model::Cause::copy_not_awaited,
+      {{"starter", is_own ? "it" : words.thread(copy)},
+       {"copy_line", words.line(copy)},
+       {"others", is_own ? ""
+                         : " A wait for a group covers only the thread's own copies, so "
+                           "call `__syncthreads()` after it."}});
 }
 
 }  // namespace
 
-model::Finding describe_missing_sync(const Overlap& overlap, const model::Program& program) {
-  model::Finding finding{.kind = model::FindingKind::missing_sync, .space = model::Space::global};
-  const auto& [work, host, element] = overlap;
-  const std::string host_place = place_of(host, program, finding);
-  const std::string work_place = place_of(work, program, finding);
-  finding.message = fmt::format("the host {} {} ({}), but has not waited for {}, which {} it ({})",
-                                verb(host.kind), element.text, host_place, work.work.name,
-                                verb(work.kind), work_place);
-  finding.remedy =
-      fmt::format("{} returns before its work is done. Call `{}` before {}.",
-                  work.work.stack.empty() ? "A launch" : "That call",
-                  work.work.turn.stream == model::legacy_stream ? "cudaDeviceSynchronize()"
-                                                                : "cudaStreamSynchronize(stream)",
-                  host_place);
-  return finding;
-}
-
 /// What the host does too early, `HostChecks` finds.
 const CheckDefinition missing_sync_check{.make = make_check<EarlyAccesses>,
                                          .describe = describe_early_access,
-                                         .is_excused = is_race_with_wait};
+                                         .is_excused = is_race_with_wait,
+                                         .join = join_overtaken_copies};
 
 }  // namespace smemlab::check

@@ -52,17 +52,11 @@ void describe_no_reuse(const Wording& words, model::Finding& finding) {
   const model::SharedArray& array = *words.array(words.occurrences().part);
   finding.count = 1;
   finding.locations = {array.declared};
-  finding.message =
-      fmt::format("no thread ever reads a value of `{}` ({}) that another thread wrote", array.name,
-                  words.line(array.declared));
-  finding.remedy =
-      "Shared memory pays when threads share data. A value that only its own thread uses can stay "
-      "in a local variable, which needs no barrier.";
+  finding.explain(model::Cause::private_data_in_shared);
 }
 
-bool is_reused(const Cause& cause, const OccurrencesByCause& /*all*/,
-               const ExcusedArrays& excused) {
-  return excused.has(cause.array);
+bool is_reused(const Key& key, const OccurrencesByKey& /*all*/, const ExcusedArrays& excused) {
+  return excused.has(key.array);
 }
 
 }  // namespace

@@ -73,58 +73,37 @@ struct Overrun {
     return "";
   }
 
-  [[nodiscard]] std::string dynamic_remedy() const {
+  model::Cause dynamic_cause(model::Facts& facts) const {
     const std::int64_t reach = words.occurrences().reach - extent.begin;
     const std::int64_t as_elements = launch.dynamic_bytes * stride;
-    const std::string launched = model::launch_line(words.program(), launch);
-    if (launch.dynamic_bytes == 0) {
-      return fmt::format(
-          "An `extern __shared__` array gets its size from the launch's third argument, in bytes, "
-          "and `{}` has none. Write `<<<blocks, threads, n * sizeof({})>>>`.",
-          launched, element_name);
-    }
+    facts["launch"] = model::launch_line(words.program(), launch);
+    facts["type"] = element_name;
+    facts["reach"] = counted(reach, "byte");
+    if (launch.dynamic_bytes == 0) return model::Cause::dynamic_size_missing;
     if (const auto pointer = words.pointer(part);
         pointer && words.facts().program_index.mentions(pointer->variable->declared, "sizeof") &&
         stride > 1) {
-      return fmt::format(
-          "`{}` ({}) starts at byte {}. Adding to a pointer counts elements, not bytes: leave "
-          "`sizeof` out of the offset.",
-          pointer->variable->name, words.line(pointer->variable->declared),
-          pointer->offset - extent.begin);
+      facts["name"] = pointer->variable->name;
+      facts["declared"] = words.line(pointer->variable->declared);
+      facts["start"] = fmt::to_string(pointer->offset - extent.begin);
+      return model::Cause::offset_in_bytes;
     }
-    if (stride > 1 && reach <= as_elements && 4 * reach > 3 * as_elements) {
-      return fmt::format(
-          "The third argument of `{}` is in bytes, not elements. Multiply it by `sizeof({})`.",
-          launched, element_name);
-    }
-    return fmt::format(
-        "Its accesses reach as far as {}. Give that much in the third argument of `{}`, or keep "
-        "the index in range.",
-        counted(reach, "byte"), launched);
+    return stride > 1 && reach <= as_elements && 4 * reach > 3 * as_elements
+               ? model::Cause::dynamic_size_in_elements
+               : model::Cause::dynamic_size_too_small;
   }
 
-  [[nodiscard]] std::string remedy() const {
-    if (std::string text = words.pointer_declaration_remedy(part); !text.empty()) return text;
+  model::Cause cause(model::Facts& facts) const {
+    if (words.is_extern_pointer(part, facts)) return model::Cause::past_extern_pointer;
     if (wrapped() || offset < 0) {
-      return fmt::format(
-          "{}Skip the access in the first threads, as in `if (threadIdx.x > 0)`, or add halo cells "
-          "at the front and shift every index by as many.",
-          wrapped()
-              ? "The index went below 0 and, being unsigned like `threadIdx.x`, wrapped round "
-                "to a huge number. "
-              : "The index is negative. ");
+      facts["negative"] = wrapped()
+                              ? "The index went below 0 and, being unsigned like `threadIdx.x`, "
+                                "wrapped round to a huge number."
+                              : "The index is negative.";
+      return model::Cause::index_below_zero;
     }
-    if (by_global_index()) {
-      return fmt::format(
-          "Each block has its own `{}`, which starts at 0. Index it by `threadIdx`, and keep "
-          "the index that includes `blockIdx` for global memory.",
-          array.name);
-    }
-    if (array.dynamic) return dynamic_remedy();
-    return fmt::format(
-        "Keep the index in range with an `if` or a tighter loop bound, or declare `{}` ({}) with "
-        "room for it.",
-        array.name, words.line(array.declared));
+    if (by_global_index()) return model::Cause::global_index_in_shared;
+    return array.dynamic ? dynamic_cause(facts) : model::Cause::past_shared_array;
   }
 };
 
@@ -137,9 +116,8 @@ void report_out_of_bounds(const WarpAccess& access, BlockLog& log) {
       ++occurrences->count;
     } else {
       counted_array = address.origin();
-      const Cause cause{FindingKind::out_of_bounds, access.line, access.line,
-                        access.declaration(lane)};
-      occurrences = &log.add(cause, 1, [&](Occurrences& first) { first.part = access.part(lane); });
+      const Key key{FindingKind::out_of_bounds, access.line, access.line, access.declaration(lane)};
+      occurrences = &log.add(key, 1, [&](Occurrences& first) { first.part = access.part(lane); });
     }
     occurrences->reach = std::max(occurrences->reach, address.offset() + access.event.width);
   });
@@ -151,34 +129,30 @@ void describe_out_of_bounds(const Wording& words, model::Finding& finding) {
   if (is_bad_subscript(words.occurrences())) return describe_bad_subscript(words, finding);
   const Part& part = words.occurrences().part;
   if (words.array(part) == nullptr) {
-    finding.message = fmt::format("{}{}, but the block has {}", words.where(), words.action(part),
-                                  counted(words.facts().launch.shared_bytes, "byte"));
-    finding.remedy = "Keep the index in range.";
-    return;
+    const std::string size = counted(words.facts().launch.shared_bytes, "byte");
+    return finding.explain(model::Cause::past_the_end,
+                           {{"limit", "but the block has " + size}, {"victim", ""}});
   }
   const Overrun overrun{words};
-  finding.message = fmt::format("{}{}, {}{}", words.where(), words.action(part), overrun.limit(),
-                                overrun.victim());
-  finding.remedy = overrun.remedy();
+  finding.explain(overrun.cause(finding.facts),
+                  {{"limit", overrun.limit()}, {"victim", overrun.victim()}});
 }
 
 /// An overrun that shows both in its subscript and in its address is told once, by what says more.
-bool is_told_otherwise(const Cause& cause, const OccurrencesByCause& all,
+bool is_told_otherwise(const Key& key, const OccurrencesByKey& all,
                        const ExcusedArrays& /*excused*/) {
   const auto has = [&](std::uint64_t variant) {
-    return all.contains({cause.kind, cause.line, cause.line, cause.array, variant});
+    return all.contains({key.kind, key.line, key.line, key.array, variant});
   };
-  return (cause.variant == shared_subscript_variant && has(0)) ||
-         (cause.variant == stray_variant && has(other_subscript_variant));
+  return (key.variant == shared_subscript_variant && has(0)) ||
+         (key.variant == stray_variant && has(other_subscript_variant));
 }
 
 /// Lines that overrun one array in one launch have one cause: its size, or their common index.
-void join_overruns(OccurrencesByCause& all) {
-  join_alike(all, FindingKind::out_of_bounds,
-             [](const Cause& cause, const Occurrences& occurrences) {
-               return cause.array != model::no_id ? fmt::to_string(cause.array)
-                                                  : occurrences.element.variable;
-             });
+void join_overruns(OccurrencesByKey& all) {
+  join_alike(all, FindingKind::out_of_bounds, [](const Key& key, const Occurrences& occurrences) {
+    return key.array != model::no_id ? fmt::to_string(key.array) : occurrences.element.variable;
+  });
 }
 
 /// Counts the lanes that leave the array that their pointer came from.

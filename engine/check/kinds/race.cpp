@@ -6,23 +6,23 @@ namespace {
 
 using model::EventKind;
 
-/// The bits of a race's `Cause::variant`.
+/// The bits of a race's `Key::variant`.
 enum RaceVariant : std::uint8_t {
   in_global_memory = 1,
-  line_reads_atomic = 2,        ///< a plain read at `Cause::line` met only atomics
-  other_line_reads_atomic = 4,  ///< the same at `Cause::other_line`
+  line_reads_atomic = 2,        ///< a plain read at `Key::line` met only atomics
+  other_line_reads_atomic = 4,  ///< the same at `Key::other_line`
   starts_swap = 8,              ///< no race: the line reads what an `atomicCAS` then expects
 };
 
-Cause cause_of(const model::Event& event, LineId line, const Clash& clash) {
-  Cause cause{model::FindingKind::race, std::min(line, clash.line), std::max(line, clash.line),
-              model::no_id, event.is_global_access() ? std::uint64_t{in_global_memory} : 0};
+Key key_of(const model::Event& event, LineId line, const Clash& clash) {
+  Key key{model::FindingKind::race, std::min(line, clash.line), std::max(line, clash.line),
+          model::no_id, event.is_global_access() ? std::uint64_t{in_global_memory} : 0};
   const bool reads = event.kind == EventKind::load;
   if (!clash.with_store && (reads || (event.kind == EventKind::atomic && clash.with_load))) {
-    cause.variant |=
-        (reads ? line : clash.line) == cause.line ? line_reads_atomic : other_line_reads_atomic;
+    key.variant |=
+        (reads ? line : clash.line) == key.line ? line_reads_atomic : other_line_reads_atomic;
   }
-  return cause;
+  return key;
 }
 
 /// `describe(Occurrences&, lanes)` gives a first occurrence its part.
@@ -39,7 +39,7 @@ void report_races(const model::Event& event, LineId line, std::span<const Clash>
     const LaneMask lanes = clash.racing.mask;
     if (lanes == 0) continue;
     Occurrences& occurrences =
-        log.add(cause_of(event, line, clash), lane_count(lanes), [&](Occurrences& first) {
+        log.add(key_of(event, line, clash), lane_count(lanes), [&](Occurrences& first) {
           first.earlier = clash.racing.met;
           first.detail = RaceDetail{log.last_barrier, log.handshake};
           describe(first, lanes);
@@ -78,6 +78,7 @@ void mark_race(const WarpAccess& access, const History& history, BlockLog& log) 
 class Races final : public Check {
  public:
   Interests begin_block(const LaunchFacts& facts) override {
+    sites_.clear();
     if (!facts.traits.swaps) return clashing_accesses;
     reads_.assign(facts.launch.block.count(), {});
     return clashing_accesses | all_accesses | global_accesses;
@@ -106,6 +107,9 @@ class Races final : public Check {
       first.element = name(first.part);
       first.earlier_element = name(*first.earlier);
       first.needs_block = false;
+      const Usage& usage = touch.region->usage;
+      std::any_cast<RaceDetail&>(first.detail).had_values =
+          usage.set.bytes() != 0 || usage.last_writer || touch.region->all_written;
     });
     LaneMask racing = 0;
     for (const Clash& clash : clashes) racing |= clash.racing.mask;
@@ -132,10 +136,24 @@ class Races final : public Check {
     }
   }
 
+  void finish(const BlockEnding& /*ending*/, BlockLog& log) override {
+    for (const auto& [line, sites] : sites_) {
+      if (!sites.starting.empty() && sites.starting != sites.loading)
+        log.unchecked.insert(
+            "races between atomics and the other reads of a line that starts an `atomicCAS` loop");
+    }
+  }
+
  private:
   struct Read {
     std::uint64_t address = 0;  ///< the complement of an offset, in shared memory
     LineId line = 0;
+    model::Id site = model::no_id;
+  };
+
+  struct Sites {
+    std::set<model::Id> loading;
+    std::set<model::Id> starting;
   };
 
   static bool is_read_or_swap(const model::Event& event) {
@@ -150,8 +168,12 @@ class Races final : public Check {
     if (event.kind == EventKind::load) {
       std::shift_right(reads.begin(), same == reads.end() ? same : same + 1, 1);
       reads.front() = access;
+      reads.front().site = event.site;
+      if (thread % model::warp_size == lowest_lane(event.lanes))
+        sites_[access.line].loading.insert(event.site);
     } else if (same != reads.end()) {
-      const LineId line = std::exchange(*same, {}).line;
+      const auto [address, line, site] = std::exchange(*same, {});
+      sites_[line].starting.insert(site);
       log.add({model::FindingKind::race, line, line, model::no_id, starts_swap}, 1,
               [](Occurrences& first) {
                 first.part.space = model::Space::global;
@@ -161,57 +183,68 @@ class Races final : public Check {
   }
 
   std::vector<std::array<Read, 8>> reads_;  ///< by thread, the latest first
+  std::map<LineId, Sites> sites_;
 };
 
-bool is_start_of_swap(const Cause& cause, const OccurrencesByCause& all,
+bool is_start_of_swap(const Key& key, const OccurrencesByKey& all,
                       const ExcusedArrays& /*excused*/) {
   const auto starts = [&](LineId line) {
-    return all.contains({cause.kind, line, line, model::no_id, starts_swap});
+    return all.contains({key.kind, line, line, model::no_id, starts_swap});
   };
-  return cause.variant == starts_swap ||
-         ((cause.variant & line_reads_atomic) != 0 && starts(cause.line)) ||
-         ((cause.variant & other_line_reads_atomic) != 0 && starts(cause.other_line));
+  return key.variant == starts_swap ||
+         ((key.variant & line_reads_atomic) != 0 && starts(key.line)) ||
+         ((key.variant & other_line_reads_atomic) != 0 && starts(key.other_line));
 }
 
 /// One missing barrier makes many pairs of lines race. Races in one space that are linked by common
 /// lines become one.
-void join_races(OccurrencesByCause& all) {
+void join_races(OccurrencesByKey& all) {
   // A flag that lacks its fences races, and so does the data behind it.
-  const auto links_of = [&](const Cause& cause) {
-    const Handshake handshake = std::any_cast<const RaceDetail&>(all.at(cause).detail).handshake;
-    return std::array{cause.line, cause.other_line,
-                      handshake.kind > Handshake::Kind::counter ? handshake.line : cause.line};
+  const auto links_of = [&](const Key& key) {
+    const Handshake handshake = std::any_cast<const RaceDetail&>(all.at(key).detail).handshake;
+    return std::array{key.line, key.other_line,
+                      handshake.kind > Handshake::Kind::counter ? handshake.line : key.line};
   };
-  std::vector<std::vector<Cause>> groups;
+  std::vector<std::vector<Key>> groups;
   std::map<std::pair<bool, LineId>, std::size_t> group_at;
-  for (const auto& [cause, occurrences] : all) {
-    if (cause.kind != model::FindingKind::race) continue;
-    const bool global = (cause.variant & in_global_memory) != 0;
-    std::vector<Cause> joined{cause};
-    for (const LineId line : links_of(cause)) {
+  for (const auto& [key, occurrences] : all) {
+    if (key.kind != model::FindingKind::race) continue;
+    const bool global = (key.variant & in_global_memory) != 0;
+    std::vector<Key> joined{key};
+    for (const LineId line : links_of(key)) {
       const auto found = group_at.find({global, line});
       if (found != group_at.end())
         std::ranges::move(std::exchange(groups[found->second], {}), std::back_inserter(joined));
     }
-    for (const Cause& each : joined) {
+    for (const Key& each : joined) {
       for (const LineId line : links_of(each)) group_at[{global, line}] = groups.size();
     }
     groups.push_back(std::move(joined));
   }
-  for (const std::vector<Cause>& causes : groups) {
-    if (causes.empty()) continue;
+  for (const std::vector<Key>& keys : groups) {
+    if (keys.empty()) continue;
+    // Threads that overwrite each other's cells will also lose their later updates there.
+    const auto overwrites = std::ranges::find_if(keys, [&](const Key& key) {
+      return key.line == key.other_line &&
+             (all.at(key).traits & (two_stores | lost_update)) == two_stores &&
+             std::ranges::none_of(keys, [&](const Key& other) { return other.line < key.line; });
+    });
+    if (overwrites != keys.end()) {
+      all.at(*overwrites).traits |= overwritten_first;
+      join(all, *overwrites, keys);
+      continue;
+    }
     // A line that races with itself needs more than a barrier beside it, so its remedy says most.
     join(all,
-         std::ranges::min(causes, {},
-                          [&](const Cause& cause) {
-                            const Occurrences& race = all.at(cause);
+         std::ranges::min(keys, {},
+                          [&](const Key& key) {
+                            const Occurrences& race = all.at(key);
                             return std::tuple(
                                 race.facts->launch.index, (race.traits & lost_update) == 0,
-                                cause.line != cause.other_line, (race.traits & across_warps) == 0,
-                                links_of(cause)[2] == cause.other_line, cause.other_line,
-                                ~cause.line);
+                                key.line != key.other_line, (race.traits & across_warps) == 0,
+                                links_of(key)[2] == key.other_line, key.other_line, ~key.line);
                           }),
-         causes);
+         keys);
   }
 }
 

@@ -16,9 +16,9 @@ void report_redundant_writes(const WarpAccess& access, std::span<const Clash> cl
     const LaneMask lanes = clash.repeating.mask & ~racing;
     const unsigned lane = lowest_lane(clash.repeating.mask);
     if (lanes == 0 || lowest_lane(lanes) != lane) continue;
-    const Cause cause{FindingKind::redundant_write, std::min(access.line, clash.line),
-                      std::max(access.line, clash.line), access.declaration(lane)};
-    log.add(cause, lane_count(lanes), [&](Occurrences& first) {
+    const Key key{FindingKind::redundant_write, std::min(access.line, clash.line),
+                  std::max(access.line, clash.line), access.declaration(lane)};
+    log.add(key, lane_count(lanes), [&](Occurrences& first) {
       first.part = access.part(lane);
       first.earlier = clash.repeating.met;
     });
@@ -35,21 +35,19 @@ bool is_library_scratch(const model::Program& program, model::Id array) {
 }
 
 /// Whether the values agreed only by chance: the same lines also store differing ones to a cell.
-bool is_coincidence(const Cause& cause, const OccurrencesByCause& by_cause,
+bool is_coincidence(const Key& key, const OccurrencesByKey& by_key,
                     const ExcusedArrays& /*excused*/) {
-  if (is_library_scratch(by_cause.at(cause).facts->program_index.program(), cause.array))
-    return true;
-  const auto race = by_cause.find({FindingKind::race, cause.line, cause.other_line});
-  return race != by_cause.end() && (race->second.traits & (two_stores | lost_update)) != 0;
+  if (is_library_scratch(by_key.at(key).facts->program_index.program(), key.array)) return true;
+  const auto race = by_key.find({FindingKind::race, key.line, key.other_line});
+  return race != by_key.end() && (race->second.traits & (two_stores | lost_update)) != 0;
 }
 
 void describe_redundant_write(const Wording& words, model::Finding& finding) {
   const Part& later = words.occurrences().part;
   const Part& earlier = *words.occurrences().earlier;
-  finding.message = fmt::format(
-      "{}{} stores the same value to {} ({}) as {} does{}: one store would do", words.where(),
-      words.thread(later), words.element(later), words.line(later), words.thread(earlier),
-      earlier.line == later.line ? "" : fmt::format(" ({})", words.line(earlier)));
+  finding.facts["other"] = words.thread(earlier);
+  finding.facts["other_line"] =
+      earlier.line == later.line ? "" : fmt::format(" ({})", words.line(earlier));
   const model::SharedArray* array = words.array(later);
   const bool scalar = array != nullptr && array->type != model::no_id &&
                       words.program().types[array->type].kind != model::Type::Kind::array;
@@ -58,25 +56,14 @@ void describe_redundant_write(const Wording& words, model::Finding& finding) {
       block.count() != block.x && later.thread % block.x == earlier.thread % block.x;
   const std::string rows =
       block.z == 1 ? "threadIdx.y == 0" : "threadIdx.y == 0 && threadIdx.z == 0";
-  const std::string how =
-      same_column
-          ? fmt::format(
-                "These two differ only in `threadIdx.{}`: let one row of threads store, by testing "
-                "`{}` too",
-                later.thread / block.x % block.y != earlier.thread / block.x % block.y ? 'y' : 'z',
-                rows)
-      : scalar ? fmt::format("Let one thread store it, under `if (threadIdx.x == 0{})`",
-                             block.count() == block.x ? "" : " && " + rows)
-               : "Give each cell to one thread, as in `for (int i = threadIdx.x; i < n; i += "
-                 "blockDim.x)`";
-  finding.remedy = fmt::format(
-      "Many threads run this line, but the block has only one {}. {}, and call `__syncthreads()` "
-      "before any thread reads.",
-      words.array_name(later), how);
-  if (scalar) {
-    finding.remedy +=
-        " A flag that any thread may raise can stay as it is, or become `__syncthreads_or`.";
+  if (same_column) {
+    const bool in_y = later.thread / block.x % block.y != earlier.thread / block.x % block.y;
+    return finding.explain(model::Cause::every_row_stores,
+                           {{"axis", in_y ? "threadIdx.y" : "threadIdx.z"}, {"test", rows}});
   }
+  finding.explain(
+      scalar ? model::Cause::every_thread_stores_scalar : model::Cause::every_thread_stores_array,
+      {{"test", "threadIdx.x == 0" + (block.count() == block.x ? "" : " && " + rows)}});
 }
 
 /// Counts the lanes that store what another thread stored, unless they also race.

@@ -38,17 +38,13 @@ bool is_named_by_user(const Variable& variable) {
 model::Finding describe(const model::Program& program, Id inner_id, model::Location outer,
                         bool file_scope) {
   const Variable& inner = program.variables[inner_id];
-  const std::string outer_line = line_name(program, outer, inner.declared);
-  return {.kind = model::FindingKind::shadowed_variable,
-          .message = fmt::format("`{0}` (line {1}) hides the {2}`{0}` of {3}: from here to the end "
-                                 "of its scope, `{0}` means the new variable",
-                                 inner.name, inner.declared.line, file_scope ? "file-scope " : "",
-                                 outer_line),
-          .remedy = fmt::format("Give one of them another name, and check which one each use "
-                                "means. To assign to the `{}` of {}, leave out the type.",
-                                inner.name, outer_line),
-          .locations = {inner.declared},
-          .variables = {inner_id}};
+  model::Finding finding{.locations = {inner.declared}, .variables = {inner_id}};
+  finding.explain(model::Cause::name_declared_again,
+                  {{"name", inner.name},
+                   {"line", line_name(program, inner.declared, inner.declared)},
+                   {"scope", file_scope ? "file-scope " : ""},
+                   {"outer", line_name(program, outer, inner.declared)}});
+  return finding;
 }
 
 std::vector<model::Finding> shadowed_variables(const ProgramIndex& program_index) {

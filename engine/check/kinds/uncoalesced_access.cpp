@@ -14,6 +14,17 @@ bool is_wasteful(Traffic traffic) {
   return traffic.sectors != 0 && traffic.sectors >= least_waste * needed_sectors(traffic);
 }
 
+/// Whether each lane's address is the first one's plus one element for each lane between them.
+bool has_gaps_of_absent_lanes(const GlobalAccess& access) {
+  const auto lane_0 = [&](const Touch& touch) {
+    return touch.segment + touch.first_byte() -
+           (lowest_lane(touch.lanes_at(touch.bytes)) * access.event.width);
+  };
+  return std::ranges::all_of(access.touches, [&](const Touch& touch) {
+    return lane_0(touch) == lane_0(access.touches[0]);
+  });
+}
+
 /// Counts the sectors that a warp's load or store moves beyond what its bytes need.
 class UncoalescedAccesses final : public Check {
  public:
@@ -34,7 +45,9 @@ class UncoalescedAccesses final : public Check {
       last.traffic.bytes += lane_count(access.event.lanes) * access.event.width;
       return;
     }
-    if (!is_wasteful(access.traffic)) return;
+    // On a GPU, lanes that have drifted apart are logged apart. Their gaps may be the others'
+    // elements.
+    if (!is_wasteful(access.traffic) || has_gaps_of_absent_lanes(access)) return;
     report(last, log);
     const Touch& next = access.touches[1];
     last = {access.traffic,
@@ -82,17 +95,11 @@ class UncoalescedAccesses final : public Check {
 };
 
 void describe_uncoalesced_access(const Wording& words, model::Finding& finding) {
-  const Part& other = words.occurrences().part;
   const auto& traffic = std::any_cast<const Traffic&>(words.occurrences().detail);
-  finding.message =
-      fmt::format("{}{} and {} {} {}, so their warp moves {} of {} bytes where {} would do",
-                  words.where(), words.action(*words.occurrences().earlier), words.thread(other),
-                  verb(other.kind), words.element(other), counted(traffic.sectors, "sector"),
-                  sector_size, needed_sectors(traffic));
-  finding.remedy =
-      "Let neighbouring threads use neighbouring elements: put `threadIdx.x` in the last "
-      "subscript, or go through a "
-      "tile in shared memory. Where the index comes from the data, this may not be avoidable.";
+  finding.explain(model::Cause::scattered_lanes,
+                  {{"earlier", words.action(*words.occurrences().earlier)},
+                   {"sectors", counted(traffic.sectors, "sector")},
+                   {"needed", fmt::to_string(needed_sectors(traffic))}});
 }
 
 }  // namespace

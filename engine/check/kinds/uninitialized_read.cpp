@@ -4,6 +4,7 @@
 
 #include "check/check.h"
 #include "check/padding.h"
+#include "check/unset_variables.h"
 #include "check/unwritten_globals.h"
 
 namespace smemlab::check {
@@ -38,6 +39,10 @@ class UninitializedReads final : public Check {
   void unwritten(const GlobalAccess& access, const Touch& touch, ByteMask written,
                  BlockLog& log) override {
     report_unwritten_global(access, touch, written, log);
+  }
+
+  void bad_value(const model::BadValue& value, BlockLog& log) override {
+    if (value.origin == model::BadValue::Origin::unset_variable) report_unset_variable(value, log);
   }
 
  private:
@@ -206,11 +211,11 @@ void UninitializedReads::report(Suspect& read, BlockLog& log) const {
   const model::Id array = read.part.address.origin();
   read.bytes = without_declared_padding(facts, read.part, read.bytes);
   if (read.bytes == 0) return;
-  Cause cause{FindingKind::uninitialized_read, read.part.line, read.part.line,
-              facts.program_index.declaration(array)};
+  Key key{FindingKind::uninitialized_read, read.part.line, read.part.line,
+          facts.program_index.declaration(array)};
   const bool doubtful = !facts.program_index.padded_structs().empty();
-  if (doubtful) cause.variant = (chunk_start(read.part) << chunk_size) | read.bytes;
-  log.add(cause, read.count, [&](Occurrences& first) {
+  if (doubtful) key.variant = (chunk_start(read.part) << chunk_size) | read.bytes;
+  log.add(key, read.count, [&](Occurrences& first) {
     first.part = read.part;
     first.detail = UnwrittenDetail{read.bytes, read.whole_array};
   });
@@ -221,10 +226,10 @@ void UninitializedReads::report(Suspect& read, BlockLog& log) const {
 
 /// Blocks can't wait for the pointers that tell where a carved buffer has padding, so they count
 /// doubtful reads cell by cell. This drops the padding among those, and merges the rest.
-void settle_carved_padding(OccurrencesByCause& by_cause) {
-  for (auto entry = by_cause.begin(); entry != by_cause.end();) {
-    auto& [cause, occurrences] = *entry;
-    if (cause.kind != FindingKind::uninitialized_read || cause.variant == 0 ||
+void settle_carved_padding(OccurrencesByKey& by_key) {
+  for (auto entry = by_key.begin(); entry != by_key.end();) {
+    auto& [key, occurrences] = *entry;
+    if (key.kind != FindingKind::uninitialized_read || key.variant == 0 ||
         occurrences.part.space != model::Space::shared) {
       ++entry;
       continue;
@@ -232,24 +237,22 @@ void settle_carved_padding(OccurrencesByCause& by_cause) {
     std::uint16_t& bytes = std::any_cast<UnwrittenDetail&>(occurrences.detail).bytes;
     bytes = without_carved_padding(*occurrences.facts, occurrences.part, bytes);
     if (bytes != 0) {
-      by_cause[{cause.kind, cause.line, cause.other_line, cause.array}].merge(
-          std::move(occurrences));
+      by_key[{key.kind, key.line, key.other_line, key.array}].merge(std::move(occurrences));
     }
-    entry = by_cause.erase(entry);
+    entry = by_key.erase(entry);
   }
 }
 
-bool is_raced_read(const Cause& cause, const OccurrencesByCause& all,
-                   const ExcusedArrays& /*excused*/) {
-  return all.at(cause).part.space == model::Space::global && is_explained_by_race(cause, all);
+bool is_raced_read(const Key& key, const OccurrencesByKey& all, const ExcusedArrays& /*excused*/) {
+  return all.at(key).part.space == model::Space::global && is_explained_by_race(key, all);
 }
 
 /// Lines that read one unwritten array have one cause.
-void join_unwritten_reads(OccurrencesByCause& all) {
+void join_unwritten_reads(OccurrencesByKey& all) {
   join_alike(all, FindingKind::uninitialized_read,
-             [](const Cause& cause, const Occurrences& occurrences) {
-               if (cause.array != model::no_id) return fmt::to_string(cause.array);
-               return occurrences.element.variable.empty() ? fmt::format("line {}", cause.line)
+             [](const Key& key, const Occurrences& occurrences) {
+               if (key.array != model::no_id) return fmt::to_string(key.array);
+               return occurrences.element.variable.empty() ? fmt::format("line {}", key.line)
                                                            : occurrences.element.variable;
              });
 }
@@ -257,33 +260,20 @@ void join_unwritten_reads(OccurrencesByCause& all) {
 void describe_uninitialized_read(const Wording& words, model::Finding& finding) {
   const Part& read = words.occurrences().part;
   if (read.space == model::Space::global) return describe_unwritten_global(words, finding);
+  if (read.space == model::Space::local) return describe_unset_variable(words, finding);
   const auto& unwritten = std::any_cast<const UnwrittenDetail&>(words.occurrences().detail);
   Part missing = read;
   missing.address = {read.address.origin(), chunk_start(read) + std::countr_zero(unwritten.bytes)};
   missing.width = std::popcount(unwritten.bytes);
   const bool in_part = words.element(missing) != words.element(read);
-  finding.message = fmt::format("{}{}, but no thread of the block has written {}", words.where(),
-                                words.action(read),
-                                in_part                      ? words.element(missing)
-                                : missing.width < read.width ? "all of it"
-                                                             : "it");
-
-  finding.remedy = words.pointer_declaration_remedy(read);
-  if (!finding.remedy.empty()) return;
-  finding.remedy = "Shared memory starts with whatever an earlier block left there, not zeros. ";
-  if (read.kind == EventKind::atomic || unwritten.whole_array) {
-    finding.remedy += fmt::format(
-        "Have the block's threads give {} its first values, and call `__syncthreads()`, before {}.",
-        words.array_name(read), words.line(read));
-  } else {
-    finding.remedy += fmt::format(
-        "Write every cell that {} reads, with 0 where there is no data (at the edges, or in a last "
-        "partial block), and call `__syncthreads()` after that.",
-        words.line(read));
-    if (words.element(missing).find('.') != std::string::npos) {
-      finding.remedy += " A copy of a struct reads all its members.";
-    }
-  }
+  finding.explain(words.is_extern_pointer(read, finding.facts) ? model::Cause::extern_pointer
+                  : read.kind == EventKind::atomic || unwritten.whole_array
+                      ? model::Cause::shared_never_set
+                      : model::Cause::shared_partly_set,
+                  {{"missing", in_part                      ? words.element(missing)
+                               : missing.width < read.width ? "all of it"
+                                                            : "it"},
+                   {"members", in_part ? " A copy of a struct reads all its members." : ""}});
 }
 
 }  // namespace

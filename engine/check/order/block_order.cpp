@@ -60,11 +60,13 @@ LaneMask BlockOrder::not_acquired(unsigned warp, LaneMask lanes, const Stamp& ea
   for_each_lane(lanes, [&](unsigned lane) {
     Stamp open = earlier;
     if (same_warp) open.lanes &= ~warps_[warp].preceding(lane_bit(lane), earlier.position);
-    const std::pair question(known_to(threads_[(warp * model::warp_size) + lane]), open.lanes);
+    Thread& thread = threads_[(warp * model::warp_size) + lane];
+    const std::pair question(known_to(thread), open.lanes);
     if (std::exchange(asked, question) != question) {
       held = question.first != 0 && releases_->holds(question.first, open, search_);
     }
-    if (held) lanes &= ~lane_bit(lane);
+    const Node seen = reads_volatile_ && !held ? settle(thread.seen_by_atomics) : 0;
+    if (held || (seen != 0 && releases_->holds(seen, open, search_))) lanes &= ~lane_bit(lane);
   });
   return lanes;
 }

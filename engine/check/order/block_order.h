@@ -81,6 +81,7 @@ class BlockOrder {
   struct Thread {
     std::array<Gathered, 2> known;  ///< happens before what the thread does now
     std::array<Gathered, 2> seen;   ///< will, after its next fence
+    Gathered seen_by_atomics;       ///< and does, for a volatile read
     std::array<Fence, 2> fence;
     std::array<Node, 2> fenced_by_others{};  ///< before a barrier at which this thread met them
     std::uint64_t swapped = 0;        ///< the address that it has released to since its fence
@@ -124,6 +125,7 @@ class BlockOrder {
   model::Position now_ = 0;
   model::Position last_release_ = 0;
   bool has_acquired_ = false;
+  bool reads_volatile_ = false;  ///< the event in hand
   bool threads_differ_ = false;  ///< since the last barrier
   std::vector<Thread> threads_;
   // By warp.

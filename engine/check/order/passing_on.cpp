@@ -69,6 +69,8 @@ BlockOrder::Fence BlockOrder::fence_of(unsigned thread) {
 void BlockOrder::pass_on(const model::Event& event, model::Position position,
                          const model::MemoryAddress* addresses) {
   now_ = position;
+  reads_volatile_ =
+      event.kind == EventKind::load && event.semantics.order == model::MemoryOrder::is_volatile;
   for_each_lane(early_lanes_[event.warp] & event.lanes, [&](unsigned lane) {
     Thread& thread = threads_[(event.warp * warp_size) + lane];
     acquire(thread, thread.early_address, thread.early);
@@ -114,6 +116,12 @@ void BlockOrder::acquire(Thread& thread, std::uint64_t address, model::Semantics
     gather((said.acquires() ? thread.known : thread.seen)[reach], address, found[reach]);
     has_acquired_ |= said.acquires() && found[reach] != 0;
   }
+  if (said.order != model::MemoryOrder::relaxed) return;
+  const Node seen = found[all_blocks] == 0  ? found[own_block]
+                    : found[own_block] == 0 ? found[all_blocks]
+                                            : releases_->join(found[own_block], found[all_blocks]);
+  gather(thread.seen_by_atomics, address, seen);
+  has_acquired_ |= seen != 0;
 }
 
 void BlockOrder::release(unsigned thread, std::uint64_t address, model::Semantics said) {
@@ -171,6 +179,8 @@ void BlockOrder::meet(unsigned first_warp, unsigned warps, LaneMask lanes) {
     for_each_lane(lanes, [&](unsigned lane) {
       Thread& thread = threads[lane];
       take(all.known[own_block].settled, last.known[own_block].settled, known_to(thread));
+      take(all.seen_by_atomics.settled, last.seen_by_atomics.settled,
+           settle(thread.seen_by_atomics));
       for (const Reach reach : {own_block, all_blocks}) {
         take(all.seen[reach].settled, last.seen[reach].settled, settle(thread.seen[reach]));
         take(all.fenced_by_others[reach], last.fenced_by_others[reach],

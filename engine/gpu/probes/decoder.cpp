@@ -205,6 +205,17 @@ void BlockDecoder::add_arrival(const Record& record) {
   complete_barrier();
 }
 
+void BlockDecoder::add_caller_outside_mask(const model::Event& event, unsigned lane,
+                                           LaneMask mask) {
+  if (!wrong_masks_.emplace(event.site, event.path).second) return;
+  observer_->observe(model::BadValue{.origin = model::BadValue::Origin::caller_outside_mask,
+                                     .site = event.site,
+                                     .path = event.path,
+                                     .position = activity_.end(),
+                                     .thread = (event.warp * model::warp_size) + lane,
+                                     .mask = mask});
+}
+
 void BlockDecoder::add_shuffle(const Record& record) {
   const model::Event& event = activity_.events.emplace_back(record.as(EventKind::exchange));
   LaneMask suspects = 0;
@@ -213,11 +224,13 @@ void BlockDecoder::add_shuffle(const Record& record) {
     const Word key = record.key(rank++);
     const auto mask = static_cast<LaneMask>(key >> log::shuffle_mask_shift);
     const auto kind = static_cast<Shuffle>((key >> log::shuffle_kind_shift) & 3);
-    const LaneMask needed =
-        lane_bit(lane) |
-        lane_bit(shuffle_source(kind, lane, key, key >> log::shuffle_c_shift).value_or(lane));
-    if ((needed & ~(mask & event.lanes)) != 0) suspects |= lane_bit(lane);
-    shuffles_.certain |= (needed & ~(mask & warps_[event.warp].live)) != 0;
+    if (!has_lane(mask, lane)) return add_caller_outside_mask(event, lane, mask);
+    const auto b = static_cast<unsigned>((key & 31) | (((key >> log::shuffle_far_shift) & 1) << 5));
+    const auto c = static_cast<unsigned>(key >> log::shuffle_c_shift);
+    const LaneMask needed = lane_bit(shuffle_source(kind, lane, b, c).value_or(lane));
+    const bool is_too_far = shuffles_too_far(kind, b, c);
+    if (is_too_far || (needed & ~(mask & event.lanes)) != 0) suspects |= lane_bit(lane);
+    shuffles_.certain |= is_too_far || (needed & ~(mask & warps_[event.warp].live)) != 0;
   });
   if (suspects != 0) shuffles_.places.emplace(event.site, event.path, suspects);
 }
@@ -301,9 +314,11 @@ void BlockDecoder::add_samples(const Record& record) {
 void BlockDecoder::add_warp_sync(const Record& record) {
   Warp& warp = warps_[record.event.warp];
   for_each_lane(record.event.lanes, [&](unsigned lane) {
-    warp.members[lane] = static_cast<LaneMask>(record.key(record.rank_of(lane))) | lane_bit(lane);
+    warp.members[lane] = static_cast<LaneMask>(record.key(record.rank_of(lane)));
+    warp.at_warp_sync |= warp.members[lane] & lane_bit(lane);
+    if (!has_lane(warp.members[lane], lane))
+      add_caller_outside_mask(record.event, lane, warp.members[lane]);
   });
-  warp.at_warp_sync |= record.event.lanes;
   warp.last_warp_sync = record.as(EventKind::warp_sync);
   complete_warp_syncs(warp);
 }

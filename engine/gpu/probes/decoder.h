@@ -56,6 +56,7 @@ class BlockDecoder {
 
   void add_access(const Record& record);
   void add_shuffle(const Record& record);
+  void add_caller_outside_mask(const model::Event& event, unsigned lane, model::LaneMask mask);
   void add_arrival(const Record& record);
   void hand_over();
   void add_snapshot_piece(const Record& record);
@@ -72,6 +73,7 @@ class BlockDecoder {
   model::Activity activity_;
   std::array<model::MemoryAddress, model::warp_size> addresses_;  ///< of the record at hand
   ShuffleLog shuffles_;
+  std::set<std::pair<model::Id, model::CallPath>> wrong_masks_;
   std::uint16_t barriers_awaited_ = 0;  ///< a bit for each number
   std::vector<Warp> warps_;
   model::Event last_;

@@ -280,8 +280,8 @@ SMEMLAB_PROBE void smemlab_signal(unsigned site, Word path, unsigned number, uns
 SMEMLAB_PROBE void smemlab_shuffle(unsigned site, Word path, unsigned kind, unsigned b, unsigned c,
                                    unsigned mask) {
   append(Record::shuffle, site, path,
-         (b & 31) | (c & 0x1F1F) << shuffle_c_shift | kind << shuffle_kind_shift |
-             Word{mask} << shuffle_mask_shift);
+         (b & 31) | (b > 31 ? 1U << shuffle_far_shift : 0) | (c & 0x1F1F) << shuffle_c_shift |
+             kind << shuffle_kind_shift | Word{mask} << shuffle_mask_shift);
 }
 
 /// After a barrier, whichever lanes come first take the snapshot: any others may have exited.
@@ -297,6 +297,8 @@ SMEMLAB_PROBE void smemlab_depart() {
 SMEMLAB_PROBE void smemlab_warp_sync(unsigned site, Word path, unsigned members) {
   append(Record::warp_sync, site, path, members);
 }
+
+SMEMLAB_PROBE void smemlab_print() { fresh(smemlab_config.shared->printed) = 1; }
 
 /// For an event that has nothing to tell but its place and its lanes.
 SMEMLAB_PROBE void smemlab_event(unsigned site, Word path, unsigned record) {

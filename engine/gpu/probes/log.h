@@ -60,6 +60,7 @@ constexpr unsigned site_shift = 28;
 
 // A shuffle's key has its operand `b` in the lowest five bits.
 constexpr unsigned shuffle_c_shift = 5;
+constexpr unsigned shuffle_far_shift = 10;  // `b` has higher bits too; `c` has none here
 constexpr unsigned shuffle_kind_shift = 18;
 constexpr unsigned shuffle_mask_shift = 20;
 
@@ -101,6 +102,7 @@ struct Shared {
   Word rings[slot_count][ring_words];
   Tail tails[slot_count];
   unsigned abort;  ///< set by the host at the time limit
+  unsigned printed;
 
   // The first thread that stopped the kernel.
   unsigned stop;

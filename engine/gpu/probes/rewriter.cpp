@@ -114,6 +114,7 @@ class Rewriter {
     if (opcode == "shfl" && each.has("sync")) return &Rewriter::write_shuffle;
     if (opcode == "call") return &Rewriter::write_call;
     if (ptx::is_barrier(each)) return &Rewriter::write_barrier;
+    if (ptx::is_exchange(each) && each.has("sync")) return &Rewriter::write_vote;
     if (ptx::is_fence(each) || ptx::is_exchange(each)) return &Rewriter::write_announced;
     if (opcode == "exit" || (opcode == "ret" && function_.is_kernel)) return &Rewriter::write_exit;
     if (opcode == "trap") return &Rewriter::write_trap;
@@ -185,6 +186,15 @@ class Rewriter {
     out_.add(shuffle);
   }
 
+  /// A vote, a match or a reduction is logged like a shuffle of each lane with itself, for its
+  /// mask.
+  void write_vote(const Instruction& vote) {
+    call_at("smemlab_shuffle", vote,
+            {number(static_cast<unsigned>(Shuffle::butterfly)), number(0), number(31),
+             vote.operands.back()});
+    out_.add(vote);
+  }
+
   void write_mark(const Instruction& instruction) {
     const ptx::Mark& mark = *instruction.mark;
     if (context_.needs.copies && mark.kind == model::EventKind::async_commit)
@@ -229,6 +239,7 @@ class Rewriter {
     const ptx::Function* callee = image_.module.function(call.operands[target].name);
     if (callee != nullptr && !callee->defined) {
       if (!device::is_built_in(*callee)) return refuse(call, device::feature_name(*callee));
+      if (callee->name == "vprintf") out_.call("smemlab_print", {});
       if (callee->name == "__assertfail") announce_stop(call, log::Stop::trap);
       return out_.add(call);
     }

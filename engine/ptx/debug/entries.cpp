@@ -140,6 +140,7 @@ class Reader {
       case DW_AT_low_pc: entry.begin = label(); break;
       case DW_AT_high_pc: entry.end = label(); break;
       case DW_AT_byte_size: entry.size = number(); break;
+      case DW_AT_bit_size: entry.bits = number(); break;
       case DW_AT_count: entry.count = number(); break;
       case DW_AT_encoding: entry.encoding = number(); break;
       case DW_AT_address_class: entry.is_shared = number() == shared_address_class; break;

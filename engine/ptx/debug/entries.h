@@ -33,6 +33,7 @@ struct Entry {
   std::uint64_t size = 0;
   std::uint64_t count = 0;   ///< of an array's dimension
   std::uint64_t offset = 0;  ///< of a member
+  std::uint64_t bits = 0;    ///< of a bit-field
   std::uint64_t encoding = 0;
   bool is_shared = false;
   bool is_inlined = false;  ///< of a function that only declares what its copies hold

@@ -158,10 +158,12 @@ void TypeReader::add_members(const Entry& entry, model::Type& type, unsigned dep
     const auto offset = static_cast<std::uint32_t>(member.offset);
     if (inner.kind != Kind::structure ||
         !(member.name.empty() || member.name.starts_with("__b_"))) {
-      type.members.push_back({member.name, member_type, offset});
+      type.members.push_back(
+          {member.name, member_type, offset, static_cast<std::uint32_t>(member.bits)});
     } else if (type.members.size() + inner.members.size() <= max_members) {
       for (const model::Member& inherited : inner.members) {
-        type.members.push_back({inherited.name, inherited.type, offset + inherited.offset});
+        type.members.push_back(
+            {inherited.name, inherited.type, offset + inherited.offset, inherited.bits});
       }
     }
   }

@@ -70,7 +70,10 @@ model::KernelTraits traits_of(const Module& module, const std::set<std::string>&
       traits.releases |= instruction.semantics.releases();
       traits.swaps |= instruction.opcode == "atom" && instruction.has("cas");
       traits.has_own_memory |= instruction.opcode == "cvta" && instruction.has("param");
+      traits.asks_active_mask |= function.is_users && instruction.opcode == "activemask";
       for_each_name(instruction, [&](const std::string& name) {
+        traits.asks_active_mask |=
+            function.is_users && name.find("__activemask") != std::string::npos;
         traits.asks_for_grid |= name == grid_workspace;
         traits.has_effects |= is_one_of(name, {"vprintf", "malloc", "free"}) ||
                               name.starts_with("%clock") || name.starts_with("%globaltimer");

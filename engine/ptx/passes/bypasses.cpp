@@ -42,11 +42,8 @@ class BarrierFunctions {
 
 class BypassMarker {
  public:
-  BypassMarker(const Function& function, const model::Program& program,
-               std::span<const source::Tokens> tokens)
+  explicit BypassMarker(const Function& function)
       : function_(function),
-        program_(program),
-        tokens_(tokens),
         blocks_(basic_blocks(function)),
         loops_(find_loops(blocks_)),
         predecessors_(blocks_.size()) {
@@ -157,13 +154,18 @@ class BypassMarker {
     return joins;
   }
 
-  [[nodiscard]] bool is_loop_test(const Instruction& branch) const {
-    const model::Location place = program_.sites[branch.site].location;
-    if (branch.guard.empty() || branch.opcode != "bra" || !place.known()) return false;
-    const auto says = [&](std::string_view word) {
-      return tokens_[place.file].mentions(place.line, word);
-    };
-    return (says("for") || says("while")) && !says("return") && !says("break");
+  /// A debug build keeps the source's order, and gives each `break` and `return` a block in the
+  /// loop's midst. Only the loop's own test leads straight to what follows the loop.
+  [[nodiscard]] bool is_loop_test(std::size_t block, std::size_t leaving) const {
+    const Instruction& branch = last_of(block);
+    if (branch.guard.empty() || branch.opcode != "bra") return false;
+    if (leaving == block + 1 && blocks_[leaving].end - blocks_[leaving].begin == 1 &&
+        blocks_[leaving].successors.size() == 1)
+      leaving = blocks_[leaving].successors[0];  // the jump that is the branch's other half
+    for (std::size_t later = leaving; later < blocks_.size(); ++later) {
+      if (!is_in_loop_without(block, later)) return false;
+    }
+    return true;
   }
 
   /// Leaving the barrier's loop by its own test counts, even if nothing follows the loop.
@@ -173,7 +175,8 @@ class BypassMarker {
     for (std::size_t block = 0; block < blocks_.size(); ++block) {
       const auto& ways = blocks_[block].successors;  // the one that is jumped to, then the next
       const Instruction& test = last_of(block);
-      if (ways.size() != 2 || to_home[ways[0]] == to_home[ways[1]] || !is_loop_test(test) ||
+      if (ways.size() != 2 || to_home[ways[0]] == to_home[ways[1]] ||
+          !is_loop_test(block, ways[to_home[ways[0]] ? 1 : 0]) ||
           !leading_to({block}, Blocks(blocks_.size()))[home]) {
         continue;
       }
@@ -184,8 +187,7 @@ class BypassMarker {
   }
 
   const Function& function_;
-  const model::Program& program_;
-  std::span<const source::Tokens> tokens_;
+
   std::vector<BasicBlock> blocks_;
   std::vector<Blocks> loops_;
   std::vector<std::vector<std::size_t>> predecessors_;
@@ -194,7 +196,7 @@ class BypassMarker {
 
 }  // namespace
 
-void mark_bypasses(Image& image, std::span<const source::Tokens> tokens) {
+void mark_bypasses(Image& image) {
   const BarrierFunctions barriers(image.module);
   for (Function& function : image.module.functions) {
     std::optional<BypassMarker> marker;
@@ -203,7 +205,7 @@ void mark_bypasses(Image& image, std::span<const source::Tokens> tokens) {
       const Instruction& instruction = function.body[at];
       if (!barriers.waits(instruction) || !image.program.sites[instruction.site].location.known())
         continue;
-      if (!marker) marker.emplace(function, image.program, tokens);
+      if (!marker) marker.emplace(function);
       marker->mark(at, insertions);
     }
     insert(function, insertions);

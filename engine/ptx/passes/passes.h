@@ -31,16 +31,19 @@ void redirect_grid_workspace(Module& module);
 /// All of those variables and kernels must be among `declarations`.
 void assign_arrays(Image& image, const Declarations& declarations);
 
-// The next three need a debug build, and the tokens of each of the program's files.
+/// Sets `Site::result` of the user's calls, and of accesses that threads may wait on.
+void note_results(Image& image);
+
+// The next three need a debug build.
 
 /// Gives `Operation::keep_bits` to the loads that only serve to set a bit-field.
-void note_bit_fields(Image& image, std::span<const source::Tokens> tokens);
+void note_bit_fields(Image& image);
 /// Adds a `bad_subscript` mark, under a test, before each access to a declared array that the
 /// source subscripts with all its dimensions.
 void mark_subscripts(Image& image, const Declarations& declarations,
                      std::span<const source::Tokens> tokens);
 /// Adds a `bypass` mark wherever a thread can get beyond a barrier without meeting at it.
-void mark_bypasses(Image& image, std::span<const source::Tokens> tokens);
+void mark_bypasses(Image& image);
 
 /// Moves the `__managed__` variables to `Image::managed`, and has the code fetch their addresses.
 void redirect_managed(Image& image);

@@ -43,6 +43,7 @@ class SiteAssigner {
         latest_(declaration.declared) {}
 
   void run(const Symbols& symbols) {
+    list_homes();
     const Addresses addresses(function_, symbols);
     model::Location listed_line;
     for (std::size_t i = 0; i < function_.body.size(); ++i) {
@@ -67,6 +68,22 @@ class SiteAssigner {
   }
 
  private:
+  void list_homes() {
+    function_.is_users = !regions_.empty() && regions_[0].scope != no_id;
+    for (const Region& region : regions_) {
+      for (const Local& local : region.locals) {
+        for (const Binding& binding : local.bindings) {
+          const Variable* storage = find_variable(function_, binding.storage);
+          const Home home{local.variable, binding.storage, binding.offset};
+          if (!local.is_parameter && storage != nullptr &&
+              storage->space == (binding.offset ? Space::local : Space::reg) &&
+              (function_.homes.empty() || function_.homes.back() != home))
+            function_.homes.push_back(home);
+        }
+      }
+    }
+  }
+
   model::Site site_at(std::size_t index) {
     const Instruction& instruction = function_.body[index];
     model::Site site{files_.locate(instruction.position)};

@@ -36,7 +36,7 @@ model::Id row_type(const model::Program& program, const model::Buffer& buffer, b
 }
 
 std::uint64_t count_differences(const model::Program& program, model::Id row, Bytes one,
-                                Bytes other, Rounding rounding) {
+                                Bytes other) {
   constexpr std::size_t most_fields = 1 << 16;
   std::vector<model::Field> fields = model::fields(program, row, most_fields);
   if (fields.size() == most_fields) fields.clear();
@@ -52,8 +52,7 @@ std::uint64_t count_differences(const model::Program& program, model::Id row, By
       const Bytes right = other.subspan(at, size);
       if (std::ranges::equal(left, right)) continue;
       const model::Type* type = field.type == model::no_id ? nullptr : &program.types[field.type];
-      const bool is_rounding = rounding == Rounding::is_ignored && type != nullptr &&
-                               type->kind == model::Type::Kind::floating &&
+      const bool is_rounding = type != nullptr && type->kind == model::Type::Kind::floating &&
                                nearly_equal(to_number(*type, left), to_number(*type, right));
       count += is_rounding ? 0 : 1;
     }
@@ -64,7 +63,7 @@ std::uint64_t count_differences(const model::Program& program, model::Id row, By
 }  // namespace
 
 Differences differences(const model::Program& program, const device::SavedMemory& one,
-                        const device::SavedMemory& other, Rounding rounding) {
+                        const device::SavedMemory& other) {
   Differences all;
   for (std::size_t index = 0; index < std::min(one.size(), other.size()); ++index) {
     const device::SavedRegion& region = one[index];
@@ -87,7 +86,7 @@ Differences differences(const model::Program& program, const device::SavedMemory
               ? model::no_id
               : row_type(program, *name, region.is_variable && name == region.names.data());
       const std::uint64_t count = count_differences(program, row, Bytes(left).subspan(offset, size),
-                                                    Bytes(right).subspan(offset, size), rounding);
+                                                    Bytes(right).subspan(offset, size));
       if (all.values == 0) all = {0, row == model::no_id ? "" : name->name, count};
       all.values += count;
     }

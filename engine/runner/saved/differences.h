@@ -10,11 +10,9 @@ struct Differences {
   std::uint64_t values_there = 0;
 };
 
-enum class Rounding : std::uint8_t { counts, is_ignored };
-
 /// Compares two copies of the same regions, value by value in the kernels' own types. A struct's
-/// padding never counts.
+/// padding never counts, and nor does rounding.
 Differences differences(const model::Program& program, const device::SavedMemory& one,
-                        const device::SavedMemory& other, Rounding rounding);
+                        const device::SavedMemory& other);
 
 }  // namespace smemlab::runner

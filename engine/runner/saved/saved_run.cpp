@@ -3,46 +3,23 @@
 #include <algorithm>
 
 #include "check/checker.h"
+#include "runtime/saved_checks.h"
 #include "support/text.h"
 
 namespace smemlab::runner {
 namespace {
 
-/// Reads the regions of `like`, and shares its pages where they are the same. With a pattern in
-/// unwritten memory, a byte that still holds it and is unwritten in `like` counts as the same.
-device::SavedMemory read_memory(device::Device& device, device::SavedMemory like,
-                                std::optional<std::uint8_t> unwritten_byte) {
+/// Reads the regions of `like`, and shares its pages where they are the same.
+device::SavedMemory read_memory(device::Device& device, device::SavedMemory like) {
   for (device::SavedRegion& region : like) {
     region.for_each_page([&](auto index, auto first, auto end, auto offset) {
       const device::SavedPage& usual = *region.pages[index];
       device::SavedPage page{.written = usual.written};
       device.read(region.start + offset, std::span(page.bytes).subspan(first, end - first));
-      for (std::uint64_t at = first; unwritten_byte && at < end; ++at) {
-        if (!page.is_written(at) && page.bytes[at] == *unwritten_byte)
-          page.bytes[at] = usual.bytes[at];
-      }
       if (page != usual) region.pages[index] = std::make_shared<const device::SavedPage>(page);
     });
   }
   return like;
-}
-
-/// Tells the checks what they knew of memory before the launch.
-void restore_regions(check::Regions& regions, const device::SavedMemory& memory) {
-  for (const device::SavedRegion& saved : memory) {
-    check::Region region{.kind = saved.kind,
-                         .start = saved.start,
-                         .size = saved.size,
-                         .is_constant = saved.is_constant,
-                         .is_variable = saved.is_variable};
-    for (const model::Buffer& name : saved.names)
-      region.handles.push_back({name.address, name.name, name.type});
-    regions.add(std::move(region));
-    check::Region& added = *regions.around(saved.start);
-    saved.for_each_page([&](auto index, auto /*first*/, auto /*end*/, auto offset) {
-      added.page(saved.start + offset).written = saved.pages[index]->written;
-    });
-  }
 }
 
 }  // namespace
@@ -66,15 +43,13 @@ SavedRun::Clock::time_point SavedRun::deadline() const {
 }
 
 Effect SavedRun::run(const runtime::LaunchReport& report, model::Schedule schedule,
-                     std::uint64_t seed, std::optional<std::uint8_t> unwritten_byte,
-                     Clock::time_point deadline, const Job& job) const {
+                     std::uint64_t seed, Clock::time_point deadline, const Job& job) const {
   const sim::Options options{.schedule = schedule,
                              .seed = seed,
                              .detail = {.detailed = false},
                              .architecture = setup_.simulator.architecture};
   std::string printed;
-  const auto simulator =
-      sim::make_simulator(options, image(), report.saved, {unwritten_byte, &printed, job.stop});
+  const auto simulator = sim::make_simulator(options, image(), report.saved, {&printed, job.stop});
   device::LaunchRequest request = report.saved.request();
   request.deadline = deadline;
   model::Unobserved nobody;
@@ -82,8 +57,7 @@ Effect SavedRun::run(const runtime::LaunchReport& report, model::Schedule schedu
   if (job.stop.stop_requested()) throw Cancelled();
   if (failure) return {failure->problem};
   Effect effect{.memory =
-                    read_memory(*simulator, report.failed ? report.saved.memory : report.after,
-                                unwritten_byte)};
+                    read_memory(*simulator, report.failed ? report.saved.memory : report.after)};
   for (const std::string_view line : split_lines(printed)) effect.printed.emplace_back(line);
   std::ranges::sort(effect.printed);
   return effect;
@@ -118,7 +92,7 @@ model::Block SavedRun::block(std::uint32_t launch, std::uint64_t index, const Jo
                         placed = its;
                       },
                   .detail = options.detail});
-  restore_regions(checker->host().regions(), saved.memory);
+  runtime::restore_regions(checker->host().regions(), saved.memory);
   std::string printed;
   const auto simulator =
       sim::make_simulator(options, image(), saved, {.printed = &printed, .stop = job.stop});

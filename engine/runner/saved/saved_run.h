@@ -37,8 +37,7 @@ class SavedRun final : public model::SavedLaunches {
 
   /// Runs a launch without checks. Throws `Cancelled`.
   [[nodiscard]] Effect run(const runtime::LaunchReport& report, model::Schedule schedule,
-                           std::uint64_t seed, std::optional<std::uint8_t> unwritten_byte,
-                           Clock::time_point deadline, const Job& job) const;
+                           std::uint64_t seed, Clock::time_point deadline, const Job& job) const;
 
   [[nodiscard]] bool has(std::uint32_t launch) const override;
   [[nodiscard]] model::Block block(std::uint32_t launch, std::uint64_t index,

@@ -39,7 +39,7 @@ class LaunchSearch {
     const sim::Options& options = run_.setup().simulator;
     const auto start = SavedRun::Clock::now();
     const Trial usual{Schedule::lockstep, options.seed,
-                      run_.run(report_, Schedule::lockstep, options.seed, {}, deadline, job)};
+                      run_.run(report_, Schedule::lockstep, options.seed, deadline, job)};
     if (!usual.effect.done()) throw Error(usual.effect.failure->message);
     // Under another schedule, a launch may never end.
     const auto patience = std::chrono::seconds(2) + (100 * (SavedRun::Clock::now() - start));
@@ -55,7 +55,7 @@ class LaunchSearch {
           {"trying schedules", static_cast<double>(first) / static_cast<double>(others.size())});
       in_parallel(trials.size(), jobs, "", {job.stop}, [&](std::size_t index, const Job& quiet) {
         Trial& trial = trials[index];
-        trial.effect = run_.run(report_, trial.schedule, trial.seed, {},
+        trial.effect = run_.run(report_, trial.schedule, trial.seed,
                                 std::min(deadline, SavedRun::Clock::now() + patience), quiet);
       });
       for (const Trial& trial : trials) {
@@ -73,8 +73,7 @@ class LaunchSearch {
 
  private:
   [[nodiscard]] std::uint64_t distance_from_first_run(const Trial& trial) const {
-    return differences(run_.program(), report_.after, trial.effect.memory, Rounding::is_ignored)
-        .values;
+    return differences(run_.program(), report_.after, trial.effect.memory).values;
   }
 
   [[nodiscard]] std::optional<model::FailingSchedule> compare(const Trial& usual,
@@ -88,8 +87,7 @@ class LaunchSearch {
         return {
             {trial->schedule, trial->seed, fmt::format("fails {}: {}", where, failure->message)}};
     }
-    const Differences found =
-        differences(run_.program(), usual.effect.memory, other.effect.memory, Rounding::is_ignored);
+    const Differences found = differences(run_.program(), usual.effect.memory, other.effect.memory);
     if (found.values == 0 && usual.effect.printed == other.effect.printed) return std::nullopt;
 
     // Only the program can tell right from wrong, and it has seen only the first run's result.

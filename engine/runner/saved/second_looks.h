@@ -9,9 +9,6 @@ namespace smemlab::runner {
 std::optional<model::ScheduleSearch> search_schedules(const SavedRun& run, bool passed,
                                                       const Job& job);
 
-/// Whether each launch that reads unwritten memory writes and prints the same, whatever is there.
-bool ignores_unwritten_memory(const SavedRun& run, const Job& job);
-
 /// Adds to the trace of a run what its setup asks for.
 void take_second_looks(const std::shared_ptr<const SavedRun>& run, model::Trace& trace,
                        const Job& job);

@@ -19,7 +19,12 @@ cudaPitchedPtr allocate_pitched(Session& state, cudaExtent extent) {
   require(pitch >= extent.width && !__builtin_mul_overflow(pitch, extent.height, &size) &&
               !__builtin_mul_overflow(size, extent.depth, &size),
           cudaErrorMemoryAllocation, "the size overflows");
-  return {state.memory.allocate(Kind::device, size), pitch, extent.width, extent.height};
+  void* rows = state.memory.allocate(Kind::device, size);
+  if (check::Usage* usage = state.memory.usage_at(address_of(rows))) {
+    usage->pitch = pitch;
+    usage->width = extent.width;
+  }
+  return {rows, pitch, extent.width, extent.height};
 }
 
 }  // namespace

@@ -20,7 +20,7 @@ constexpr int greatest_stream_priority = -5;
 using Work = std::function<void(Session&)>;
 
 /// Does the work of the API function `name` under the session's lock. A `device::CudaError` becomes
-/// the result, the thread's last error and a note for the user; any other exception ends the run.
+/// the result, the thread's last error and a finding or a note; any other exception ends the run.
 /// After a kernel's fault, the result is that error and nothing is done.
 cudaError_t call(const Work& work, const char* name = __builtin_FUNCTION());
 
@@ -51,8 +51,10 @@ inline cudaError_t no_effect() {
   return call([](Session& /*state*/) {});
 }
 
-/// "`cudaFree` failed with cudaErrorInvalidValue: the pointer is not..."
-std::string describe_failure(std::string_view subject, const device::CudaError& failure);
+/// Makes a `failed-call` of a failure that the arguments caused, and a note of any other. `cause`
+/// is for one that names none.
+void report_failure(Session& state, std::string_view function, const device::CudaError& failure,
+                    model::Cause cause, const Frames& place);
 
 inline void check_device(int device) {
   require(device == 0, cudaErrorInvalidDevice, "a checked program sees one device, number 0");

@@ -70,6 +70,7 @@ CUDA_API cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 
 CUDA_API cudaError_t cudaDeviceReset() {
   return query([](Session& state) {
+    state.reporter.add(model::HostEvent{model::HostEvent::Kind::wait_device});
     state.streams.clear();
     state.events.clear();
     state.cache_preference = cudaFuncCachePreferNone;

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "runtime/api/call.h"
+#include "runtime/core/call_failure.h"
 #include "runtime/core/frames.h"
 
 namespace smemlab::runtime {
@@ -23,11 +24,38 @@ ErrorText error_text(int code) {
   return found == error_texts.end() ? ErrorText{code, unknown, unknown} : *found;
 }
 
+/// Others depend on the machine: its memory, its devices, and what they support.
+bool is_from_arguments(int code) {
+  constexpr std::array codes{cudaErrorInvalidValue,
+                             cudaErrorInvalidConfiguration,
+                             cudaErrorInvalidPitchValue,
+                             cudaErrorInvalidSymbol,
+                             cudaErrorInvalidMemcpyDirection,
+                             cudaErrorInvalidDeviceFunction,
+                             cudaErrorInvalidResourceHandle,
+                             cudaErrorLaunchOutOfResources,
+                             cudaErrorCooperativeLaunchTooLarge,
+                             cudaErrorHostMemoryNotRegistered};
+  return std::ranges::count(codes, static_cast<cudaError_t>(code)) != 0;
+}
+
 }  // namespace
 
-std::string describe_failure(std::string_view subject, const device::CudaError& failure) {
-  return fmt::format("{} failed with {}: {}", subject, error_text(failure.code()).name,
-                     failure.what());
+void report_failure(Session& state, std::string_view function, const device::CudaError& failure,
+                    model::Cause cause, const Frames& place) {
+  const char* error = error_text(failure.code()).name;
+  const auto* known = dynamic_cast<const CallFailure*>(&failure);
+  if (!state.setup.checked || (known == nullptr && !is_from_arguments(failure.code())))
+    return state.reporter.note(
+        fmt::format("`{}` failed with {}: {}", function, error, failure.what()));
+  model::Finding finding = check::finding_at(
+      stack_of(place), cause,
+      {{"function", fmt::format("`{}`", function)}, {"error", error}, {"reason", failure.what()}});
+  if (known != nullptr) {
+    finding.explain(known->cause, known->facts);
+    std::ranges::copy(known->host_places, std::back_inserter(finding.host_places));
+  }
+  state.reporter.add(std::move(finding));
 }
 
 cudaError_t query(const Work& work, const char* name) {
@@ -40,7 +68,7 @@ cudaError_t query(const Work& work, const char* name) {
     return cudaSuccess;
   } catch (const device::CudaError& failure) {
     state.watch.arm();
-    state.reporter.note(describe_failure(fmt::format("`{}`", name), failure));
+    report_failure(state, name, failure, model::Cause::bad_argument, current_frames());
     return last_error() = static_cast<cudaError_t>(failure.code());
   } catch (const std::bad_alloc&) {
     stop(state.reporter,
@@ -65,10 +93,6 @@ CUDA_API void smemlab_refuse(const char* cause) {
 CUDA_API cudaError_t cudaPeekAtLastError() {
   Session& state = session();
   const std::scoped_lock lock(state.mutex);
-  if (last_error() != cudaSuccess && !state.unread_launch_errors.empty()) {
-    state.unread_launch_errors.clear();
-    state.reporter.send(make_notice(Notice::Kind::errors_read, ""));
-  }
   return state.sticky_error != cudaSuccess ? state.sticky_error : last_error();
 }
 

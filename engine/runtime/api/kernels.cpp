@@ -7,17 +7,6 @@
 #include "support/text.h"
 
 namespace smemlab::runtime {
-namespace {
-
-/// A thread's registers are given out in eights, and each quarter of a multiprocessor has its own.
-int threads_that_fit(const Session& state, int registers) {
-  constexpr int warp = model::warp_size;
-  const int per_warp = (std::max(registers, 1) + 7) / 8 * 8 * warp;
-  return static_cast<int>(state.attribute(cudaDevAttrMaxRegistersPerBlock)) / 4 / per_warp * 4 *
-         warp;
-}
-
-}  // namespace
 
 // Writes only the members that all toolkits have in the same place.
 CUDA_API cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {

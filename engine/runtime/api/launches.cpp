@@ -24,13 +24,6 @@ Chevrons& chevrons() {
   return of_thread;
 }
 
-/// `<<<...>>>` has no result, so a failure is easily missed.
-void report_unread(Session& state, const std::string& text, const Frames& place) {
-  if (state.unread_launch_errors.insert(place).second) {
-    state.reporter.send(make_notice(Notice::Kind::launch_failed, text, place));
-  }
-}
-
 cudaError_t launch_kernel(const void* function, const Configuration& configuration,
                           void** arguments) {
   const void* origin = std::exchange(chevrons().launching_from, nullptr);
@@ -41,8 +34,7 @@ cudaError_t launch_kernel(const void* function, const Configuration& configurati
     try {
       launch(state, kernel, configuration, arguments, place);
     } catch (const device::CudaError& failure) {
-      if (origin == nullptr) throw;
-      report_unread(state, describe_failure("the launch of `" + kernel.name + "`", failure), place);
+      report_failure(state, kernel.name, failure, model::Cause::bad_launch, place);
       refusal = last_error() = static_cast<cudaError_t>(failure.code());
     } catch (const PastLimit& failure) {
       stop(state.reporter, make_notice(Notice::Kind::past_limit, failure.what(), place));

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "runtime/api/call.h"
+#include "runtime/core/call_failure.h"
 
 namespace smemlab::runtime {
 namespace {
@@ -159,6 +160,10 @@ CUDA_API cudaError_t cudaEventQuery(cudaEvent_t event) { return cudaEventSynchro
 CUDA_API cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
   return call([&](Session& state) {
     const auto elapsed = time_of(event_of(state, end)) - time_of(event_of(state, start));
+    if (const check::HostChecks* checks = state.reporter.host_checks();
+        checks != nullptr && !(checks->order().is_done(event_of(state, start).number) &&
+                               checks->order().is_done(event_of(state, end).number)))
+      throw CallFailure(cudaErrorNotReady, "", model::Cause::event_not_awaited);
     given(milliseconds) = std::chrono::duration<float, std::milli>(elapsed).count();
     state.reporter.note(state.setup.on_gpu
                             ? "the program's times include the checking: time a plain build"

@@ -177,6 +177,7 @@ Kernel Code::describe(const std::string& symbol) const {
   kernel.thread_limit = device_.attribute(cudaDevAttrMaxThreadsPerBlock).value();
   if (const auto bounds = function->directives.find("maxntid");
       bounds != function->directives.end()) {
+    kernel.has_launch_bounds = true;
     kernel.thread_limit = std::min(kernel.thread_limit,
                                    std::reduce(bounds->second.begin(), bounds->second.end(),
                                                std::uint64_t{1}, std::multiplies<std::uint64_t>{}));

@@ -28,8 +28,9 @@ struct Kernel {
   std::vector<Pointer> pointers;
   std::uint64_t static_bytes = 0;   ///< of shared memory
   std::uint64_t dynamic_limit = 0;  ///< until the program asks for more
-  int carveout = -1;                ///< only given back
-  std::uint64_t thread_limit = 0;   ///< the device's, or that of `__launch_bounds__`
+  bool has_launch_bounds = false;
+  int carveout = -1;               ///< only given back
+  std::uint64_t thread_limit = 0;  ///< the device's, or that of `__launch_bounds__`
 };
 
 /// The device code, under the host addresses by which the program names its parts.

@@ -57,10 +57,29 @@ Frames current_frames() {
   return frames;
 }
 
-model::HostStack current_stack() {
-  const Frames frames = current_frames();
+model::HostStack stack_of(const Frames& frames) {
   return {frames.begin(), std::ranges::find(frames.begin() + 1, frames.end(), 0U)};
 }
+
+StackFrame frame_around(std::uint64_t address) {
+  struct Search {
+    std::uint64_t address;
+    StackFrame frame;
+  } search{address, {}};
+  // Each step gives where its frame's stack ends, which is the base of the frame before.
+  _Unwind_Backtrace(
+      [](_Unwind_Context* context, void* state) {
+        auto& [wanted, frame] = *static_cast<Search*>(state);
+        frame.base = _Unwind_GetCFA(context);
+        if (frame.base > wanted) return _URC_END_OF_STACK;
+        frame.code = _Unwind_GetIP(context) - 1 - executable().base;
+        return _URC_NO_REASON;
+      },
+      &search);
+  return search.frame.base > address ? search.frame : StackFrame{};
+}
+
+std::uint64_t executable_base() { return executable().base; }
 
 Frames frame_before(const void* address) {
   return {reinterpret_cast<std::uint64_t>(address) - 1 - executable().base};

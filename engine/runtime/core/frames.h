@@ -8,7 +8,18 @@ namespace smemlab::runtime {
 Frames current_frames();
 
 /// The same as a finding holds them.
-model::HostStack current_stack();
+model::HostStack stack_of(const Frames& frames);
+inline model::HostStack current_stack() { return stack_of(current_frames()); }
+
+/// A call of the program's own that is under way.
+struct StackFrame {
+  std::uint64_t code = 0;  ///< where it stands, like one of `Frames`; zero if there is none
+  std::uint64_t base = 0;  ///< DWARF's canonical frame address
+};
+
+/// The one of this thread that has the address among its variables.
+StackFrame frame_around(std::uint64_t address);
+std::uint64_t executable_base();
 
 /// The one call that returns to `address`.
 Frames frame_before(const void* address);

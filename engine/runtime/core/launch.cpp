@@ -3,7 +3,8 @@
 #include <cstring>
 
 #include "runtime/core/estimates.h"
-#include "runtime/core/occupancy.h"
+#include "runtime/core/frames.h"
+#include "runtime/core/launch_limits.h"
 #include "runtime/core/require.h"
 #include "support/text.h"
 
@@ -12,71 +13,9 @@ namespace {
 
 constexpr std::uint32_t most_timed_launches = 64;
 
-model::Dim3 shape(dim3 size) { return {size.x, size.y, size.z}; }
-
-cudaError_t bad_shape(const Session& state) {
-  return state.setup.cuda_version < 13000 ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue;
-}
-
-void check_shape(const Session& state, dim3 size, std::string_view name, cudaDeviceAttr x_limit) {
-  const std::array sizes{size.x, size.y, size.z};
-  for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
-    const std::uint64_t limit = state.attribute(static_cast<cudaDeviceAttr>(x_limit + axis));
-    require(sizes[axis] >= 1 && sizes[axis] <= limit, bad_shape(state),
-            "`{}.{}` is {}, and must be from 1 to {}", name, "xyz"[axis], with_commas(sizes[axis]),
-            with_commas(limit));
-  }
-}
-
-/// All blocks of a cooperative launch must run at once.
-void check_residence(Session& state, const Kernel& kernel, const Configuration& configuration) {
-  const std::uint64_t threads = shape(configuration.block).count();
-  const std::uint64_t blocks = shape(configuration.grid).count();
-  const std::uint64_t checkable = state.engine.device->resident_blocks(threads);
-  // The simulator has one multiprocessor, but takes the grids that are written for a large GPU.
-  const std::uint64_t most = !state.setup.on_gpu
-                                 ? checkable
-                                 : state.attribute(cudaDevAttrMultiProcessorCount) *
-                                       active_blocks(state, kernel, static_cast<int>(threads),
-                                                     configuration.dynamic_bytes);
-  require(blocks <= most, cudaErrorCooperativeLaunchTooLarge,
-          "a cooperative launch of it may have {}, and this one has {}", counted(most, "block"),
-          with_commas(blocks));
-  if (blocks <= checkable || !state.setup.probed) return;
-  throw Error(
-      fmt::format("on this GPU smemlab can check a cooperative launch of up to {}, and this one "
-                  "has {}: use --engine sim",
-                  counted(checkable, "block"), with_commas(blocks)));
-}
-
-void check(Session& state, const Kernel& kernel, const Configuration& configuration) {
-  check_shape(state, configuration.grid, "gridDim", cudaDevAttrMaxGridDimX);
-  check_shape(state, configuration.block, "blockDim", cudaDevAttrMaxBlockDimX);
-  const std::uint64_t threads = shape(configuration.block).count();
-  const std::uint64_t most_threads = state.attribute(cudaDevAttrMaxThreadsPerBlock);
-  require(threads <= most_threads, bad_shape(state), "a block has {} threads, and may have {}",
-          with_commas(threads), with_commas(most_threads));
-  require(threads <= kernel.thread_limit, cudaErrorInvalidValue,
-          "a block has {} threads, and its `__launch_bounds__` allow {}", with_commas(threads),
-          with_commas(kernel.thread_limit));
-
-  const std::uint64_t most_static = state.attribute(cudaDevAttrMaxSharedMemoryPerBlock);
-  if (kernel.static_bytes > most_static) {
-    throw PastLimit(fmt::format(
-        "`{}` declares {} bytes of shared memory, and `nvcc` refuses more than {}: use `extern "
-        "__shared__`, and ask for the size with `cudaFuncSetAttribute`",
-        kernel.name, with_commas(kernel.static_bytes), with_commas(most_static)));
-  }
-  require(configuration.dynamic_bytes <= kernel.dynamic_limit, cudaErrorInvalidValue,
-          "it asks for {} bytes of dynamic shared memory, and may have {} until "
-          "`cudaFuncSetAttribute` raises that",
-          with_commas(configuration.dynamic_bytes), with_commas(kernel.dynamic_limit));
-  state.stream(configuration.stream);
-  if (configuration.is_cooperative) check_residence(state, kernel, configuration);
-}
-
 device::LaunchRequest make_request(Session& state, const Kernel& kernel,
-                                   const Configuration& configuration, void** arguments) {
+                                   const Configuration& configuration, void** arguments,
+                                   const Frames& place) {
   device::LaunchRequest request{
       .launch = {.index = state.launches,
                  .kernel = kernel.id,
@@ -99,7 +38,7 @@ device::LaunchRequest make_request(Session& state, const Kernel& kernel,
   if (check::HostChecks* checks = state.reporter.host_checks()) {
     checks->regions().pass(handles);
     request.launch.buffers = checks->regions().buffers();
-    checks->begin_work(state.stream(configuration.stream).id, "`" + kernel.name + "`", {});
+    checks->begin_launch(state.stream(configuration.stream).id, request.launch, stack_of(place));
   }
   return request;
 }
@@ -137,10 +76,6 @@ class Launching {
   Session& state_;
 };
 
-}  // namespace
-
-namespace {
-
 /// Under the random schedule, each launch has an order of its own.
 bool may_be_repeated(const Session& state, const Kernel& kernel) {
   return state.setup.checked && !kernel.traits.has_effects && !kernel.traits.has_own_memory &&
@@ -158,6 +93,19 @@ std::vector<std::uint8_t> read_if_possible(Session& state, Address address, std:
   }
 }
 
+void look_again(Session& state, const model::Launch& launch, std::uint64_t accesses,
+                const std::optional<device::LaunchFailure>& failure) {
+  check::Checker& checker = *state.reporter.checker();
+  const device::SavedLaunch* saved = state.saver.saved();
+  const bool is_suspect =
+      state.follow_up.take(checker, launch, saved, accesses, failure.has_value());
+  state.nans.remember(checker.host(), saved);
+  const std::shared_ptr<const check::Work>& work = checker.host().work();
+  if (state.engine.device->has_printed()) state.printers[work->turn.stream] = work;
+  if (!failure || failure->problem.kind != model::Problem::Kind::not_done)
+    state.saver.end(accesses, failure.has_value(), is_suspect);
+}
+
 std::uint64_t accesses_in(const model::Coverage& coverage) {
   return coverage.shared_accesses + coverage.global_accesses;
 }
@@ -169,9 +117,10 @@ void launch(Session& state, const Kernel& kernel, const Configuration& configura
   if (std::chrono::steady_clock::now() > state.deadline) {
     stop(state.reporter, make_notice(Notice::Kind::interrupted, "", place));
   }
-  check(state, kernel, configuration);
+  check_launch(state, kernel, configuration);
   if (kernel.traits.asks_for_grid) state.code.set_grid_workspace(configuration.is_cooperative);
-  const device::LaunchRequest request = make_request(state, kernel, configuration, arguments);
+  const device::LaunchRequest request =
+      make_request(state, kernel, configuration, arguments, place);
   state.reporter.host_log().add({model::HostEvent::Kind::launch,
                                  state.stream(configuration.stream).id, true, state.launches});
   ++state.launches;
@@ -184,8 +133,9 @@ void launch(Session& state, const Kernel& kernel, const Configuration& configura
   const auto started = std::chrono::steady_clock::now();
   const Launching launching(state, request.launch);
   const auto heap = state.limits.find(cudaLimitMallocHeapSize);
-  state.saver.begin(kernel, request,
-                    heap == state.limits.end() ? device::default_heap_bytes : heap->second);
+  if (state.setup.checked)
+    state.saver.begin(kernel, request,
+                      heap == state.limits.end() ? device::default_heap_bytes : heap->second);
   auto failure = run(state, kernel, request);
   const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - started;
   state.reporter.explain_blocks(*state.engine.replayer, request, *state.engine.device);
@@ -194,8 +144,7 @@ void launch(Session& state, const Kernel& kernel, const Configuration& configura
       [&](Address address, std::uint32_t size) { return read_if_possible(state, address, size); });
   const model::Coverage after = state.reporter.coverage();
   const std::uint64_t accesses = accesses_in(after) - accesses_in(before);
-  if (!failure || failure->problem.kind != model::Problem::Kind::not_done)
-    state.saver.end(accesses, failure.has_value());
+  if (state.setup.checked) look_again(state, request.launch, accesses, failure);
   if (!failure) {
     if (may_be_repeated(state, kernel)) state.repeats.learn(request.launch.index, accesses);
     return;

@@ -7,6 +7,8 @@
 namespace smemlab::runtime {
 
 /// What stands between `<<<` and `>>>`.
+inline model::Dim3 shape(dim3 size) { return {size.x, size.y, size.z}; }
+
 struct Configuration {
   dim3 grid;
   dim3 block;

@@ -40,7 +40,6 @@ LaunchSaver::LaunchSaver(const Setup& setup, Reporter& reporter, device::Device&
 
 void LaunchSaver::begin(const Kernel& kernel, const device::LaunchRequest& request,
                         std::uint64_t heap_bytes) {
-  if (!wanted_.any()) return;
   report_ = {.saved = {.launch = request.launch, .heap_bytes = heap_bytes}};
   report_.not_saved = save_memory(kernel);
   if (!report_.not_saved.empty()) return;
@@ -74,7 +73,7 @@ std::string LaunchSaver::save_memory(const Kernel& kernel) {
   KernelHistory& history = kernels_[kernel.id];
   const bool is_early = ++history.launches <= first_saved_of_a_kernel ||
                         report_.saved.launch.index < first_saved_launches;
-  if (!is_early && !(history.was_suspect && has_room_for(0))) return too_long;
+  if (!is_early && !history.is_suspect && !(history.was_racy && has_room_for(0))) return too_long;
   if (kernel.traits.has_own_memory && reporter_.host_checks()->regions().met_unknown_memory)
     return "the launch may use memory that an earlier kernel allocated";
   try {
@@ -108,17 +107,21 @@ std::string LaunchSaver::obstacle() const {
   return "";
 }
 
-void LaunchSaver::end(std::uint64_t accesses, bool failed) {
-  if (!wanted_.any()) return;
-  allowance_ = std::min(allowance_ + (accesses * allowance_per_access), 2 * most_saved_bytes);
-  const check::Checker& checker = *reporter_.checker();
-  report_.races = wanted_.schedules && checker.last_launch_has(model::FindingKind::race);
-  report_.reads_unwritten =
-      wanted_.unwritten_values && checker.last_launch_has(model::FindingKind::uninitialized_read);
-  report_.failed = failed;
+const device::SavedLaunch* LaunchSaver::saved() {
   if (report_.not_saved.empty()) report_.not_saved = obstacle();
-  if (report_.races || report_.reads_unwritten) {
-    send_suspect(accesses);
+  return report_.not_saved.empty() ? &report_.saved : nullptr;
+}
+
+void LaunchSaver::end(std::uint64_t accesses, bool failed, bool is_suspect) {
+  allowance_ = std::min(allowance_ + (accesses * allowance_per_access), 2 * most_saved_bytes);
+  report_.races =
+      wanted_.schedules && reporter_.checker()->last_launch_has(model::FindingKind::race);
+  report_.failed = failed;
+  KernelHistory& history = kernels_[report_.saved.launch.kernel];
+  history.was_racy |= report_.races;
+  history.is_suspect = is_suspect;
+  if (report_.races) {
+    send_racy(accesses);
   } else {
     send_for_blocks();
   }
@@ -130,19 +133,16 @@ void LaunchSaver::send_for_blocks() {
     writer_.write(report_);
 }
 
-void LaunchSaver::send_suspect(std::uint64_t accesses) {
-  kernels_[report_.saved.launch.kernel].was_suspect = true;
+void LaunchSaver::send_racy(std::uint64_t accesses) {
   std::uint64_t work = accesses;
   for (const device::SavedRegion& region : report_.saved.memory)
     work += region.size / restored_bytes_per_access;
   if (!report_.not_saved.empty() || !has_room_for(work)) {
     // The runner need hear only of the first that it lacks.
-    const LaunchReport lost{
-        .races = report_.races && !std::exchange(lost_race_, true),
-        .reads_unwritten = report_.reads_unwritten && !std::exchange(lost_unwritten_read_, true),
-        .not_saved = report_.not_saved.empty() ? too_long : report_.not_saved};
-    if (lost.races || lost.reads_unwritten) writer_.write(lost);
-    report_.races = report_.reads_unwritten = false;
+    if (!std::exchange(lost_race_, true))
+      writer_.write(
+          {.races = true, .not_saved = report_.not_saved.empty() ? too_long : report_.not_saved});
+    report_.races = false;
     return send_for_blocks();
   }
   ++suspects_;

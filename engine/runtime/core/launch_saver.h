@@ -6,21 +6,25 @@
 
 namespace smemlab::runtime {
 
-/// Sends the runner the launches that it may want a second look at. Only its end tells whether a
-/// launch is one of those, so memory is copied before each, for as long as that costs little beside
-/// the checks. It only reads the program's state.
+/// Saves launches for a second run, and sends the runner those that it may want. Only its end tells
+/// whether a launch is one of those, so memory is copied before each, for as long as that costs
+/// little beside the checks. It only reads the program's state.
 class LaunchSaver {
  public:
   LaunchSaver(const Setup& setup, Reporter& reporter, device::Device& device, Memory& memory,
               const Code& code);
 
   void begin(const Kernel& kernel, const device::LaunchRequest& request, std::uint64_t heap_bytes);
-  void end(std::uint64_t accesses, bool failed);
+  /// The launch that has just run, until `end`; null if it can't run again.
+  [[nodiscard]] const device::SavedLaunch* saved();
+  /// Later launches of a kernel that `is_suspect` are saved too.
+  void end(std::uint64_t accesses, bool failed, bool is_suspect);
 
  private:
   struct KernelHistory {
     std::uint32_t launches = 0;
-    bool was_suspect = false;
+    bool was_racy = false;
+    bool is_suspect = false;
   };
 
   /// Why the launch is not saved; empty if it is.
@@ -29,7 +33,7 @@ class LaunchSaver {
   [[nodiscard]] std::string obstacle() const;
   [[nodiscard]] bool has_room_for(std::uint64_t work) const;
   void send_for_blocks();
-  void send_suspect(std::uint64_t accesses);
+  void send_racy(std::uint64_t accesses);
 
   const model::SecondLooks wanted_;
   Reporter& reporter_;
@@ -42,7 +46,7 @@ class LaunchSaver {
   std::uint32_t suspects_ = 0;
   std::uint64_t suspects_work_ = 0;
   bool lost_race_ = false;
-  bool lost_unwritten_read_ = false;
+
   LaunchReport report_;  ///< of the launch under way
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/core/call_failure.h"
 #include "runtime/core/frames.h"
 #include "runtime/core/require.h"
 #include "support/text.h"
@@ -16,6 +17,8 @@ using Kind = Allocation::Kind;
 constexpr std::uint64_t piece_size = std::uint64_t{4} << 20;
 
 constexpr std::uint64_t widest_guard = std::uint64_t{1} << 20;
+
+constexpr std::size_t remembered_frees = 256;
 
 std::uint64_t whole_pages(std::uint64_t bytes) {
   return (bytes + check::page_size - 1) / check::page_size * check::page_size;
@@ -50,6 +53,15 @@ Address row_start(Rows rows, cudaExtent extent, std::uint64_t row) {
   return rows.start + (row / extent.height * rows.slice) + (row % extent.height * rows.pitch);
 }
 
+/// Four equal bytes, as in 0x3f3f3f3f, show that whoever wrote them knows what a fill does.
+void check_fill_value(Reporter& reporter, int value) {
+  const auto filled = static_cast<int>((value & 0xFFU) * 0x0101'0101U);
+  if ((value >= -128 && value <= 255) || value == filled) return;
+  reporter.add(
+      check::finding_at(current_stack(), model::Cause::memset_as_fill,
+                        {{"value", fmt::to_string(value)}, {"result", fmt::to_string(filled)}}));
+}
+
 }  // namespace
 
 Memory::Memory(device::Device& device, Reporter& reporter, const Setup& setup)
@@ -61,15 +73,38 @@ void* Memory::allocate(Kind kind, std::uint64_t size) {
   if (size == 0) return nullptr;
   require(size < (std::uint64_t{1} << 48), cudaErrorMemoryAllocation, "no GPU has {}",
           counted(size, "byte"));
-  Allocation allocation{.kind = kind, .size = size};
+  Allocation allocation{.kind = kind, .size = size, .call = current_stack()};
   const bool mapped = kind != Kind::device;
   if (setup_.probed || mapped) allocation.guard = whole_pages(std::min(size, widest_guard));
   const std::uint64_t guarded = size + (2 * allocation.guard);
   allocation.base = mapped ? address_of(device_.allocate_mapped(guarded + check::page_size))
-                           : device_.allocate(guarded);
+                           : allocate_on_device(guarded);
   allocation.start = (mapped ? whole_pages(allocation.base) : allocation.base) + allocation.guard;
   adopt(allocation);
   return host_bytes(allocation.start);
+}
+
+Address Memory::allocate_on_device(std::uint64_t size) {
+  try {
+    return device_.allocate(size);
+  } catch (const device::CudaError&) {
+    if (held_back_.empty()) throw;
+  }
+  for (const Allocation& old : std::exchange(held_back_, {})) device_.free(old.base);
+  held_back_bytes_ = 0;
+  return device_.allocate(size);
+}
+
+void Memory::free_on_device(const Allocation& allocation) {
+  constexpr std::uint64_t most_held_bytes = std::uint64_t{256} << 20;
+  if (!setup_.probed) return device_.free(allocation.base);
+  held_back_.push_back(allocation);
+  held_back_bytes_ += allocation.size;
+  for (; held_back_.size() > remembered_frees || held_back_bytes_ > most_held_bytes;
+       held_back_.pop_front()) {
+    held_back_bytes_ -= held_back_.front().size;
+    device_.free(held_back_.front().base);
+  }
 }
 
 void Memory::map(void* pointer, std::uint64_t size) {
@@ -93,7 +128,14 @@ void Memory::adopt(const Allocation& allocation) {
                                               event(model::HostEvent::Kind::allocate));
   if (check::HostChecks* checks = reporter_.host_checks();
       checks != nullptr && allocation.kind != Kind::symbol) {
-    checks->regions().add({allocation.kind, allocation.start, allocation.size, allocation.guard});
+    checks->regions().add({.kind = allocation.kind,
+                           .start = allocation.start,
+                           .size = allocation.size,
+                           .guard = allocation.guard,
+                           .usage = {.allocated = allocation.call}});
+    if (!queued_on) return;
+    checks->begin_work(*queued_on, "", allocation.call);
+    checks->allocate_in_stream(*checks->regions().around(allocation.start));
   }
 }
 
@@ -101,13 +143,19 @@ void Memory::give_back(const Allocation& allocation) {
   ++frees;
   reporter_.host_log().add(
       event(model::HostEvent::Kind::free, {allocation.id, 0, allocation.size}));
+  if (freed_.size() == remembered_frees) freed_.pop_back();
+  freed_.emplace_front(allocation).call = current_stack();
   if (check::HostChecks* checks = reporter_.host_checks()) {
-    if (!queued_on) checks->observe({model::HostEvent::Kind::wait_device});
-    checks->regions().remove(allocation.start);
+    if (queued_on) {
+      checks->begin_work(*queued_on, "", freed_.front().call);
+    } else {
+      checks->observe({model::HostEvent::Kind::wait_device});
+    }
+    checks->free(allocation.start, queued_on.has_value());
   }
   if (check::ElementWatch* watch = reporter_.element_watch())
     watch->freed(allocation.start, allocation.size);
-  if (allocation.kind == Kind::device) device_.free(allocation.base);
+  if (allocation.kind == Kind::device) free_on_device(allocation);
   if (allocation.kind == Kind::registered) device_.unmap(host_bytes(allocation.start));
   if (allocation.kind == Kind::pinned || allocation.kind == Kind::managed)
     device_.free_mapped(host_bytes(allocation.base));
@@ -116,10 +164,10 @@ void Memory::give_back(const Allocation& allocation) {
 void Memory::release(const void* pointer, std::initializer_list<Kind> allowed) {
   if (pointer == nullptr) return;
   const auto found = allocations_.find(address_of(pointer));
-  require(found != allocations_.end() && !found->second.is_variable &&
-              std::ranges::count(allowed, found->second.kind) != 0,
-          cudaErrorInvalidValue,
-          "the pointer is not from the matching allocation function, or was freed before");
+  if (found == allocations_.end() || found->second.is_variable ||
+      std::ranges::count(allowed, found->second.kind) == 0)
+    fail_for_pointer(address_of(pointer),
+                     "the pointer is not from the matching allocation function");
   read_back_mapped();
   give_back(allocations_.extract(found).mapped());
 }
@@ -147,18 +195,23 @@ const Allocation* Memory::check(Rows rows, cudaExtent extent, bool of_device,
                                 std::string_view role) {
   require(rows.start != 0, cudaErrorInvalidValue, "the {} is null", role);
   const Allocation* allocation = find(rows.start);
-  require(allocation != nullptr || !of_device, cudaErrorInvalidValue,
-          "the {} is not device memory, or was freed", role);
+  if (allocation == nullptr && of_device)
+    fail_for_pointer(rows.start, fmt::format("the {} is not device memory", role));
   if (allocation == nullptr) return nullptr;
   const std::uint64_t room = allocation->start + allocation->size - rows.start;
-  require(reach(rows, extent) <= room, cudaErrorInvalidValue, "it needs {}, but the {} has {}",
-          counted(reach(rows, extent), "byte"), role, with_commas(room));
-  return allocation;
+  if (reach(rows, extent) <= room) return allocation;
+  const std::string reason =
+      fmt::format("it needs {}, but the {} has {}", counted(reach(rows, extent), "byte"), role,
+                  with_commas(room));
+  if (allocation->call.empty()) throw device::CudaError(cudaErrorInvalidValue, reason);
+  throw CallFailure(cudaErrorInvalidValue, reason, model::Cause::copy_too_large, {},
+                    {{"allocated", allocation->call, model::HostPlace::Role::last_location}});
 }
 
 // With unified addressing a pointer tells its own side; the direction only demands device memory.
 void Memory::copy(Rows to, Rows from, cudaExtent extent, cudaMemcpyKind direction) {
   if (is_empty(extent)) return;
+  check_direction(to.start, from.start, direction);
   const bool within_device = direction == cudaMemcpyDeviceToDevice;
   const Allocation* target =
       check(to, extent, within_device || direction == cudaMemcpyHostToDevice, "destination");
@@ -166,10 +219,21 @@ void Memory::copy(Rows to, Rows from, cudaExtent extent, cudaMemcpyKind directio
       check(from, extent, within_device || direction == cudaMemcpyDeviceToHost, "source");
   const bool to_device = target != nullptr && target->on_device();
   const bool from_device = source != nullptr && source->on_device();
+  // What lies beyond a buffer of the host's is left out, as a kernel's stray access is.
+  const std::uint64_t to_room = target == nullptr ? check_host_side(to, extent, true) : UINT64_MAX;
+  const std::uint64_t from_room =
+      source == nullptr ? check_host_side(from, extent, false) : UINT64_MAX;
+  const auto bytes_of_row = [&](std::uint64_t row) {
+    const auto left = [&](Rows rows, std::uint64_t room) {
+      return room - std::min(room, row_start(rows, extent, row) - rows.start);
+    };
+    return std::min({extent.width, left(to, to_room), left(from, from_room)});
+  };
   read_back_mapped();
   for (std::uint64_t row = 0; row < extent.height * extent.depth; ++row) {
-    copy_row(row_start(to, extent, row), to_device, row_start(from, extent, row), from_device,
-             extent.width);
+    if (bytes_of_row(row) != 0)
+      copy_row(row_start(to, extent, row), to_device, row_start(from, extent, row), from_device,
+               bytes_of_row(row));
   }
   reporter_.host_log().add(event(model::HostEvent::Kind::copy, range_in(target, to, extent),
                                  range_in(source, from, extent)));
@@ -177,14 +241,34 @@ void Memory::copy(Rows to, Rows from, cudaExtent extent, cudaMemcpyKind directio
   // only staged.
   const bool blocks = queued_on ? target == nullptr || (source == nullptr && !to_device)
                                 : !(to_device && from_device);
-  check_rows(to, from, extent, "the copy", blocks);
-  if (!from_device || to_device) return;
-  note_if_unwritten(*source, from, extent);
+  check_rows(to, from, extent, "the copy", blocks,
+             to_room == reach(to, extent) || from_room == reach(from, extent));
+  if (!from_device || to_device || to_room < reach(to, extent)) return;
+  for (std::uint64_t row = 0; on_arrival && row < extent.height * extent.depth; ++row)
+    on_arrival(row_start(from, extent, row),
+               {host_bytes(row_start(to, extent, row)), extent.width});
   read_back(*source, from.start, to, extent);
 }
 
+/// Gives the bytes that the host's buffer has from there, or the largest number if that is not
+/// known.
+std::uint64_t Memory::check_host_side(Rows rows, cudaExtent extent, bool is_written) {
+  const auto room = setup_.checked ? host_buffers_.room_at(rows.start) : std::nullopt;
+  if (!room) return UINT64_MAX;
+  if (reach(rows, extent) > room->bytes) {
+    reporter_.add(check::finding_at(
+        current_stack(), model::Cause::host_buffer_too_small,
+        {{"verb", is_written ? "writes" : "reads"},
+         {"size", counted(reach(rows, extent), "byte")},
+         {"buffer", room->name.empty() ? "that block of the heap" : "`" + room->name + "`"},
+         {"room", with_commas(room->bytes)}}));
+  }
+  return room->bytes;
+}
+
 /// `from` starts at zero for a fill.
-void Memory::check_rows(Rows to, Rows from, cudaExtent extent, std::string name, bool blocks) {
+void Memory::check_rows(Rows to, Rows from, cudaExtent extent, std::string name, bool blocks,
+                        bool fills_host_buffer) {
   check::HostChecks* checks = reporter_.host_checks();
   if (checks == nullptr) return;
   const model::StreamId stream = queued_on.value_or(default_stream());
@@ -194,15 +278,8 @@ void Memory::check_rows(Rows to, Rows from, cudaExtent extent, std::string name,
     if (check::ElementWatch* watch = reporter_.element_watch())
       watch->host_wrote(row_start(to, extent, row), extent.width);
   }
+  checks->end_copy(fills_host_buffer);
   if (blocks) checks->observe({model::HostEvent::Kind::wait_stream, stream});
-}
-
-void Memory::note_if_unwritten(const Allocation& source, Rows from, cudaExtent extent) {
-  check::HostChecks* checks = reporter_.host_checks();
-  if (checks == nullptr || checks->is_written(from.start, reach(from, extent))) return;
-  reporter_.note(
-      fmt::format("this copies back {}, which no kernel and no copy has written",
-                  source.name == Allocation().name ? source.name : "`" + source.name + "`"));
 }
 
 void Memory::copy_row(Address to, bool to_device, Address from, bool from_device,
@@ -226,6 +303,7 @@ void Memory::copy_row(Address to, bool to_device, Address from, bool from_device
 void Memory::fill(Rows to, int byte, cudaExtent extent) {
   if (is_empty(extent)) return;
   const Allocation* target = check(to, extent, true, "destination");
+  check_fill_value(reporter_, byte);
   const bool to_device = target->on_device();
   reporter_.host_log().add(event(model::HostEvent::Kind::fill, range_in(target, to, extent)));
   check_rows(to, {}, extent, "the `cudaMemset`",
@@ -259,6 +337,7 @@ void Memory::write(Address to, std::span<const std::uint8_t> bytes) {
 std::vector<std::uint8_t> Memory::fetch(Rows from, cudaExtent extent, std::string_view role) {
   if (is_empty(extent)) return {};
   check(from, extent, true, role);
+  if (check::Usage* usage = usage_at(from.start)) usage->is_used_elsewhere = true;
   if (from.pitch == extent.width) extent = {extent.width * extent.height, 1, 1};
   std::vector<std::uint8_t> bytes(extent.width * extent.height);
   for (std::uint64_t row = 0; row < extent.height; ++row) {
@@ -296,8 +375,14 @@ void Memory::read_back_mapped() {
   // Addresses differ from run to run, and the order of readbacks must not.
   std::ranges::stable_sort(unread, {}, &Allocation::name);
   for (const Allocation* allocation : unread) {
+    // Looking costs a pass over all of it, which only a launch that wrote a fair part is worth.
+    if (const check::Usage* usage = usage_at(allocation->start);
+        on_arrival && usage->last_writer && *usage->last_writer->launch >= mapped_since_ &&
+        usage->stored_bytes >= allocation->size / 16)
+      on_arrival(allocation->start, {host_bytes(allocation->start), allocation->size});
     read_back(*allocation, allocation->start, {allocation->start}, {allocation->size, 1, 1});
   }
+  mapped_since_ = launches_;
 }
 
 void Memory::read_back(const Allocation& source, Address from, Rows host, cudaExtent extent) {

@@ -3,10 +3,13 @@
 #include <driver_types.h>
 
 #include <cstdint>
+#include <deque>
+#include <functional>
 #include <map>
 #include <string>
 
 #include "device/device.h"
+#include "runtime/core/host_buffers.h"
 #include "runtime/core/reporter.h"
 
 namespace smemlab::runtime {
@@ -27,6 +30,7 @@ struct Allocation {
   std::uint64_t guard = 0;      ///< spare bytes on either side
   Address base = 0;             ///< what the device gave, guards included
   bool is_variable = false;     ///< a `__managed__` one, which lasts as long as the program
+  model::HostStack call;        ///< that made it
 
   [[nodiscard]] bool on_device() const { return kind <= Kind::symbol; }
 };
@@ -60,6 +64,16 @@ class Memory {
   /// The allocation around `address`, or null.
   [[nodiscard]] Allocation* find(Address address);
 
+  /// Null outside the allocations, and in a run that is not checked.
+  [[nodiscard]] check::Usage* usage_at(Address address);
+  /// Of an address outside the allocations. Any thread may ask during a launch.
+  [[nodiscard]] check::PointerHistory history_of(Address address) const;
+  /// Reports the calls that have made many allocations which are still there.
+  void check_leaks();
+
+  /// Is told of device bytes that have reached the host, and where they came from.
+  std::function<void(Address, std::span<const std::uint8_t>)> on_arrival;
+
   void copy(Rows to, Rows from, cudaExtent extent, cudaMemcpyKind direction);
   void fill(Rows to, int byte, cudaExtent extent);
 
@@ -90,8 +104,13 @@ class Memory {
   void copy_row(Address to, bool to_device, Address from, bool from_device, std::uint64_t size);
   void read_back(const Allocation& source, Address from, Rows host, cudaExtent extent);
   void give_back(const Allocation& allocation);
-  void check_rows(Rows to, Rows from, cudaExtent extent, std::string name, bool blocks);
-  void note_if_unwritten(const Allocation& source, Rows from, cudaExtent extent);
+  void check_rows(Rows to, Rows from, cudaExtent extent, std::string name, bool blocks,
+                  bool fills_host_buffer = false);
+  void check_direction(Address to, Address from, cudaMemcpyKind direction);
+  std::uint64_t check_host_side(Rows rows, cudaExtent extent, bool is_written);
+  [[noreturn]] void fail_for_pointer(Address address, const std::string& reason) const;
+  Address allocate_on_device(std::uint64_t size);
+  void free_on_device(const Allocation& allocation);
   [[nodiscard]] model::HostEvent event(model::HostEvent::Kind kind, model::HostRange to = {},
                                        model::HostRange from = {}) const;
 
@@ -100,7 +119,13 @@ class Memory {
   const Setup& setup_;
   std::map<Address, Allocation> allocations_;
   std::set<Address> unread_mapped_;
+  HostBuffers host_buffers_{setup_.host_variables};
+  std::deque<Allocation> freed_;  ///< the latest first, each with the call that freed it
+  /// A GPU would hand freed addresses out again at once, and a stale pointer would then look right.
+  std::deque<Allocation> held_back_;
+  std::uint64_t held_back_bytes_ = 0;
   std::uint32_t launches_ = 0;
+  std::uint32_t mapped_since_ = 0;  ///< the first launch after mapped memory was last read back
 };
 
 }  // namespace smemlab::runtime

@@ -71,10 +71,24 @@ cudaOccFuncAttributes occupancy_needs(Session& state, const Kernel& kernel) {
 
 }  // namespace
 
-toolchain::Resources resources_of(Session& state, const Kernel& kernel) {
+int threads_that_fit(const Session& state, int registers) {
+  // A thread's registers are given out in eights, and each quarter of a multiprocessor has its own.
+  constexpr int warp = model::warp_size;
+  const int per_warp = (std::max(registers, 1) + 7) / 8 * 8 * warp;
+  return static_cast<int>(state.attribute(cudaDevAttrMaxRegistersPerBlock)) / 4 / per_warp * 4 *
+         warp;
+}
+
+std::optional<toolchain::Resources> measured_resources(const Session& state, const Kernel& kernel) {
   static const auto& measured = *new auto(measure_kernels(state));
-  if (const auto found = measured.find(ptx::demangle(kernel.symbol)); found != measured.end())
-    return found->second;
+  const auto found = measured.find(ptx::demangle(kernel.symbol));
+  if (found == measured.end()) return std::nullopt;
+  return toolchain::Resources{std::min(found->second.registers, state.setup.most_registers),
+                              found->second.local_bytes};
+}
+
+toolchain::Resources resources_of(Session& state, const Kernel& kernel) {
+  if (const auto measured = measured_resources(state, kernel)) return *measured;
   state.reporter.note(
       fmt::format("`{}` is taken to have {} registers a thread, since `ptxas` can't tell here",
                   kernel.name, assumed_registers));

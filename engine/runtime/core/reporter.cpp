@@ -121,6 +121,11 @@ void Reporter::add(const model::Problem& problem) {
   writer_.write(problem);
 }
 
+void Reporter::add(model::Finding finding) {
+  if (checker_ != nullptr) checker_->host().findings().add(std::move(finding));
+  behind_ = true;
+}
+
 void Reporter::add(model::Readback readback) {
   const std::scoped_lock lock(mutex_);
   if (std::ranges::count(readbacks_, readback.name, &model::Readback::name) ==

@@ -37,7 +37,7 @@ class Reporter {
   }
 
   /// Null in a run that is not checked.
-  [[nodiscard]] const check::Checker* checker() const { return checker_; }
+  [[nodiscard]] check::Checker* checker() const { return checker_; }
   /// Null unless an element is wanted.
   [[nodiscard]] check::ElementWatch* element_watch() {
     return checker_ == nullptr ? nullptr : checker_->element_watch();
@@ -61,6 +61,8 @@ class Reporter {
   void end_launch();
   void add(const model::Problem& problem);
   void add(model::Readback readback);
+  /// Of the host's own code. A run that is not checked has none.
+  void add(model::Finding finding);
 
   /// Safe in a signal handler.
   void send(const Notice& notice) const { notices_.send(notice); }

@@ -26,18 +26,34 @@ void restore_environment(const Setup& setup) {
   }
 }
 
+/// What only the program's end shows.
+void check_end(Session& state, int status) {
+  const std::unique_lock lock(state.mutex, std::try_to_lock);
+  check::HostChecks* checks = state.reporter.host_checks();
+  if (!lock || checks == nullptr || state.sticky_error != cudaSuccess) return;
+  for (const auto& [stream, launch] : state.printers) {
+    if (!checks->order().is_done(launch->turn))
+      state.reporter.add(check::finding_at(launch->call, model::Cause::print_not_awaited,
+                                           {{"kernel", launch->name}}));
+  }
+  checks->end_program();
+  // A program that gives up has no need to tidy.
+  if (status == 0) state.memory.check_leaks();
+}
+
 /// Runs after the program's own exit handlers and destructors, since it was registered before
 /// them. Leaving at once skips the GPU driver's slow shutdown.
-void finish_at_exit(Reporter& reporter) {
+void finish_at_exit(Session& state) {
   static const pid_t first_process = getpid();
   on_exit(
-      [](int status, void* reports) {
+      [](int status, void* ending) {
         if (getpid() != first_process) return;
-        static_cast<Reporter*>(reports)->finish();
+        check_end(*static_cast<Session*>(ending), status);
+        static_cast<Session*>(ending)->reporter.finish();
         std::fflush(nullptr);
         _exit(status);
       },
-      &reporter);
+      &state);
 }
 
 // Nothing made here is ever destroyed: the program's other threads may use it to the last moment.
@@ -59,7 +75,16 @@ Session& start() {
     model::Provenance provenance = started.engine.device->provenance();
     provenance.optimised = setup.optimised;
     reporter.begin(provenance, started.engine.image->program, setup);
-    finish_at_exit(reporter);
+    if (check::HostChecks* checks = reporter.host_checks()) {
+      checks->regions().history = [&started](Address address) {
+        return started.memory.history_of(address);
+      };
+      started.memory.on_arrival = [&started, checks](Address from,
+                                                     std::span<const std::uint8_t> bytes) {
+        started.nans.look_at(*checks, from, bytes);
+      };
+    }
+    finish_at_exit(started);
     return started;
   } catch (const std::exception& failure) {
     stop(reporter, make_notice(Notice::Kind::cannot_start, failure.what()));

@@ -7,7 +7,6 @@
 #include <map>
 #include <mutex>
 #include <optional>
-#include <set>
 #include <thread>
 
 #include "runtime/core/code.h"
@@ -17,6 +16,8 @@
 #include "runtime/core/memory.h"
 #include "runtime/core/repeats.h"
 #include "runtime/core/reporter.h"
+#include "runtime/reruns/follow_up.h"
+#include "runtime/reruns/nan_search.h"
 
 namespace smemlab::runtime {
 
@@ -48,6 +49,9 @@ struct Session {
   HostWatch watch;
   Repeats repeats{memory, reporter};
   LaunchSaver saver{setup, reporter, *engine.device, memory, code};
+  Reruns reruns{setup, engine.image};
+  FollowUp follow_up{setup, reruns};
+  NanSearch nans{reruns};
   const std::chrono::steady_clock::time_point deadline;  ///< counted from when `code` was loaded
   std::map<cudaStream_t, Stream> streams;
   std::map<cudaEvent_t, Event> events;
@@ -62,7 +66,8 @@ struct Session {
   std::uint32_t next_event = 0;
   std::uint32_t launches = 0;
   cudaError_t sticky_error = cudaSuccess;  ///< of a kernel's fault: fails every later call
-  std::set<Frames> unread_launch_errors;
+  /// The last launch of each stream that has called `printf`.
+  std::map<model::StreamId, std::shared_ptr<const check::Work>> printers;
 
   [[nodiscard]] std::uint64_t attribute(cudaDeviceAttr which) const;
 

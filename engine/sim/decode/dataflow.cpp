@@ -135,6 +135,27 @@ bool Dataflow::is_temporary(std::string_view name) const {
          !uses_.at(name).is_result;
 }
 
+std::vector<std::string_view> Dataflow::copies_of(std::string_view name) const {
+  std::vector copies{name};
+  for (std::size_t next = 0; next < std::min<std::size_t>(copies.size(), most_copies); ++next) {
+    for (const ptx::Instruction* reader : uses_.at(copies[next]).readers) {
+      const std::string_view to =
+          reader->operands.empty() ? "" : std::string_view(reader->operands[0].name);
+      if (reader->opcode == "mov" && !to.empty() && std::ranges::count(copies, to) == 0)
+        copies.push_back(to);
+    }
+  }
+  return copies;
+}
+
+bool Dataflow::is_read_whole(std::string_view name) const {
+  return std::ranges::none_of(uses_.at(name).readers, [](const ptx::Instruction* reader) {
+    return (reader->opcode == "st" && reader->has("param") && reader->operands[0].value != 0) ||
+           std::ranges::count(reader->operands, ptx::Operand::Kind::vector, &ptx::Operand::kind) !=
+               0;
+  });
+}
+
 Fate Dataflow::fate(const ptx::Instruction& instruction) const {
   unsigned steps_left = most_copies;
   return has_destination(instruction) ? fate(instruction, steps_left) : Fate::ignored;

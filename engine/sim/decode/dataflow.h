@@ -27,6 +27,11 @@ class Dataflow {
 
   [[nodiscard]] Fate fate(const ptx::Instruction& instruction) const;
 
+  /// A register, and then those that its value is moved to, nearest first.
+  [[nodiscard]] std::vector<std::string_view> copies_of(std::string_view name) const;
+  /// Whether a register is never only a piece of a vector or of a struct that is passed.
+  [[nodiscard]] bool is_read_whole(std::string_view name) const;
+
  private:
   struct Uses {
     unsigned writes = 0;

@@ -6,6 +6,7 @@
 #include "device/unsupported.h"
 #include "sim/decode/decoder.h"
 #include "sim/decode/flow.h"
+#include "sim/decode/unset.h"
 #include "sim/decode/watches.h"
 #include "sim/instructions/families.h"
 
@@ -30,8 +31,9 @@ class RoutineBuilder {
 
   void build() {
     decoder_.begin(function_.body.empty() ? implicit_return : function_.body.front());
+    routine_.name = function_.name;
     spill_parameters(decoder_);
-    clear_unassigned();
+    start_variables(decoder_, dataflow_);
     std::vector<std::size_t> starts;
     for (const BasicBlock& block : blocks_) {
       starts.push_back(routine_.ops.size());
@@ -46,19 +48,6 @@ class RoutineBuilder {
   }
 
  private:
-  /// Otherwise a thread would see what some other one left in the frame.
-  void clear_unassigned() {
-    Registers& registers = decoder_.registers();
-    for (const std::string_view unassigned : dataflow_.unassigned()) {
-      const std::string name(unassigned);
-      const ptx::Variable* variable = registers.declaration(name);
-      if (variable == nullptr || !Registers::can_hold(*variable)) continue;
-      for (const Slot slot : registers.all_of(name)) {
-        decoder_.emit(duplication(slot, registers.constant(0, slot.type)));
-      }
-    }
-  }
-
   void add_block(const BasicBlock& block, std::size_t following) {
     decoder_.registers().next_block();
     for (std::size_t index = block.begin; index < block.end; ++index) {
@@ -122,6 +111,7 @@ class RoutineBuilder {
     const auto guard = skip_unless_guard();
     const std::size_t start = routine_.ops.size();
     try {
+      require(!device::unsupported_everywhere(instruction));
       require(std::ranges::any_of(
           families, [&](auto family) { return family(decoder_, instruction.opcode); }));
       decoder_.end();

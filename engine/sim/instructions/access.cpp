@@ -162,7 +162,7 @@ Op local_store(Slot address, Slot value) {
 }
 
 bool decode_access(Decoder& decoder, std::string_view opcode) {
-  if (opcode == "ld" || opcode == "ldu" || opcode == "st") {
+  if (opcode == "ld" || opcode == "st") {
     decode_load_or_store(decoder, opcode != "st");
   } else if (opcode == "membar" || opcode == "fence") {
     decoder.take("gl");

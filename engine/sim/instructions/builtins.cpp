@@ -38,7 +38,7 @@ u64 print(Machine& machine, const Op* op, unsigned lane, const Arguments& argume
   if (arguments[0] == 0) return ~u64{0};
   if (machine.logged != nullptr) return 0;  // the first run has printed it
   const Printed printed =
-      format_text(machine, lane, read_string(machine, lane, arguments[0]), arguments[1]);
+      format_text(machine, op, lane, read_string(machine, lane, arguments[0]), arguments[1]);
   if (std::string* kept = machine.rerun.printed) {
     if (kept->size() > most_kept_output) machine.give_up(op, "the launch prints too much", true);
     *kept += printed.text;

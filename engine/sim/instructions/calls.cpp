@@ -26,8 +26,8 @@ void pass(Frame& to, const std::vector<Slot>& slots, Frame& from, const std::vec
           LaneMask lanes) {
   for (std::size_t index = 0; index < std::min(slots.size(), values.size()); ++index) {
     assign(to.base(), slots[index], from.base(), values[index], lanes);
-    copy_shadow(to.taints, slots[index], from.taints, values[index], lanes);
-    copy_shadow(to.sources, slots[index], from.sources, values[index], lanes);
+    to.taints.copy(slots[index], from.taints, values[index], lanes);
+    to.sources.copy(slots[index], from.sources, values[index], lanes);
   }
 }
 

@@ -26,8 +26,8 @@ std::string c_format(const std::string& specification, T value) {
 
 class Formatter {
  public:
-  Formatter(Machine& machine, unsigned lane, Address arguments)
-      : machine_(machine), lane_(lane), next_(arguments) {}
+  Formatter(Machine& machine, const Op* op, unsigned lane, Address arguments)
+      : machine_(machine), op_(op), lane_(lane), next_(arguments) {}
 
   /// `body` is what stands between the "%" and the conversion's letter.
   std::string field(std::string_view body, char conversion) {
@@ -69,12 +69,14 @@ class Formatter {
     next_ = align_up(next_, size);
     u64 bits = 0;
     if (const u8* bytes = peek(machine_, lane_, next_, size)) std::memcpy(&bits, bytes, size);
+    machine_.bad_values.print(op_, lane_, next_, size);
     next_ += size;
     ++taken_;
     return type.extend(bits);
   }
 
   Machine& machine_;
+  const Op* op_;
   unsigned lane_;
   Address next_;
   unsigned taken_ = 0;
@@ -92,8 +94,9 @@ std::string read_string(Machine& machine, unsigned lane, Address address) {
   return text;
 }
 
-Printed format_text(Machine& machine, unsigned lane, const std::string& format, Address arguments) {
-  Formatter formatter(machine, lane, arguments);
+Printed format_text(Machine& machine, const Op* op, unsigned lane, const std::string& format,
+                    Address arguments) {
+  Formatter formatter(machine, op, lane, arguments);
   std::string text;
   for (std::string_view rest = format; !rest.empty();) {
     const std::size_t start = rest.find('%');

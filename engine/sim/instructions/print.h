@@ -15,6 +15,7 @@ struct Printed {
 };
 
 /// What `vprintf` prints. `arguments` points to the values, each aligned to its size.
-Printed format_text(Machine& machine, unsigned lane, const std::string& format, Address arguments);
+Printed format_text(Machine& machine, const Op* op, unsigned lane, const std::string& format,
+                    Address arguments);
 
 }  // namespace smemlab::sim

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
+#include "sim/follow/source_follower.h"
 #include "sim/instructions/lanes.h"
 #include "sim/run/barriers.h"
-#include "sim/run/source_follower.h"
 
 namespace smemlab::sim {
 namespace {
@@ -42,18 +42,18 @@ void shuffle(Machine& machine, const Strand& strand, LaneMask members) {
   const Warp& warp = *machine.warp;
   Row<u8> sources{};
   LaneMask needed = 0;
+  bool is_too_far = false;
   deliver(strand, [&](unsigned lane) {
     const auto source = shuffle_source(kind, lane, b[lane], c[lane]);
     sources[lane] = source.value_or(lane);
     needed |= lane_bit(sources[lane]);
+    is_too_far |= shuffles_too_far(kind, b[lane], c[lane]);
     return std::pair(has_lane(members, sources[lane]) ? warp.offered[sources[lane]] : 0,
                      source.has_value());
   });
   if (machine.follower != nullptr) machine.follower->shuffle(machine, strand, sources);
-  const LaneMask mask = warp.expected[lowest_lane(strand.lanes)];
-  if (warp.has_taints || (needed & ~members) != 0 || (strand.lanes & ~mask) != 0) {
-    follow_shuffle(machine, strand, members, sources);
-  }
+  if (warp.was_tainted || is_too_far || (needed & ~members) != 0)
+    machine.bad_values.shuffle(strand, members, sources);
 }
 
 void vote(Machine& machine, const Strand& strand, LaneMask members) {

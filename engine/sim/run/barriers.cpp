@@ -66,9 +66,10 @@ void record_warp_sync(Machine& machine, const Strand& last, LaneMask members) {
   if (last.op->exchange != nullptr) return;
   const Warp& warp = *machine.warp;
   const LaneMask exited = launched_lanes(machine.launch.block.count(), warp.index) & ~warp.live;
-  machine.recorder.event(
-      model::EventKind::warp_sync, warp,
-      {last.frame, last.op, members | (warp.expected[lowest_lane(members)] & exited)});
+  // A lane that is outside its own mask meets nobody.
+  const LaneMask met = (members | exited) & warp.expected[lowest_lane(members)];
+  if (met != 0)
+    machine.recorder.event(model::EventKind::warp_sync, warp, {last.frame, last.op, met});
 }
 
 /// Completes the meeting of `lane`, which waits in `home`, if it can. Returns who is at it.
@@ -198,6 +199,7 @@ const Op* meet(Machine& machine, const Op* op) {
   machine.recorder.sample(machine, strand);
   assign(warp.expected.data(), row<LaneMask>(machine.registers, op->slots[meeting_mask]),
          strand.lanes);
+  machine.bad_values.meet(op);
   if (op->exchange != nullptr) {
     if (!op->source->is_silent) machine.recorder.event(model::EventKind::exchange, warp, strand);
     Row<std::uint64_t> offered;

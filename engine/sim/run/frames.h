@@ -6,9 +6,10 @@
 #include <deque>
 #include <vector>
 
+#include "sim/follow/shadows.h"
+#include "sim/follow/source_sets.h"
+#include "sim/follow/taint.h"
 #include "sim/op.h"
-#include "sim/run/source_sets.h"
-#include "sim/run/undefined_values.h"
 
 namespace smemlab::sim {
 
@@ -27,7 +28,7 @@ struct Frame {
   std::uint32_t local_start = 0;  ///< of its `.local` variables, in each thread's stack
   std::uint32_t local_end = 0;
   model::CallPath path = 0;
-  Taints taints;
+  Shadows<WordTaint> taints;
   Shadows<WordSources> sources;  ///< only in a replay
 
   [[nodiscard]] std::byte* base() { return reinterpret_cast<std::byte*>(registers.data()); }

@@ -44,9 +44,7 @@ void Machine::begin_block(std::uint64_t index) {
   block_index = launch.grid.at(index);
   block = index;
   named_barriers = {};
-  invalid_shuffles.clear();
-  taint_numbers.clear();
-  reported_shuffles.clear();
+  bad_values.begin_block();
   Routine& routine = code.routine(code.entry());
   for (Warp& each : warps) {
     const auto threads = std::min<std::uint64_t>(launch.block.count() - each.thread(0), warp_size);
@@ -55,10 +53,6 @@ void Machine::begin_block(std::uint64_t index) {
     each.copies.clear();
     each.spin = {};
     each.last_global_read = {};
-    if (std::exchange(each.has_taints, false)) {
-      each.stack_taints.clear();
-      each.offered_taints = {};
-    }
     each.lonely_iterations = 0;
     frame = nullptr;
     lanes = each.live = all_lanes >> (warp_size - threads);
@@ -112,7 +106,7 @@ Frame* Machine::enter(Routine& routine, const Op* call, LaneMask entering) {
   callee->lanes = entering;
   callee->local_start = static_cast<std::uint32_t>(local_start);
   callee->local_end = static_cast<std::uint32_t>(local_start + routine.local_bytes);
-  if (!callee->taints.empty()) callee->taints.clear();
+  callee->taints.clear_from(0);
   callee->depth = 0;
   callee->path = 0;
   if (frame != nullptr) {
@@ -125,6 +119,11 @@ Frame* Machine::enter(Routine& routine, const Op* call, LaneMask entering) {
 }
 
 void Machine::leave(Frame* left) const {
+  if (warp->was_tainted) {
+    left->taints.clear_from(0, lanes);
+    if (left->local_end != left->local_start)
+      warp->stack_taints.clear_from(left->local_start / 4, lanes);
+  }
   left->lanes &= ~lanes;
   if (left->lanes != 0) return;
   if (left->caller != nullptr) std::erase(left->caller->callees, left);
@@ -155,7 +154,9 @@ void Machine::give_up(const Op* op, const std::string& message, bool past_limit)
 void Machine::check_deadline(const Op* op) {
   until_deadline_check = deadline_check_interval;
   if (clock > speculation_ops) require_turn();
-  if (std::chrono::steady_clock::now() < deadline && !rerun.stop.stop_requested()) return;
+  if (std::chrono::steady_clock::now() < deadline && !rerun.stop.stop_requested() &&
+      clock - first_op < rerun.most_ops)
+    return;
   give_up(op,
           "the time limit ran out while " + thread_name(lowest_lane(lanes)) + " was running `" +
               code.kernel().name + "`",

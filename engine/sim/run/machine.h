@@ -2,12 +2,11 @@
 
 #include <chrono>
 #include <cstdint>
-#include <map>
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "sim/follow/bad_values.h"
 #include "sim/kernel_code.h"
 #include "sim/run/recorder.h"
 #include "sim/run/rows.h"
@@ -41,13 +40,17 @@ struct Machine {
           const model::Launch& this_launch, std::span<std::uint8_t> shared_memory,
           const model::Detail& detail, Deadline time_limit);
 
+  Machine(const Machine&) = delete;
+  Machine& operator=(const Machine&) = delete;
+
   // The running strand.
   std::byte* registers = nullptr;
   LaneMask lanes = 0;
   std::uintptr_t limit = 0;  ///< it stops before an op at or above this address
   Frame* frame = nullptr;
   Warp* warp = nullptr;
-  bool runs_free = false;  ///< it doesn't wait for strands that are behind it
+  bool is_followed = false;  ///< by `bad_values`
+  bool runs_free = false;    ///< it doesn't wait for strands that are behind it
   int turn_left = 0;
   int access_cost = 0;
   bool copies_land_at_once = false;
@@ -63,10 +66,7 @@ struct Machine {
   std::array<NamedBarrier, 16> named_barriers;
   bool woke_warps =
       false;  ///< one of those has let warps go on that the scheduler took for waiting
-  std::vector<model::InvalidShuffle> invalid_shuffles;  ///< see `Taint`
-  std::map<std::tuple<model::Id, model::CallPath, std::uint32_t>, Taint>
-      taint_numbers;  ///< by thread too
-  std::set<std::pair<model::Id, model::CallPath>> reported_shuffles;
+  BadValues bad_values{*this};
   Strand last_arrival;
   Warp* last_arrival_warp = nullptr;
   unsigned last_barrier_number = 0;
@@ -82,6 +82,7 @@ struct Machine {
   unsigned until_deadline_check = 1;
   bool printed = false;
   Rerun rerun;
+  std::uint64_t first_op = 0;          ///< of the launch, by `clock`
   LoggedValues* logged = nullptr;      ///< stands in for shared and global memory, in a replay
   SourceFollower* follower = nullptr;  ///< sees each op of a replay
 

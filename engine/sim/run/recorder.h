@@ -43,7 +43,7 @@ class Recorder {
   /// Of the last access. It waits for `tell_strays`, by when that access has its values.
   void stray(model::StrayAccess access);
   void tell_strays();
-  void tell(const model::InvalidShuffle& shuffle) { observer_->observe(shuffle); }
+  void tell(const model::BadValue& value) { observer_->observe(value); }
   [[nodiscard]] model::Position position() const { return activity_.end(); }
   /// Hands over what has been collected.
   void flush();

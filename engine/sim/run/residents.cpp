@@ -51,6 +51,7 @@ void Residents::start(std::uint64_t block) {
                                                     machine_.recorder.detail(), machine_.deadline);
       seat->machine = seat->own_machine.get();
       seat->machine->rerun = machine_.rerun;
+      seat->machine->first_op = machine_.first_op;
     }
   }
   seat->block = observer_.begin_block(block, static_cast<std::uint32_t>(seat - seats_.begin()));

@@ -4,8 +4,8 @@
 #include <limits>
 #include <numeric>
 
+#include "sim/follow/source_follower.h"
 #include "sim/run/barriers.h"
-#include "sim/run/source_follower.h"
 
 namespace smemlab::sim {
 namespace {
@@ -17,19 +17,22 @@ void run(Machine& machine, const Strand& strand, const Op* limit) {
   machine.limit = limit != nullptr ? reinterpret_cast<std::uintptr_t>(limit)
                                    : std::numeric_limits<std::uintptr_t>::max();
   const Op* op = strand.op;
-  const auto run_ops = [&](auto before_each) {
+  const auto run_ops = [&](auto run_one) {
     do {
       ++machine.clock;
-      before_each();
-      op = op->run(machine, op);
+      op = run_one();
     } while (op != nullptr && reinterpret_cast<std::uintptr_t>(op) < machine.limit);
   };
+  machine.is_followed = machine.bad_values.must_follow(*machine.warp, strand.frame);
   if (machine.follower != nullptr) {
-    run_ops([&] { machine.follower->before(machine, op); });
-  } else if (machine.warp->has_taints) {
-    run_ops([&] { follow_op(machine, op); });
+    run_ops([&] {
+      machine.follower->before(machine, op);
+      return op->run(machine, op);
+    });
+  } else if (machine.is_followed) {
+    run_ops([&] { return machine.bad_values.run(op); });
   } else {
-    run_ops([] {});
+    run_ops([&] { return op->run(machine, op); });
   }
   if (op == nullptr) return;
   machine.warp->ready.add(machine.at(op));
@@ -76,7 +79,7 @@ void Scheduler::begin_block(Machine& machine, std::uint64_t index, model::BlockO
     constexpr std::uint64_t stride = 0x9E3779B97F4A7C15;
     random_ = Random(~seed_ + (((std::uint64_t{machine.launch.index} << 32) + index) * stride));
   }
-  if (const auto byte = machine.rerun.unwritten_byte) std::ranges::fill(machine.shared, *byte);
+
   machine.copies_land_at_once = schedule_ == model::Schedule::reversed ||
                                 (schedule_ == model::Schedule::random && (seed_ + index) % 2 == 0);
   machine.recorder.begin(index, observer);

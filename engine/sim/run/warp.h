@@ -104,9 +104,10 @@ struct Warp {
   Row<std::uint64_t> offered{};  ///< and the value that it brought
   std::pair<const Op*, std::uint64_t> last_global_read;  ///< and its first address
 
-  bool has_taints = false;
-  Taints stack_taints;
-  TaintRow offered_taints{};
+  // For `BadValues`.
+  bool was_tainted = false;  ///< in this block
+  Shadows<WordTaint> stack_taints;
+  Row<Taint> offered_taints{};
 
   [[nodiscard]] unsigned thread(unsigned lane) const { return (index * warp_size) + lane; }
 };

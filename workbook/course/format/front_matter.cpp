@@ -201,12 +201,34 @@ Exercise read_exercise(const Toml& toml, const Lesson& lesson, Mistakes& mistake
   return exercise;
 }
 
+/// Released packs name causes by `signs`: pieces of their words.
+std::optional<std::vector<model::Cause>> read_causes(const Table& table) {
+  const std::vector<std::string> signs = table.texts("signs");
+  if (signs.empty() && !table.has("causes")) return std::nullopt;
+  std::vector<model::Cause> causes;
+  for (const std::string& name : table.texts("causes")) {
+    if (const auto cause = model::cause_named(name)) {
+      causes.push_back(*cause);
+    } else {
+      table.complain("causes",
+                     fmt::format("`{}` is no cause: `check --json` gives each finding's", name));
+    }
+  }
+  for (const model::CauseWords& words : model::all_causes()) {
+    const std::string text = fmt::format("{} {}", words.message, words.remedy);
+    if (std::ranges::any_of(
+            signs, [&](const std::string& sign) { return text.find(sign) != std::string::npos; }))
+      causes.push_back(words.cause);
+  }
+  return causes;
+}
+
 }  // namespace
 
 void read_front_matter(const Toml& toml, Lesson& lesson, Mistakes& mistakes) {
   const Table table(toml, {"format", "title", "summary", "rule", "order", "stage"},
-                    {"part", "teaches", "signs", "schedule", "seed", "tour", "parameter", "timing",
-                     "exercise", "architecture"},
+                    {"part", "teaches", "causes", "signs", "schedule", "seed", "tour", "parameter",
+                     "timing", "exercise", "architecture"},
                     mistakes);
   std::ignore = table.integer("format");
   lesson.title = table.text("title");
@@ -222,7 +244,7 @@ void read_front_matter(const Toml& toml, Lesson& lesson, Mistakes& mistakes) {
     table.complain("architecture", "`architecture` is 75 or more, such as 80 for sm_80");
   lesson.tour = table.boolean("tour");
   lesson.teaches = read_kinds(table, "teaches");
-  lesson.signs = table.texts("signs");
+  lesson.causes = read_causes(table);
   lesson.parameters = read_parameters(table);
   for (const Parameter& parameter : lesson.parameters) {
     lesson.opening.values[parameter.name] = parameter.initial;

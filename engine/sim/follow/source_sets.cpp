@@ -1,4 +1,4 @@
-#include "sim/run/source_sets.h"
+#include "sim/follow/source_sets.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "sim/run/source_follower.h"
+#include "sim/follow/source_follower.h"
 
 #include "ptx/instructions.h"
 #include "sim/addresses.h"
@@ -50,7 +50,7 @@ void SourceFollower::add(Words& into, const Words& more, LaneMask lanes) {
 SourceFollower::Words SourceFollower::words_of(const Frame& frame, Slot slot, LaneMask lanes) {
   Words all{};
   for (unsigned half = 0; half < halves_of(slot); ++half)
-    add(all, shadow_at(frame.sources, (2 * slot.offset) + half), lanes);
+    add(all, frame.sources.at(shadow_key(slot, half)), lanes);
   return all;
 }
 
@@ -64,32 +64,31 @@ void SourceFollower::compute(Machine& machine, const Op* op) {
     const LaneMask lanes = machine.lanes & (!is_choice ? all_lanes : index == 1 ? first : ~first);
     add(result, words_of(frame, op->slots[index], lanes), lanes);
   }
-  set_shadow(frame.sources, op->slots[0], result, machine.lanes);
+  frame.sources.set(op->slots[0], result, machine.lanes);
 }
 
 void SourceFollower::extract(Machine& machine, const Op* op) {
   const auto byte = static_cast<std::uint32_t>(op->immediate / 8);
-  Words words = shadow_at(machine.frame->sources, (2 * op->slots[1].offset) + (byte / 4));
+  Words words = machine.frame->sources.at(shadow_key(op->slots[1], byte / 4));
   for_each_lane(machine.lanes, [&](unsigned lane) {
     words[lane] = sets_.bytes_of(words[lane], byte % 4, std::max(op->slots[0].type.bytes(), 1U));
   });
-  set_shadow(machine.frame->sources, op->slots[0], words, machine.lanes);
+  machine.frame->sources.set(op->slots[0], words, machine.lanes);
 }
 
 void SourceFollower::insert(Machine& machine, const Op* op) {
   auto& sources = machine.frame->sources;
   const Slot field = op->slots[2];
-  const std::array inserted{shadow_at(sources, 2 * field.offset),
-                            shadow_at(sources, (2 * field.offset) + 1)};
-  copy_shadow(sources, op->slots[0], sources, op->slots[1], machine.lanes);
+  const std::array inserted{sources.at(shadow_key(field)), sources.at(shadow_key(field, 1))};
+  sources.copy(op->slots[0], sources, op->slots[1], machine.lanes);
   const auto byte = static_cast<std::uint32_t>(op->immediate / 8);
   for (unsigned half = 0; 4 * half < field.type.bytes(); ++half) {
-    const std::uint32_t key = (2 * op->slots[0].offset) + (byte / 4) + half;
-    Words words = shadow_at(sources, key);
+    const std::uint32_t key = shadow_key(op->slots[0], (byte / 4) + half);
+    Words words = sources.at(key);
     for_each_lane(machine.lanes, [&](unsigned lane) {
       words[lane] = sets_.replaced(words[lane], byte % 4, field.type.bytes(), inserted[half][lane]);
     });
-    set_shadow(sources, key, words, machine.lanes);
+    sources.set(key, words, machine.lanes);
   }
 }
 
@@ -100,17 +99,12 @@ void SourceFollower::use_stack(Shadows<WordSources>& stack, bool stores, std::ui
     const std::uint32_t word = (at + piece.offset) / 4;
     const unsigned within = (at + piece.offset) % 4;
     if (stores) {
-      if (piece.size == 0 || (piece.words[lane] == WordSources{} && !stack.contains(word)))
-        continue;
-      WordSources& held = stack[word][lane];
-      held = sets_.replaced(held, within, piece.size, piece.words[lane]);
+      if (piece.size != 0)
+        stack.set(word, lane,
+                  sets_.replaced(stack.at(word, lane), within, piece.size, piece.words[lane]));
       continue;
     }
-    const auto held = stack.find(word);
-    if (piece.size != 0) {
-      loaded = held == stack.end() ? WordSources{}
-                                   : sets_.bytes_of(held->second[lane], within, piece.size);
-    }
+    if (piece.size != 0) loaded = sets_.bytes_of(stack.at(word, lane), within, piece.size);
     if (piece.size == 0 || address_from != 0)
       loaded = {.set = sets_.join(sets_.whole(loaded), address_from)};
     piece.words[lane] = loaded;
@@ -181,10 +175,10 @@ void SourceFollower::transfer(Machine& machine, const Op* op) {
     const Slot value = op->slots[1 + index];
     const unsigned bytes = value.type.bytes();
     for (unsigned half = 0; half < halves_of(value); ++half) {
-      const std::uint32_t key = (2 * value.offset) + half;
+      const std::uint32_t key = shadow_key(value, half);
       pieces_.push_back({key, (index * bytes) + (4 * half),
                          4 * half < bytes ? std::min(bytes, 4U) : 0, value.type == f64,
-                         stores ? shadow_at(frame.sources, key) : Words{}});
+                         stores ? frame.sources.at(key) : Words{}});
     }
   }
   const Words address_from = words_of(frame, op->slots[0], machine.lanes);
@@ -214,8 +208,7 @@ void SourceFollower::transfer(Machine& machine, const Op* op) {
     for (Piece& piece : pieces_) piece.words[lane] = address_from[lane];
   });
   if (stores) return;
-  for (const Piece& piece : pieces_)
-    set_shadow(frame.sources, piece.key, piece.words, machine.lanes);
+  for (const Piece& piece : pieces_) frame.sources.set(piece.key, piece.words, machine.lanes);
 }
 
 void SourceFollower::update(Machine& machine, const Op* op) {
@@ -232,7 +225,7 @@ void SourceFollower::update(Machine& machine, const Op* op) {
     replay_.value_from[access] = operands[lane].set;
     found[lane] = {.set = SourceSets::logged_load(access)};
   });
-  set_shadow(frame.sources, op->slots[1], found, machine.lanes);
+  frame.sources.set(op->slots[1], found, machine.lanes);
 }
 
 /// A vote or a reduction gives every lane what any lane brought.
@@ -246,7 +239,7 @@ void SourceFollower::offer(Machine& machine, const Op* op) {
   });
   Words result{};
   result.fill({.set = all});
-  set_shadow(machine.frame->sources, op->slots[meeting_result], result, machine.lanes);
+  machine.frame->sources.set(op->slots[meeting_result], result, machine.lanes);
 }
 
 void SourceFollower::shuffle(Machine& machine, const Strand& strand,
@@ -255,7 +248,7 @@ void SourceFollower::shuffle(Machine& machine, const Strand& strand,
   for_each_lane(strand.lanes, [&](unsigned lane) {
     result[lane] = warps_[machine.warp->index].offered[lanes_read[lane]];
   });
-  set_shadow(strand.frame->sources, strand.op->slots[meeting_result], result, strand.lanes);
+  strand.frame->sources.set(strand.op->slots[meeting_result], result, strand.lanes);
 }
 
 void SourceFollower::note_turns(Machine& machine, const Op* op) {
@@ -324,7 +317,7 @@ void SourceFollower::before(Machine& machine, const Op* op) {
     case Flow::select:
       return compute(machine, op);
     case Flow::copy:
-      return copy_shadow(sources, op->slots[0], sources, op->slots[1], machine.lanes);
+      return sources.copy(op->slots[0], sources, op->slots[1], machine.lanes);
     case Flow::extract:
       return extract(machine, op);
     case Flow::insert:

@@ -4,9 +4,9 @@
 #include <unordered_map>
 
 #include "model/trace.h"
+#include "sim/follow/source_sets.h"
 #include "sim/memory.h"
 #include "sim/run/logged_values.h"
-#include "sim/run/source_sets.h"
 
 namespace smemlab::sim {
 

@@ -1,0 +1,48 @@
+#include "check/unset_variables.h"
+
+#include <fmt/format.h>
+
+#include "model/values.h"
+
+namespace smemlab::check {
+
+void report_unset_variable(const model::BadValue& value, BlockLog& log) {
+  const LineId line = log.facts().program_index.line(value.site, value.path);
+  log.add({model::FindingKind::uninitialized_read, line, line, model::no_id, unset_variant}, 1,
+          [&](Occurrences& first) {
+            first.part = part_of(value, line);
+            first.origin = value;
+            if (value.variable != model::no_id)
+              first.element.variable =
+                  log.facts().program_index.program().variables[value.variable].name;
+          });
+}
+
+void describe_unset_variable(const Wording& words, model::Finding& finding) {
+  const model::BadValue& value = *words.occurrences().origin;
+  finding.explain(model::Cause::variable_never_set,
+                  {{"variable", "a variable"}, {"declared", ""}, {"example", "int n = 0"}});
+  if (value.variable == model::no_id) return;
+  const model::Variable& variable = words.program().variables[value.variable];
+  const model::Type& type = words.program().types[variable.type];
+  const model::Id element = model::element_type(words.program(), variable.type);
+  const std::string& element_type = words.program().types[element].name;
+  const bool is_compound =
+      type.kind == model::Type::Kind::array || type.kind == model::Type::Kind::structure;
+  const std::string name = is_compound
+                               ? model::element_name(words.program(), variable.name, variable.type,
+                                                     static_cast<std::int64_t>(value.place), 1)
+                               : variable.name;
+  finding.facts["variable"] = fmt::format("`{}`", name);
+  finding.facts["declared"] = fmt::format(" ({})", words.line(variable.declared));
+  const std::string dimensions =
+      type.kind == model::Type::Kind::array
+          ? type.name.substr(std::min(type.name.find('['), type.name.size()))
+          : "";
+  finding.facts["example"] = fmt::format("{} {}{} = {}", element_type, variable.name, dimensions,
+                                         is_compound                               ? "{}"
+                                         : type.kind == model::Type::Kind::pointer ? "..."
+                                                                                   : "0");
+}
+
+}  // namespace smemlab::check

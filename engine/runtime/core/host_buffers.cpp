@@ -1,0 +1,104 @@
+#include "runtime/core/host_buffers.h"
+
+#include <sys/mman.h>
+
+#include <map>
+#include <mutex>
+
+#include "runtime/api/call.h"
+#include "runtime/core/frames.h"
+#include "support/files.h"
+
+namespace smemlab::runtime {
+namespace {
+
+/// The blocks that the program's own code has from `malloc` and `new`. The linker routes those
+/// calls through the toolchain's glue, which tells of them.
+class HeapBlocks {
+ public:
+  void add(std::uint64_t start, std::uint64_t size) {
+    constexpr std::size_t most_blocks = 1 << 16;
+    const std::scoped_lock lock(mutex_);
+    auto next = blocks_.lower_bound(start);
+    if (next != blocks_.begin() && std::prev(next)->first + std::prev(next)->second.size > start)
+      --next;
+    next = blocks_.erase(next, blocks_.lower_bound(start + size));
+    if (blocks_.size() < most_blocks)
+      blocks_.emplace_hint(next, start, Block{size, header_of(start)});
+  }
+
+  void remove(std::uint64_t start) {
+    const std::scoped_lock lock(mutex_);
+    blocks_.erase(start);
+  }
+
+  std::optional<HostRoom> room_at(std::uint64_t address) {
+    const std::scoped_lock lock(mutex_);
+    const auto after = blocks_.upper_bound(address);
+    if (after == blocks_.begin()) return std::nullopt;
+    const auto& [start, block] = *std::prev(after);
+    if (address - start >= block.size || !is_host_address(start) ||
+        header_of(start) != block.header)
+      return std::nullopt;
+    return HostRoom{start + block.size - address};
+  }
+
+ private:
+  struct Block {
+    std::uint64_t size = 0;
+    std::uint64_t header = 0;
+  };
+
+  /// The allocator's own note of a block's size, less its flags. It tells of a block that a library
+  /// has freed or resized unseen.
+  [[gnu::no_sanitize_address]] static std::uint64_t header_of(std::uint64_t start) {
+    return start % check::page_size == 0 ? 0
+                                         : *reinterpret_cast<const std::uint64_t*>(start - 8) >> 3;
+  }
+
+  std::mutex mutex_;
+  std::map<std::uint64_t, Block> blocks_;
+};
+
+HeapBlocks& heap_blocks() {
+  static HeapBlocks& blocks = *new HeapBlocks;  // the program allocates before and after `main`
+  return blocks;
+}
+
+}  // namespace
+
+CUDA_API void* smemlab_allocated(void* block, std::size_t size) {
+  if (block != nullptr && size != 0) heap_blocks().add(address_of(block), size);
+  return block;
+}
+
+CUDA_API void* smemlab_freeing(void* block) {
+  if (block != nullptr) heap_blocks().remove(address_of(block));
+  return block;
+}
+
+std::optional<HostRoom> HostBuffers::room_at(std::uint64_t address) {
+  if (auto room = heap_blocks().room_at(address)) return room;
+  if (!file_.empty())
+    variables_ = toolchain::decode_host_variables(read_file(std::exchange(file_, {})));
+  const StackFrame frame = frame_around(address);
+  // Variables of different scopes may share a place, and the largest counts.
+  std::optional<HostRoom> largest;
+  for (const toolchain::HostVariable& variable : variables_) {
+    const bool is_static = variable.code_end == 0;
+    if (!is_static && (frame.code < variable.code_start || frame.code >= variable.code_end))
+      continue;
+    const std::uint64_t offset =
+        address - (is_static ? executable_base() : frame.base) - variable.place;
+    if (offset < variable.size && (!largest || variable.size - offset > largest->bytes))
+      largest = {variable.size - offset, variable.name};
+  }
+  return largest;
+}
+
+bool is_host_address(std::uint64_t address) {
+  return msync(reinterpret_cast<void*>(address / check::page_size * check::page_size), 1,
+               MS_ASYNC) == 0;
+}
+
+}  // namespace smemlab::runtime

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "check/checker.h"
+#include "runtime/reruns/reruns.h"
+
+namespace smemlab::runtime {
+
+/// Settles, just after a launch, what only a second run of it can: whether unwritten values are
+/// used, whether an index overflowed, and what other orders show.
+class FollowUp {
+ public:
+  FollowUp(const Setup& setup, const Reruns& reruns) : setup_(setup), reruns_(reruns) {}
+
+  /// `saved` is null if the launch could not be saved. Returns whether later ones of its kernel are
+  /// worth saving.
+  bool take(check::Checker& checker, const model::Launch& launch, const device::SavedLaunch* saved,
+            std::uint64_t accesses, bool failed);
+
+ private:
+  struct OfKernel {
+    std::optional<bool> may_use_unset;
+    std::uint32_t launches = 0;
+  };
+
+  void follow_unwritten(check::Checker& checker, const device::SavedLaunch* saved,
+                        check::Checker::Suspects suspects);
+  void follow_overflows(check::Checker& checker, const device::SavedLaunch& saved,
+                        const std::set<std::uint64_t>& blocks) const;
+  [[nodiscard]] bool follow_unset(check::Checker& checker, const device::SavedLaunch& saved) const;
+  [[nodiscard]] bool check_other_orders(check::Checker& checker, const device::SavedLaunch& saved,
+                                        std::uint64_t accesses) const;
+
+  const Setup& setup_;
+  const Reruns& reruns_;
+  std::map<model::Id, OfKernel> kernels_;
+  std::set<std::pair<model::Space, model::Location>> harmless_reads_;
+  std::uint64_t spent_ops_ = 0;  ///< on those
+};
+
+}  // namespace smemlab::runtime
