@@ -20,9 +20,10 @@ struct StrayAccess {
   bool misaligned = false;  ///< else out of bounds
   std::uint8_t width = 0;
   Space space = Space::global;
-  std::uint64_t start = 0;  ///< of the nearest allocation; 0 if none is near
-  std::uint64_t size = 0;   ///< of that allocation
-  std::int64_t offset = 0;  ///< from its start
+  std::uint64_t start = 0;   ///< of the nearest allocation; 0 if none is near
+  std::uint64_t size = 0;    ///< of that allocation
+  std::int64_t offset = 0;   ///< from its start
+  Id last_variable = no_id;  ///< on the stack that it goes past
 };
 
 /// A value that can't be trusted, where it came from, and what became of it.

@@ -1,5 +1,7 @@
 #include "source/subscripts.h"
 
+#include <set>
+
 #include "source/functions.h"
 #include "support/text.h"
 
@@ -45,6 +47,21 @@ std::vector<Subscripts> full_subscripts(const Tokens& tokens, std::uint32_t line
     if (uses.back().size() < dimensions || takes_address(all.first(at))) return {};
   }
   return uses;
+}
+
+bool has_different_subscripts(const Tokens& tokens, std::uint32_t line, std::string_view array) {
+  const std::span<const Token> words = tokens.on_line(line);
+  std::set<std::string> uses;
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    if (words[at].text != array) continue;
+    std::string use;
+    for (int depth = 0; at + 1 < words.size() && (depth > 0 || words[at + 1].text == "[");) {
+      use += words[++at].text;
+      depth += words[at].text == "[" ? 1 : words[at].text == "]" ? -1 : 0;
+    }
+    if (!use.empty()) uses.insert(use);
+  }
+  return uses.size() > 1;
 }
 
 }  // namespace smemlab::source

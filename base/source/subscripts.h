@@ -15,4 +15,7 @@ using Subscripts = std::vector<std::optional<std::int64_t>>;
 std::vector<Subscripts> full_subscripts(const Tokens& tokens, std::uint32_t line,
                                         std::string_view array, std::size_t dimensions);
 
+/// Whether a line uses an array with subscripts that are written differently.
+bool has_different_subscripts(const Tokens& tokens, std::uint32_t line, std::string_view array);
+
 }  // namespace smemlab::source

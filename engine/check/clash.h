@@ -20,6 +20,7 @@ struct Clash {
   // Of the racing lanes.
   bool across_warps = false;
   bool across_blocks = false;
+  bool with_crowd = false;  ///< in global memory: several lanes stored one value there at once
 };
 
 }  // namespace smemlab::check

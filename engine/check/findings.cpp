@@ -79,11 +79,17 @@ void drop_consequences(std::vector<HostFinding>& all) {
   using enum model::FindingKind;
   bool has_failed_call = false;
   bool has_lost_data = false;
+  std::set<model::Location> wrong_indices;
   for (HostFinding& each : all) {
     Finding& finding = each.finding;
     if (has_failed_call && finding.kind == uninitialized_read &&
         finding.space == model::Space::global)
       finding.explain(model::Cause::after_failed_call);
+    if (finding.kind == race && finding.cause != model::Cause::streams_unordered &&
+        finding.locations.size() == 1 && wrong_indices.contains(finding.locations[0]))
+      finding.explain(model::Cause::after_wrong_index);
+    if (finding.kind == out_of_bounds)
+      wrong_indices.insert(finding.locations.begin(), finding.locations.end());
     has_failed_call |= finding.kind == failed_call;
     has_lost_data |= finding.kind == failed_call || finding.kind == out_of_bounds ||
                      finding.kind == misaligned || finding.kind == divergent_barrier ||

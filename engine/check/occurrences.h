@@ -68,6 +68,7 @@ enum Trait : std::uint16_t {
   by_first_thread = 128,   ///< of its block
   in_inner_block = 256,    ///< one that is the last along no axis of the grid
   copy_over_copy = 512,    ///< an asynchronous copy was started to the target of another
+  crowded_store = 1024,    ///< several lanes stored one value to the cell at once
 };
 
 /// How often one key was seen, and where first.

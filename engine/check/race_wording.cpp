@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "source/statements.h"
+#include "source/subscripts.h"
 
 namespace smemlab::check {
 namespace {
@@ -39,8 +40,9 @@ class RaceDiagnosis {
   Cause cause() {
     for (const auto attempt :
          {&RaceDiagnosis::scope, &RaceDiagnosis::spin, &RaceDiagnosis::handshake,
-          &RaceDiagnosis::test_first, &RaceDiagnosis::update, &RaceDiagnosis::stores,
-          &RaceDiagnosis::overwrite, &RaceDiagnosis::blocks, &RaceDiagnosis::second_barrier}) {
+          &RaceDiagnosis::same_work, &RaceDiagnosis::test_first, &RaceDiagnosis::update,
+          &RaceDiagnosis::stores, &RaceDiagnosis::overwrite, &RaceDiagnosis::blocks,
+          &RaceDiagnosis::second_barrier}) {
       if (const Found found = (this->*attempt)()) return *found;
     }
     return barrier();
@@ -95,14 +97,36 @@ class RaceDiagnosis {
   }
 
   Found test_first() {
-    if (tested_by("if") == nullptr || (!has(across_blocks) && first_.line + 2 < second_.line) ||
+    if (tested_by("if") == nullptr ||
         (first_.kind != EventKind::load && first_.line != second_.line))
       return {};
+    const model::Location test = words_.location(first_);
+    const bool is_within = program_index_.in_one_function(first_.line, second_.line) &&
+                           words_.location(second_).line <=
+                               source::statement_end(program_index_.tokens(test.file), test.line);
+    if (!has(across_blocks) && !is_within && first_.line + 2 < second_.line) return {};
     return Cause::test_before_write;
   }
 
+  /// As in `s[t] += s[t + 1]`, which no atomic would mend.
+  [[nodiscard]] bool combines_cells() const {
+    const Part& write = first_.kind == EventKind::load ? second_ : first_;
+    const model::Location place = words_.location(write);
+    return place.known() && source::has_different_subscripts(program_index_.tokens(place.file),
+                                                             place.line, words_.variable(write));
+  }
+
+  [[nodiscard]] bool is_update() const {
+    return has(lost_update) && !has(overwritten_first) && !combines_cells();
+  }
+
+  Found same_work() {
+    if (!has(crowded_store) || has(across_blocks) || is_update()) return {};
+    return Cause::same_work_in_all_threads;
+  }
+
   Found update() {
-    if (!has(lost_update) || has(overwritten_first)) return {};
+    if (!is_update()) return {};
     facts_["unit"] = has(across_blocks) ? "block" : "thread";
     facts_["later"] = has(across_blocks) ? "in a second kernel" : "after a barrier";
     return Cause::lost_update;
@@ -117,7 +141,8 @@ class RaceDiagnosis {
                      : first_.thread == second_.thread
                          ? only_axis("blockIdx", launch.grid, *other_block, occurrences_.block)
                          : "";
-    if (!facts_["axis"].empty() && first_.kind == second_.kind) return Cause::index_lacks_axis;
+    if (!facts_["axis"].empty() && (first_.kind == second_.kind || has(lost_update)))
+      return Cause::index_lacks_axis;
     return other_block ? Cause::blocks_share_cell : Cause::threads_share_cell;
   }
 
@@ -162,9 +187,11 @@ class RaceDiagnosis {
 
   Cause barrier() {
     // In a block of one warp, `__syncthreads` is as good, and stays right when the block grows.
+    const bool in_one_warp = first_.thread / model::warp_size == second_.thread / model::warp_size;
     const bool one_warp =
-        !has(across_warps) &&
-        (has(through_volatile) || words_.facts().launch.block.count() > model::warp_size);
+        has(through_volatile)
+            ? !has(across_warps) || (in_one_warp && first_.line == second_.line)
+            : !has(across_warps) && words_.facts().launch.block.count() > model::warp_size;
     facts_["volatile"] = has(through_volatile) ? ", and `volatile` does not make them" : "";
     if (first_.line == second_.line)
       return one_warp ? Cause::warp_updates_in_place : Cause::update_in_place;

@@ -14,6 +14,7 @@ struct StrayDetail {
   std::int64_t start = 0;  ///< within it
   std::uint64_t stride = 0;
   model::HostStack allocated;
+  bool suited_earlier_launch = false;  ///< one has written there
   // Of one that leads to none.
   bool is_wild = false;
   std::optional<Handle> parameter;
@@ -40,9 +41,12 @@ void name_target(StrayDetail& detail, ElementName& element, const LaunchFacts& f
   model::StrayAccess& access = detail.access;
   const std::uint64_t address = access.start + access.offset;
   const Region* region = nullptr;
-  if (access.space != model::Space::local && access.size != 0) {
+  if (access.space != model::Space::local && access.size != 0)
     region = facts.regions.around(access.start);
-  } else if (access.space != model::Space::local) {
+  // The host's other memory lies just beyond the guards of mapped memory.
+  const bool is_beyond_guard =
+      region != nullptr && region->guard != 0 && facts.regions.around(address) != region;
+  if (access.space != model::Space::local && (access.size == 0 || is_beyond_guard)) {
     const Handle* meant = facts.regions.meant(address, line);
     region = meant == nullptr ? nullptr : facts.regions.around(meant->address);
     if (region == nullptr) {
@@ -55,6 +59,11 @@ void name_target(StrayDetail& detail, ElementName& element, const LaunchFacts& f
     detail.extent = access.space == model::Space::local
                         ? "the thread's local variables"
                         : "an allocation of " + counted(access.size, "byte");
+    if (access.last_variable == model::no_id) return;
+    const model::Variable& last = facts.program_index.program().variables[access.last_variable];
+    element = {"through a pointer"};
+    detail.extent += fmt::format(", of which the last is `{}`, a `{}`", last.name,
+                                 facts.program_index.program().types[last.type].name);
     return;
   }
   access.start = region->start;
@@ -72,6 +81,7 @@ void name_target(StrayDetail& detail, ElementName& element, const LaunchFacts& f
       type == model::no_id ? 1 : std::max(facts.program_index.program().types[type].size, 1U);
   detail.start = static_cast<std::int64_t>(std::min(handle.address - region->start, region->size));
   detail.allocated = region->usage.allocated;
+  detail.suited_earlier_launch = region->usage.last_writer != nullptr;
   detail.extent = fmt::format("`{}`, which has {}", handle.name,
                               counted((region->size - detail.start) / detail.stride, "element"));
 }
@@ -103,7 +113,7 @@ Cause overrun_cause(const Occurrences& occurrences, const StrayDetail& detail,
   const std::uint64_t elements = room / detail.stride;
   const std::uint64_t needed = reach / detail.stride;
   const bool is_allocation = !detail.allocated.empty();
-  if (is_allocation && detail.stride > 1 &&
+  if (is_allocation && detail.stride > 1 && !detail.suited_earlier_launch &&
       (room % detail.stride != 0 || needed == room ||
        (needed == threads && threads - room < block)))
     return Cause::allocation_in_elements;
@@ -179,7 +189,7 @@ void describe_stray_access(const Wording& words, model::Finding& finding) {
   const Cause cause = overrun_cause(occurrences, detail, reach);
   finding.explain(cause);
   if (cause != Cause::allocation_in_elements && cause != Cause::allocation_too_small) return;
-  finding.facts["reach"] = counted(reach / detail.stride, "element");
+  finding.facts["reach"] = with_commas(reach / detail.stride);
   finding.facts["needed"] = counted(occurrences.reach, "byte");
   finding.host_places.push_back(
       {"allocated", detail.allocated, model::HostPlace::Role::last_location});

@@ -19,6 +19,7 @@ struct UnwrittenGlobal {
   std::shared_ptr<const Work> writer;
   std::uint64_t pitch = 0;
   std::uint64_t width = 0;
+  bool is_part = false;  ///< the pointer leads into the midst of it
 };
 
 UnwrittenGlobal facts_of(const Regions& regions, const model::Program& program,
@@ -33,7 +34,8 @@ UnwrittenGlobal facts_of(const Regions& regions, const model::Program& program,
           usage.stored_bytes,
           usage.last_writer,
           usage.pitch,
-          usage.width};
+          usage.width,
+          handle != nullptr && handle->address != region.start};
 }
 
 /// Leaves out the padding of the pointer's type. Memory with no struct type may be cast to any, so
@@ -108,10 +110,13 @@ void describe_unwritten_global(const Wording& words, model::Finding& finding) {
       read.kind == model::EventKind::atomic || (origin && origin->use_address == origin->place);
   finding.facts["name"] =
       words.variable(read).empty() ? "it" : fmt::format("`{}`", words.variable(read));
+  finding.facts["whole"] = found.is_part ? "its allocation" : finding.facts["name"];
   finding.facts["elements"] = counted(found.size / found.stride, "element");
   if (found.pitch != 0 && found.offset % found.pitch >= found.width) {
     finding.explain(model::Cause::width_for_pitch,
                     {{"width", counted(found.width, "byte")}, {"pitch", with_commas(found.pitch)}});
+  } else if (is_updated && found.is_part) {
+    finding.explain(model::Cause::start_value_missing);
   } else if (found.set_bytes != 0) {
     finding.explain(model::Cause::upload_too_short,
                     {{"written", with_commas(found.set_bytes / found.stride)}});

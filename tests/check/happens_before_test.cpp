@@ -68,6 +68,7 @@ class VectorClocks {
     Time now{};
     std::array<Time, 2> fenced{};
     std::array<Time, 2> seen{};
+    Time seen_by_atomics{};
   };
 
   struct Past {
@@ -87,6 +88,7 @@ class VectorClocks {
     Thread all;
     for (const unsigned actor : who) {
       join(all.now, threads_[actor].now);
+      join(all.seen_by_atomics, threads_[actor].seen_by_atomics);
       for (const unsigned reach : {0, 1}) {
         join(all.fenced[reach], threads_[actor].fenced[reach]);
         join(all.seen[reach], threads_[actor].seen[reach]);
@@ -109,6 +111,7 @@ class VectorClocks {
     const bool acquires = said.acquires() || said.operation() == model::Operation::count;
     for (unsigned reach = 0; reach < reached && act.event.kind != EventKind::store; ++reach) {
       join(acquires ? thread.now : thread.seen[reach], released(reach));
+      join(thread.seen_by_atomics, released(reach));
     }
     for (unsigned reach = 0; reach < reached && act.event.kind != EventKind::load; ++reach) {
       join(released(reach), said.releases() ? thread.now : thread.fenced[reach]);
@@ -116,6 +119,8 @@ class VectorClocks {
   }
 
   void use_data(unsigned actor, const Act& act) {
+    Time known = threads_[actor].now;
+    if (act.event.semantics.order == MemoryOrder::is_volatile) join(known, threads_[actor].seen_by_atomics);
     for (const auto& [other, other_actor, time] : past_) {
       const bool overlaps = other.line() == act.line() &&
                             (act.is_global() || other.block == act.block) &&
@@ -123,7 +128,7 @@ class VectorClocks {
                             act.first_byte < other.first_byte + other.event.width;
       const bool conflicts =
           act.event.kind != other.event.kind || act.event.kind == EventKind::store;
-      if (overlaps && conflicts && threads_[actor].now[other_actor] < time)
+      if (overlaps && conflicts && known[other_actor] < time)
         racing_lines.insert(act.line());
     }
     past_.push_back({act, actor, threads_[actor].now[actor]});
@@ -179,6 +184,7 @@ class Relay {
       // An atomic on the data would pass order on by itself.
       if (kind == EventKind::atomic && with_flags_) continue;
       if (kind == EventKind::atomic) said = {said.space, MemoryOrder::relaxed, MemoryScope::device};
+      if (kind == EventKind::load && with_flags_ && below(2) == 0) said.order = MemoryOrder::is_volatile;
       add(who, kind, said, below(data_cells));
       acts.back().event.width = 1U << below(3);
       acts.back().first_byte = below(4) / acts.back().event.width * acts.back().event.width;

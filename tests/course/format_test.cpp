@@ -170,12 +170,24 @@ TEST(Catalogue, LinksAFindingOnlyToARelatedLesson) {
     return lesson == nullptr ? "" : lesson->id;
   };
   EXPECT_EQ(lesson_for({.kind = FindingKind::race}), "first-barrier");
-  EXPECT_EQ(lesson_for({.kind = FindingKind::race, .remedy = "so updates get lost."}),
+  EXPECT_EQ(lesson_for({.kind = FindingKind::race, .cause = model::Cause::lost_update}),
             "lost-updates");
   EXPECT_EQ(lesson_for({.kind = FindingKind::out_of_bounds}), "");
   model::Finding global{.kind = FindingKind::uninitialized_read};
   global.space = model::Space::global;
   EXPECT_EQ(lesson_for(global), "");
+}
+
+TEST(Catalogue, ReadsTheSignsOfAReleasedPackAsCauses) {
+  const Pack pack;
+  const fs::path file = pack.root() / "lessons/pairs/lesson.md";
+  const std::string text = read_file(file);
+  const auto causes_with = [&](const std::string& line) {
+    write_file(file, replace_all(text, "teaches = ", line + "\nteaches = "));
+    return pack.lesson().causes.value();
+  };
+  EXPECT_THAT(causes_with(R"(signs = ["updates get lost"])"), ElementsAre(model::Cause::lost_update));
+  EXPECT_THAT(causes_with(R"(causes = ["stale-phase"])"), ElementsAre(model::Cause::stale_phase));
 }
 
 TEST(Parameters, AssignmentsAreChecked) {

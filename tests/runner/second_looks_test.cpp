@@ -12,7 +12,7 @@ using testing::HasSubstr;
 model::Request looking_at(const std::string& name, Engine engine = Engine::sim) {
   model::Request request = test::simulate(test::data("runner/programs/second-looks.cu"), {name});
   request.settings.engine = engine;
-  request.second_looks = {true, true, true};
+  request.second_looks = {true, true};
   return request;
 }
 
@@ -85,15 +85,10 @@ TEST(Search, SaysWhatItLeftOut) {
   EXPECT_THAT(many.text(), HasSubstr("Other launches race too"));
 }
 
-TEST(UnwrittenValues, ReachNoOutputOnlyIfNoLaunchPassesOneOn) {
+TEST(UnwrittenValues, AreAFindingOnlyWhereALaunchPassesOneOn) {
   for (const Engine engine : engines()) {
-    for (const auto& [name, is_harmless] :
-         {std::pair("pick", true), {"pick1", false}, {"pick2", false}}) {
-      const model::Trace run = runner::run(looking_at(name, engine));
-      ASSERT_EQ(run.findings.size(), 2U);
-      for (const model::Finding& finding : run.findings)
-        EXPECT_EQ(finding.message.ends_with("reaches no output"), is_harmless) << name;
-    }
+    for (const auto& [name, harmful] : {std::pair("pick", 0U), {"pick1", 1U}, {"pick2", 1U}})
+      EXPECT_EQ(runner::run(looking_at(name, engine)).findings.size(), harmful) << name;
   }
 }
 

@@ -88,10 +88,10 @@ TEST(Strays, AreReportedAndHaveNoEffect) {
   const auto& strays = seen.blocks.at(0).strays;
   ASSERT_THAT(
       strays,
-      ElementsAre(FieldsAre(_, _, _, 0, true, false, 4, model::Space::global, data, 20, 20),
-                  FieldsAre(_, _, _, 0, false, false, 4, model::Space::constant, _, 12, 20),
-                  FieldsAre(_, _, _, 0, false, false, 4, model::Space::local, _, 8, 20000),
-                  FieldsAre(_, _, _, 0, false, true, 4, model::Space::global, data, 20, 13)));
+      ElementsAre(FieldsAre(_, _, _, 0, true, false, 4, model::Space::global, data, 20, 20, _),
+                  FieldsAre(_, _, _, 0, false, false, 4, model::Space::constant, _, 12, 20, _),
+                  FieldsAre(_, _, _, 0, false, false, 4, model::Space::local, _, 8, 20000, _),
+                  FieldsAre(_, _, _, 0, false, true, 4, model::Space::global, data, 20, 13, _)));
   EXPECT_EQ(kernels.rig.program().locate(strays[0].site, strays[0].path).line,
             kernels.line("stray store"));
 }

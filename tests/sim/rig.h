@@ -17,6 +17,7 @@ std::shared_ptr<const ptx::Image> link_ptx(const std::string& ptx, bool is_plain
 struct SeenBlock {
   model::Activity activity;
   std::vector<model::StrayAccess> strays;
+  std::vector<model::BadValue> bad_values;
   std::optional<model::BlockEnd> end;
   unsigned batches = 0;
 

@@ -102,9 +102,11 @@ std::string trace_page(const std::string& title, std::span<const model::Trace> r
     ReportWriter writer(traces, feedback, album);
     std::string sections = feedback.lines.empty() ? "" : writer.opening(title);
     for (std::size_t side = 0; side < traces.size(); ++side) {
-      const std::span findings = runs[side].findings;
-      for (const model::Finding& finding : findings.first(std::min(findings.size(), most_findings)))
-        sections += writer.finding(side, finding);
+      const std::vector<const model::Finding*> findings =
+          presentation::findings_shown(runs[side], nullptr);
+      for (const model::Finding* finding :
+           std::span(findings).first(std::min(findings.size(), most_findings)))
+        sections += writer.finding(side, *finding);
     }
     if (!runs.empty()) sections += writer.end();
     return whole_page({title, sections, album.packed()});

@@ -50,6 +50,7 @@ void report_races(const model::Event& event, LineId line, std::span<const Clash>
           .add(line, lane_count(lanes));
     if (clash.across_warps) occurrences.traits |= across_warps;
     if (clash.across_blocks) occurrences.traits |= across_blocks;
+    if (clash.with_crowd) occurrences.traits |= crowded_store;
     if (event.semantics.order == model::MemoryOrder::is_volatile)
       occurrences.traits |= through_volatile;
     if (updates && (read_first(clash) || clash.line == line)) occurrences.traits |= lost_update;
@@ -200,10 +201,27 @@ bool is_start_of_swap(const Key& key, const OccurrencesByKey& all,
 /// lines become one.
 void join_races(OccurrencesByKey& all) {
   // A flag that lacks its fences races, and so does the data behind it.
+  // So do all later uses of a shared array in which threads overwrite each other's cells.
+  const auto overwrites = [&](const Key& key) {
+    return key.line == key.other_line &&
+           (all.at(key).traits & (two_stores | lost_update)) == two_stores;
+  };
+  const auto array_of = [&](const Key& key) {
+    return std::pair(all.at(key).facts->launch.index, all.at(key).part.address.origin());
+  };
+  std::map<std::pair<std::uint32_t, model::Id>, LineId> overwritten_at;
+  for (const auto& [key, race] : all) {
+    if (key.kind == model::FindingKind::race && overwrites(key) &&
+        array_of(key).second != model::no_id)
+      overwritten_at.try_emplace(array_of(key), key.line);
+  }
   const auto links_of = [&](const Key& key) {
     const Handshake handshake = std::any_cast<const RaceDetail&>(all.at(key).detail).handshake;
-    return std::array{key.line, key.other_line,
-                      handshake.kind > Handshake::Kind::counter ? handshake.line : key.line};
+    const auto overwritten = overwritten_at.find(array_of(key));
+    return std::array{
+        key.line, key.other_line,
+        handshake.kind > Handshake::Kind::counter ? handshake.line : key.line,
+        overwritten == overwritten_at.end() ? key.line : std::min(overwritten->second, key.line)};
   };
   std::vector<std::vector<Key>> groups;
   std::map<std::pair<bool, LineId>, std::size_t> group_at;
@@ -223,15 +241,12 @@ void join_races(OccurrencesByKey& all) {
   }
   for (const std::vector<Key>& keys : groups) {
     if (keys.empty()) continue;
-    // Threads that overwrite each other's cells will also lose their later updates there.
-    const auto overwrites = std::ranges::find_if(keys, [&](const Key& key) {
-      return key.line == key.other_line &&
-             (all.at(key).traits & (two_stores | lost_update)) == two_stores &&
-             std::ranges::none_of(keys, [&](const Key& other) { return other.line < key.line; });
-    });
-    if (overwrites != keys.end()) {
-      all.at(*overwrites).traits |= overwritten_first;
-      join(all, *overwrites, keys);
+    const LineId first_line = std::ranges::min(keys, {}, &Key::line).line;
+    if (const auto first = std::ranges::find_if(
+            keys, [&](const Key& key) { return key.line == first_line && overwrites(key); });
+        first != keys.end()) {
+      all.at(*first).traits |= overwritten_first;
+      join(all, *first, keys);
       continue;
     }
     // A line that races with itself needs more than a barrier beside it, so its remedy says most.

@@ -41,7 +41,9 @@ cudaError_t on_stream(const char* name, cudaStream_t stream, Plain plain, Argume
   const std::scoped_lock lock(session().mutex);
   cudaError_t code =
       call([&](Session& state) { state.memory.queued_on = state.stream(stream).id; }, name);
+  session().asynchronous_call = name;
   if (code == cudaSuccess) code = plain(arguments...);
+  session().asynchronous_call = nullptr;
   session().memory.queued_on.reset();
   return code;
 }

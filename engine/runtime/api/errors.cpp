@@ -68,7 +68,8 @@ cudaError_t query(const Work& work, const char* name) {
     return cudaSuccess;
   } catch (const device::CudaError& failure) {
     state.watch.arm();
-    report_failure(state, name, failure, model::Cause::bad_argument, current_frames());
+    report_failure(state, state.asynchronous_call != nullptr ? state.asynchronous_call : name,
+                   failure, model::Cause::bad_argument, current_frames());
     return last_error() = static_cast<cudaError_t>(failure.code());
   } catch (const std::bad_alloc&) {
     stop(state.reporter,

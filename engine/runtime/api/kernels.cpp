@@ -21,9 +21,7 @@ CUDA_API cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const
                                          threads_that_fit(state, resources.registers));
     result.numRegs = resources.registers;
     result.ptxVersion = state.setup.simulator.architecture;
-    result.binaryVersion =
-        static_cast<int>((state.attribute(cudaDevAttrComputeCapabilityMajor) * 10) +
-                         state.attribute(cudaDevAttrComputeCapabilityMinor));
+    result.binaryVersion = compute_capability(state);
     result.cacheModeCA = 0;
     result.maxDynamicSharedSizeBytes = static_cast<int>(kernel.dynamic_limit);
     result.preferredShmemCarveout = kernel.carveout;

@@ -48,18 +48,25 @@ void check_registers(Session& state, const Kernel& kernel, std::uint64_t threads
   if (kernel.has_launch_bounds ||
       std::cmp_less_equal(threads, threads_that_fit(state, state.setup.most_registers)))
     return;
-  const auto resources = measured_resources(state, kernel);
+  const int own = compute_capability(state);
+  const auto resources = measured_resources(state, kernel, own);
   const int fitting = resources ? threads_that_fit(state, resources->registers) : 0;
   if (!resources || std::cmp_less_equal(threads, fitting)) return;
-  throw CallFailure(
-      cudaErrorLaunchOutOfResources,
-      fmt::format("each of its {} threads needs {} registers on sm_{}{}, and a block may have {}",
-                  with_commas(threads), resources->registers,
-                  state.attribute(cudaDevAttrComputeCapabilityMajor),
-                  state.attribute(cudaDevAttrComputeCapabilityMinor),
-                  with_commas(state.attribute(cudaDevAttrMaxRegistersPerBlock))),
-      model::Cause::too_many_registers,
-      {{"fitting", fmt::to_string(fitting)}, {"threads", fmt::to_string(threads)}});
+  const std::string reason =
+      fmt::format("each of its {} threads needs {} registers on sm_{}, and a block may have {}",
+                  with_commas(threads), resources->registers, own,
+                  with_commas(state.attribute(cudaDevAttrMaxRegistersPerBlock)));
+  // The simulator's default stands for a GPU that is not known, and others may need fewer.
+  for (const int other : {86, 90}) {
+    if (state.setup.on_gpu || own != model::default_architecture) break;
+    const auto there = measured_resources(state, kernel, other);
+    if (!there || std::cmp_greater(threads, threads_that_fit(state, there->registers))) continue;
+    return state.reporter.note(
+        fmt::format("the launch of `{}` fits on sm_{}, but would fail on older GPUs: {}",
+                    kernel.name, other, reason));
+  }
+  throw CallFailure(cudaErrorLaunchOutOfResources, reason, model::Cause::too_many_registers,
+                    {{"fitting", fmt::to_string(fitting)}, {"threads", fmt::to_string(threads)}});
 }
 
 /// All blocks of a cooperative launch must run at once.

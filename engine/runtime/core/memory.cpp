@@ -196,7 +196,10 @@ const Allocation* Memory::check(Rows rows, cudaExtent extent, bool of_device,
   require(rows.start != 0, cudaErrorInvalidValue, "the {} is null", role);
   const Allocation* allocation = find(rows.start);
   if (allocation == nullptr && of_device)
-    fail_for_pointer(rows.start, fmt::format("the {} is not device memory", role));
+    fail_for_pointer(
+        rows.start, fmt::format("the {} is not device memory{}", role,
+                                is_host_address(rows.start) ? ", but the host's"
+                                                            : ": no allocation gave that pointer"));
   if (allocation == nullptr) return nullptr;
   const std::uint64_t room = allocation->start + allocation->size - rows.start;
   if (reach(rows, extent) <= room) return allocation;

@@ -13,10 +13,7 @@ constexpr int assumed_registers = 32;
 
 /// By the kernels' names as C++ writes them, which unlike their symbols are the same in every
 /// build.
-std::map<std::string, toolchain::Resources> measure_kernels(const Session& state) {
-  const auto capability =
-      static_cast<int>((state.attribute(cudaDevAttrComputeCapabilityMajor) * 10) +
-                       state.attribute(cudaDevAttrComputeCapabilityMinor));
+std::map<std::string, toolchain::Resources> measure_kernels(const Session& state, int capability) {
   std::map<std::string, toolchain::Resources> all;
   if (state.setup.toolkit.ptxas.empty()) return all;
   for (const toolchain::UnitFiles& unit : state.setup.units) {
@@ -79,8 +76,17 @@ int threads_that_fit(const Session& state, int registers) {
          warp;
 }
 
-std::optional<toolchain::Resources> measured_resources(const Session& state, const Kernel& kernel) {
-  static const auto& measured = *new auto(measure_kernels(state));
+int compute_capability(const Session& state) {
+  return static_cast<int>((state.attribute(cudaDevAttrComputeCapabilityMajor) * 10) +
+                          state.attribute(cudaDevAttrComputeCapabilityMinor));
+}
+
+std::optional<toolchain::Resources> measured_resources(const Session& state, const Kernel& kernel,
+                                                       int capability) {
+  static auto& by_capability = *new std::map<int, std::map<std::string, toolchain::Resources>>;
+  if (!by_capability.contains(capability))
+    by_capability[capability] = measure_kernels(state, capability);
+  const auto& measured = by_capability[capability];
   const auto found = measured.find(ptx::demangle(kernel.symbol));
   if (found == measured.end()) return std::nullopt;
   return toolchain::Resources{std::min(found->second.registers, state.setup.most_registers),
@@ -88,7 +94,8 @@ std::optional<toolchain::Resources> measured_resources(const Session& state, con
 }
 
 toolchain::Resources resources_of(Session& state, const Kernel& kernel) {
-  if (const auto measured = measured_resources(state, kernel)) return *measured;
+  if (const auto measured = measured_resources(state, kernel, compute_capability(state)))
+    return *measured;
   state.reporter.note(
       fmt::format("`{}` is taken to have {} registers a thread, since `ptxas` can't tell here",
                   kernel.name, assumed_registers));

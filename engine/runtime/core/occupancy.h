@@ -8,8 +8,12 @@ namespace smemlab::runtime {
 /// How many threads with so many registers each a block may have.
 int threads_that_fit(const Session& state, int registers);
 
+/// Such as 75.
+int compute_capability(const Session& state);
+
 /// Nothing where `ptxas` can't tell.
-std::optional<toolchain::Resources> measured_resources(const Session& state, const Kernel& kernel);
+std::optional<toolchain::Resources> measured_resources(const Session& state, const Kernel& kernel,
+                                                       int capability);
 
 /// What a plain optimised build for this device gives the kernel.
 toolchain::Resources resources_of(Session& state, const Kernel& kernel);

@@ -63,6 +63,7 @@ struct Session {
   model::StreamId next_stream = model::per_thread_stream + 1;
   std::map<std::thread::id, model::StreamId> thread_streams;  ///< `cudaStreamPerThread`
   bool defaults_to_thread_streams = false;
+  const char* asynchronous_call = nullptr;  ///< whose work its plain form is doing
   std::uint32_t next_event = 0;
   std::uint32_t launches = 0;
   cudaError_t sticky_error = cudaSuccess;  ///< of a kernel's fault: fails every later call

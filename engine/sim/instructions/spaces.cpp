@@ -23,6 +23,12 @@ void report_stray(Machine& machine, const Op* op, model::EventKind kind, unsigne
     stray.space = model::Space::local;
     stray.start = local_window;
     stray.size = machine.frame->local_end;
+    const Frame* home = machine.frame;
+    while (home != nullptr && home->routine->local_bytes == 0) home = home->caller;
+    if (home != nullptr && !home->routine->unset_variables.empty() && address >= local_window)
+      stray.last_variable =
+          std::ranges::max_element(home->routine->unset_variables, {}, &UnsetVariable::offset)
+              ->variable;
   } else if (const Allocation* allocation = machine.memory.nearest(address)) {
     if (allocation->kind == Allocation::Kind::constant) stray.space = model::Space::constant;
     stray.start = allocation->address;

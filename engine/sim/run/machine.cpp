@@ -14,6 +14,7 @@ namespace {
 constexpr std::uint32_t max_call_depth = 1024;
 constexpr std::uint64_t max_local_bytes = std::uint64_t{512} << 10;
 constexpr unsigned deadline_check_interval = 256;
+constexpr std::uint64_t overtime_ops = 1 << 20;
 
 }  // namespace
 
@@ -154,13 +155,31 @@ void Machine::give_up(const Op* op, const std::string& message, bool past_limit)
 void Machine::check_deadline(const Op* op) {
   until_deadline_check = deadline_check_interval;
   if (clock > speculation_ops) require_turn();
-  if (std::chrono::steady_clock::now() < deadline && !rerun.stop.stop_requested() &&
-      clock - first_op < rerun.most_ops)
-    return;
-  give_up(op,
-          "the time limit ran out while " + thread_name(lowest_lane(lanes)) + " was running `" +
-              code.kernel().name + "`",
-          true);
+  if (rerun.stop.stop_requested() || clock - first_op >= rerun.most_ops)
+    give_up(op, "it takes too long", true);
+  if (!overtime_) {
+    if (std::chrono::steady_clock::now() < deadline) return;
+    require_turn();
+    overtime_ = {.end = clock + overtime_ops};
+  }
+  // An inner loop may end and start again, so the one to blame is the outermost that goes round.
+  until_deadline_check = 1;
+  const bool loops =
+      op->source->opcode == "bra" && code.image().program().locate(op->source->site, 0).known();
+  const std::pair extent(-std::int64_t{frame->depth}, -op->immediate);
+  if (loops && (!overtime_->loop.known() || extent > overtime_->extent))
+    overtime_ = {overtime_->end, locate(at(op)), extent, thread_name(lowest_lane(lanes))};
+  if (clock < overtime_->end) return;
+  const std::string start = "the time limit ran out while ";
+  if (!overtime_->loop.known())
+    give_up(op,
+            start + thread_name(lowest_lane(lanes)) + " was running `" + code.kernel().name + "`",
+            true);
+  throw Stop{{0,
+              {model::Problem::Kind::not_done,
+               start + overtime_->thread + " was in the loop at line " +
+                   std::to_string(overtime_->loop.line) + " of `" + code.kernel().name + "`",
+               overtime_->loop, true}}};
 }
 
 }  // namespace smemlab::sim

@@ -164,8 +164,18 @@ struct Machine {
   }
 
  private:
+  /// The short while after the time limit in which the launch shows which loop it is in.
+  struct Overtime {
+    std::uint64_t end = 0;  ///< by `clock`
+    model::Location loop;
+    std::pair<std::int64_t, std::int64_t> extent;  ///< greater for an outer one
+    std::string thread;
+  };
+
   void check_deadline(const Op* op);
   Frame* idle_frame(Routine& routine);
+
+  std::optional<Overtime> overtime_;
 };
 
 }  // namespace smemlab::sim

@@ -1,0 +1,83 @@
+#include "source/definitions.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "source/lexer.h"
+
+namespace smemlab::source {
+namespace {
+
+using Words = std::vector<std::string>;
+using Definitions = std::map<std::string, Words>;
+
+/// Adds a whole declaration under each name that it gives to a constant or a type.
+void add_declaration(const Words& words, Definitions& all) {
+  const auto has = [&](const char* word) { return std::ranges::count(words, word) != 0; };
+  const auto add = [&](const std::string& name) {
+    all[name].insert(all[name].end(), words.begin(), words.end());
+  };
+  const bool is_constant = has("const") || has("constexpr") || has("using") || has("enum");
+  for (std::size_t at = 1; at + 1 < words.size(); ++at) {
+    const std::string& before = words[at - 1];
+    const bool is_type =
+        before == "struct" || before == "class" || before == "union" || before == "enum";
+    if (is_type || (is_constant && words[at + 1] == "=")) add(words[at]);
+  }
+  if (words.size() > 1 && words.front() == "typedef") add(words.back());
+}
+
+Definitions definitions_in(std::string_view source) {
+  const Tokens tokens(source);
+  Definitions all;
+  Words declaration;
+  int depth = 0;
+  bool is_function = false;
+  for (std::size_t at = 0; at < tokens.all().size(); ++at) {
+    const Token& token = tokens.all()[at];
+    if (token.kind == Token::Kind::directive) {
+      const std::span<const Token> directive = tokens.directive_at(at);
+      if (directive.size() < 2 || directive[0].text != "define") continue;
+      for (const Token& word : directive)
+        all[std::string(directive[1].text)].emplace_back(word.text);
+    }
+    if (token.in_directive) continue;
+    if (depth == 0 && token.text == "{")
+      is_function = !declaration.empty() && declaration.back() == ")";
+    depth += token.text == "{" ? 1 : token.text == "}" ? -1 : 0;
+    if (depth != 0 || (token.text != ";" && !(is_function && token.text == "}"))) {
+      declaration.emplace_back(token.text);
+      continue;
+    }
+    if (!std::exchange(is_function, false)) add_declaration(declaration, all);
+    declaration.clear();
+  }
+  return all;
+}
+
+}  // namespace
+
+std::set<std::string> changed_definitions(std::string_view before, std::string_view after) {
+  const Definitions old = definitions_in(before);
+  const Definitions now = definitions_in(after);
+  std::set<std::string> changed;
+  std::multimap<std::string, std::string> users;
+  std::vector<std::string> waiting;
+  for (const auto& [name, words] : old) {
+    if (const auto found = now.find(name); found != now.end() && found->second != words)
+      waiting.push_back(name);
+    for (const std::string& word : std::set(words.begin(), words.end())) users.emplace(word, name);
+  }
+  while (!waiting.empty()) {
+    const std::string name = std::move(waiting.back());
+    waiting.pop_back();
+    if (!changed.insert(name).second) continue;
+    for (auto [user, end] = users.equal_range(name); user != end; ++user)
+      waiting.push_back(user->second);
+  }
+  return changed;
+}
+
+}  // namespace smemlab::source
