@@ -1,5 +1,6 @@
 #include "source/subscripts.h"
 
+#include <map>
 #include <set>
 
 #include "source/functions.h"
@@ -49,19 +50,24 @@ std::vector<Subscripts> full_subscripts(const Tokens& tokens, std::uint32_t line
   return uses;
 }
 
-bool has_different_subscripts(const Tokens& tokens, std::uint32_t line, std::string_view array) {
+bool combines_elements(const Tokens& tokens, std::uint32_t line) {
   const std::span<const Token> words = tokens.on_line(line);
-  std::set<std::string> uses;
-  for (std::size_t at = 0; at < words.size(); ++at) {
-    if (words[at].text != array) continue;
+  std::map<std::string_view, std::set<std::string>> uses;
+  std::set<std::string_view> assigned;
+  for (std::size_t name = 0; name < words.size(); ++name) {
     std::string use;
-    for (int depth = 0; at + 1 < words.size() && (depth > 0 || words[at + 1].text == "[");) {
-      use += words[++at].text;
+    std::size_t at = name + 1;
+    for (int depth = 0; at < words.size() && (depth > 0 || words[at].text == "["); ++at) {
+      use += words[at].text;
       depth += words[at].text == "[" ? 1 : words[at].text == "]" ? -1 : 0;
     }
-    if (!use.empty()) uses.insert(use);
+    if (use.empty() || words[name].text == "]") continue;
+    uses[words[name].text].insert(use);
+    while (at + 2 < words.size() && words[at].text == ".") at += 2;
+    if (at < words.size() && words[at].is_one_of({"=", "+=", "-=", "*=", "/=", "|=", "&=", "^="}))
+      assigned.insert(words[name].text);
   }
-  return uses.size() > 1;
+  return std::ranges::any_of(assigned, [&](auto array) { return uses[array].size() > 1; });
 }
 
 }  // namespace smemlab::source

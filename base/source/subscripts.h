@@ -15,7 +15,8 @@ using Subscripts = std::vector<std::optional<std::int64_t>>;
 std::vector<Subscripts> full_subscripts(const Tokens& tokens, std::uint32_t line,
                                         std::string_view array, std::size_t dimensions);
 
-/// Whether a line uses an array with subscripts that are written differently.
-bool has_different_subscripts(const Tokens& tokens, std::uint32_t line, std::string_view array);
+/// Whether a line assigns to an array that it also uses with other subscripts, as `s[t] += s[t +
+/// 1]`.
+bool combines_elements(const Tokens& tokens, std::uint32_t line);
 
 }  // namespace smemlab::source

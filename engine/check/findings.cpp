@@ -51,10 +51,9 @@ auto order_of(const HostFinding& placed) {
                                 finding.kind == divergent_barrier ||
                                 finding.kind == out_of_bounds || finding.kind == misaligned ||
                                 finding.cause == model::Cause::caller_outside_mask;
-  const int rank = finding.witnesses.empty()                           ? 0
-                   : finding.cause == model::Cause::variable_never_set ? 1
-                   : misleads_threads                                  ? 2
-                                                                       : 3;
+  const bool is_unset = finding.cause == model::Cause::variable_never_set ||
+                        finding.cause == model::Cause::extern_pointer;
+  const int rank = finding.witnesses.empty() ? 0 : is_unset ? 1 : misleads_threads ? 2 : 3;
   return std::tuple(model::severity(finding.kind), placed.launches, rank, finding.locations);
 }
 
@@ -74,20 +73,27 @@ void drop_repeats_in_other_orders(std::vector<HostFinding>& all) {
   });
 }
 
-/// Where a call or an access did not take place, what is then missing is no mistake of its own.
+/// What a failed call or a wrong index leads to needs no remedy of its own, and data that is then
+/// missing no warning.
 void drop_consequences(std::vector<HostFinding>& all) {
   using enum model::FindingKind;
   bool has_failed_call = false;
   bool has_lost_data = false;
   std::set<model::Location> wrong_indices;
+  std::set<std::pair<std::uint32_t, model::Id>> wrongly_indexed;  // shared arrays, by launch
   for (HostFinding& each : all) {
     Finding& finding = each.finding;
     if (has_failed_call && finding.kind == uninitialized_read &&
         finding.space == model::Space::global)
       finding.explain(model::Cause::after_failed_call);
-    if (finding.kind == race && finding.cause != model::Cause::streams_unordered &&
-        finding.locations.size() == 1 && wrong_indices.contains(finding.locations[0]))
-      finding.explain(model::Cause::after_wrong_index);
+    if (finding.kind == race && !finding.witnesses.empty()) {
+      const auto& address = finding.witnesses.back().address;
+      const std::pair array(each.launches, address ? address->origin() : model::no_id);
+      if (wrongly_indexed.contains(array) ||
+          (finding.locations.size() == 1 && wrong_indices.contains(finding.locations[0])))
+        finding.explain(model::Cause::after_wrong_index);
+      if (address && finding.cause == model::Cause::index_lacks_axis) wrongly_indexed.insert(array);
+    }
     if (finding.kind == out_of_bounds)
       wrong_indices.insert(finding.locations.begin(), finding.locations.end());
     has_failed_call |= finding.kind == failed_call;

@@ -112,8 +112,8 @@ class RaceDiagnosis {
   [[nodiscard]] bool combines_cells() const {
     const Part& write = first_.kind == EventKind::load ? second_ : first_;
     const model::Location place = words_.location(write);
-    return place.known() && source::has_different_subscripts(program_index_.tokens(place.file),
-                                                             place.line, words_.variable(write));
+    return place.known() &&
+           source::combines_elements(program_index_.tokens(place.file), place.line);
   }
 
   [[nodiscard]] bool is_update() const {

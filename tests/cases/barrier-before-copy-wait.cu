@@ -24,3 +24,4 @@ int main() {
   swap_halves<<<1, 64>>>(ramp(64), out);
   return finish(holds(out, 64, [](int i) { return i ^ 32; }));
 }
+// cause: second-barrier-missing

@@ -22,3 +22,4 @@ int main() {
   count<<<1, 64>>>(out);
   return finish(holds(out, 64, [](int i) { return i; }));
 }
+// cause: barrier-not-reached

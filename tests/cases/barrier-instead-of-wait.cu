@@ -29,3 +29,4 @@ int main() {
   reverse<<<1, 128>>>(ramp(384), out);
   return finish(holds(out, 384, [](int i) { return i ^ 127; }));
 }
+// cause: copy-not-awaited

@@ -18,3 +18,4 @@ int main() {
   sums<<<1, 64>>>(data);
   return finish(holds(data, 64, [](int i) { return 3 * (i < 8 ? i : 8); }));
 }
+// cause: barrier-not-reached

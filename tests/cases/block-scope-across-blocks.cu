@@ -14,3 +14,4 @@ int main() {
   count<<<4, 32>>>(total);
   return finish(holds(total, 128));
 }
+// cause: scope-too-narrow

@@ -20,3 +20,4 @@ int main() {
 #endif
   return finish(holds(out, 32, [](int i) { return 4 * i + 4; }));
 }
+// cause: subscript-too-large

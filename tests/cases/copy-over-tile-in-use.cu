@@ -33,3 +33,4 @@ int main() {
     return sum;
   }));
 }
+// cause: second-barrier-missing

@@ -17,3 +17,4 @@ int main() {
   twice<<<1, 127>>>(in, out);
   return finish(holds(out, 127, [](int i) { return 2 * (i + 1); }));
 }
+// cause: upload-too-short

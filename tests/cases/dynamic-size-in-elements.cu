@@ -26,3 +26,4 @@ int main() {
   puts(right ? "PASS" : "FAIL");
   return !right;
 }
+// cause: dynamic-size-in-elements

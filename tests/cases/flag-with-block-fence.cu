@@ -24,3 +24,4 @@ int main() {
   hand_over<<<3, 32>>>(zeros(1), zeros(1), out);
   return finish(holds(out, 42));
 }
+// cause: flag-without-fence

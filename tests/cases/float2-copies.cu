@@ -30,3 +30,4 @@ int main() {
   puts(right ? "PASS" : "FAIL");
   return !right;
 }
+// cause: strided-index

@@ -16,3 +16,4 @@ int main() {
   number<<<dim3(3, 3), dim3(16, 16)>>>(C, kSide);
   return finish(holds(C, kSide * kSide, [](int i) { return i; }));
 }
+// cause: spare-threads

@@ -24,3 +24,4 @@ int main() {
   cudaLaunchCooperativeKernel((void*)rotate, 12, 64, arguments);
   return finish(holds(second, 768, [](int i) { return (i + 192) % 768 + 3; }));
 }
+// cause: second-kernel-missing

@@ -22,3 +22,4 @@ int main() {
   flip<<<1, 64>>>(ramp(32), out, 32);
   return finish(holds(out, 32, [](int i) { return 31 - i; }));
 }
+// cause: barrier-not-reached

@@ -28,3 +28,4 @@ int main() {
   puts(right ? "PASS" : "FAIL");
   return !right;
 }
+// cause: index-below-zero

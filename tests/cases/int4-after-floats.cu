@@ -31,3 +31,4 @@ int main() {
   puts(right ? "PASS" : "FAIL");
   return !right;
 }
+// cause: offset-misaligned

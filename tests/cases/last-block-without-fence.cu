@@ -21,3 +21,4 @@ int main() {
   sum<<<64, 64>>>(ramp(64), unwritten(64), total);
   return finish(holds(total, 63 * 32));
 }
+// cause: counter-without-fence

@@ -20,3 +20,4 @@ int main() {
   add<<<40, 32>>>(zeros(1), total);
   return finish(holds(total, 39 * 20));
 }
+// cause: lock-without-fence

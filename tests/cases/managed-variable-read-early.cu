@@ -14,3 +14,4 @@ int main() {
 #endif
   return finish(total == 1 + 63 * 32);  // expect: missing-sync
 }
+// cause: host-did-not-wait

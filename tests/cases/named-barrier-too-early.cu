@@ -24,3 +24,4 @@ int main() {
   pass<<<1, 96>>>(out);
   return finish(holds(out, 32, [](int i) { return 31 - i; }));
 }
+// cause: named-barrier-misplaced

@@ -14,3 +14,4 @@ int main() {
   cudaMemcpy(host, data, sizeof host, cudaMemcpyDeviceToHost);  // expect: race
   return finish(host[63] == 63);
 }
+// cause: streams-unordered

@@ -50,10 +50,11 @@ void try_all(model::Engine engine) {
   for (const std::string& trial : trial_names()) {
     SCOPED_TRACE(trial);
     const std::string cause = cause_of(trial);
-    // Where `ptxas` puts arrays, and what hardware makes of a wrong mask, differs between GPUs.
-    const bool depends_on_gpu = cause == "array-misaligned" || cause == "masked-lane-absent";
+    // Where `ptxas` puts arrays differs between GPUs, and lanes that hang there leave no log.
+    const bool is_hidden = (cause == "array-misaligned" && engine == model::Engine::gpu) ||
+                           (cause == "masked-lane-absent" && engine != model::Engine::sim);
     request.arguments = {trial};
-    if (cause != "none" && !(depends_on_gpu && engine == model::Engine::gpu)) {
+    if (cause != "none" && !is_hidden) {
       const std::vector<std::string> causes = causes_found(runner::run(request), cause);
       EXPECT_EQ(causes.empty() ? "none" : causes.front(), cause);
     }

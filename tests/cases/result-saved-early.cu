@@ -13,3 +13,4 @@ int main() {
 #endif
   return finish(std::fwrite(out, sizeof(int), kCount, std::tmpfile()) == kCount);  // expect: missing-sync
 }
+// cause: host-did-not-wait

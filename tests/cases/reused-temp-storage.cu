@@ -32,3 +32,4 @@ int main() {
   scan<<<1, 128>>>(ramp(256), out, total);
   return finish(holds(total, 128) && holds(out, 256, [](int i) { return i * (i + 1) / 2; }));
 }
+// cause: barrier-missing

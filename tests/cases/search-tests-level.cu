@@ -30,3 +30,4 @@ int main() {
   }
   return finish(holds(level, kNodes, [](int i) { return i < kNodes - i ? i : kNodes - i; }));
 }
+// cause: test-before-write

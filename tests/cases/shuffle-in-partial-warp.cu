@@ -16,3 +16,4 @@ int main() {
 #endif
   return finish(holds(total, 47 * 24));
 }
+// cause: partial-warp

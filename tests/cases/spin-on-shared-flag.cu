@@ -27,3 +27,4 @@ int main() {
   hand_over<<<1, 64>>>(out);
   return finish(holds(out, 42));
 }
+// cause: flag-without-fence

@@ -17,3 +17,4 @@ int main() {
   }
   return finish(holds(device, 400, [](int i) { return i; }));
 }
+// cause: host-did-not-wait

@@ -18,3 +18,4 @@ int main() {
   shift<<<4, 64>>>(in, out, 256);
   return finish(holds(out, 256, [](int i) { return i + 1; }));
 }
+// cause: blocks-update-in-place

@@ -22,3 +22,4 @@ int main() {
   consume<<<1, 64, 0, second>>>(data, out);
   return finish(holds(out, 64, [](int i) { return i + 1; }));
 }
+// cause: streams-unordered

@@ -17,3 +17,4 @@ int main() {
   gather<<<1, 32>>>(out);
   return finish(holds(out, 16, [](int i) { return i + 16; }));
 }
+// cause: barrier-missing

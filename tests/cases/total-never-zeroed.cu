@@ -13,3 +13,4 @@ int main() {
   sum<<<4, 64>>>(ramp(256), total);
   return finish(holds(total, 255 * 128));
 }
+// cause: start-value-missing

@@ -120,7 +120,8 @@ class VectorClocks {
 
   void use_data(unsigned actor, const Act& act) {
     Time known = threads_[actor].now;
-    if (act.event.semantics.order == MemoryOrder::is_volatile) join(known, threads_[actor].seen_by_atomics);
+    if (act.event.semantics.order == MemoryOrder::is_volatile)
+      join(known, threads_[actor].seen_by_atomics);
     for (const auto& [other, other_actor, time] : past_) {
       const bool overlaps = other.line() == act.line() &&
                             (act.is_global() || other.block == act.block) &&
@@ -128,8 +129,7 @@ class VectorClocks {
                             act.first_byte < other.first_byte + other.event.width;
       const bool conflicts =
           act.event.kind != other.event.kind || act.event.kind == EventKind::store;
-      if (overlaps && conflicts && known[other_actor] < time)
-        racing_lines.insert(act.line());
+      if (overlaps && conflicts && known[other_actor] < time) racing_lines.insert(act.line());
     }
     past_.push_back({act, actor, threads_[actor].now[actor]});
   }
@@ -184,7 +184,8 @@ class Relay {
       // An atomic on the data would pass order on by itself.
       if (kind == EventKind::atomic && with_flags_) continue;
       if (kind == EventKind::atomic) said = {said.space, MemoryOrder::relaxed, MemoryScope::device};
-      if (kind == EventKind::load && with_flags_ && below(2) == 0) said.order = MemoryOrder::is_volatile;
+      if (kind == EventKind::load && with_flags_ && below(2) == 0)
+        said.order = MemoryOrder::is_volatile;
       add(who, kind, said, below(data_cells));
       acts.back().event.width = 1U << below(3);
       acts.back().first_byte = below(4) / acts.back().event.width * acts.back().event.width;

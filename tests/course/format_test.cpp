@@ -186,7 +186,8 @@ TEST(Catalogue, ReadsTheSignsOfAReleasedPackAsCauses) {
     write_file(file, replace_all(text, "teaches = ", line + "\nteaches = "));
     return pack.lesson().causes.value();
   };
-  EXPECT_THAT(causes_with(R"(signs = ["updates get lost"])"), ElementsAre(model::Cause::lost_update));
+  EXPECT_THAT(causes_with(R"(signs = ["updates get lost"])"),
+              ElementsAre(model::Cause::lost_update));
   EXPECT_THAT(causes_with(R"(causes = ["stale-phase"])"), ElementsAre(model::Cause::stale_phase));
 }
 

@@ -155,7 +155,7 @@ int main(int argc, char** argv) {
   laps<<<1, 32>>>(out);
   report();
   for (auto kernel : {crowded, bounded, lavish}) {
-    kernel<<<1, 1024>>>(out);
+    kernel<<<1, kernel == lavish ? 256 : 1024>>>(out);
     report();
   }
   for (auto kernel : {brimful<1>, brimful<3>}) {

@@ -31,7 +31,7 @@ TEST(Runner, SaysWhatWentWrongAndWhereAndKeepsWhatWasFound) {
            {"stack", Kind::program_failed, "stack overflowed"},
            {"assert", Kind::program_failed, "aborted"},
            {"kernel-assert", Kind::program_failed, "value == 1"},
-           {"ignored", Kind::program_failed, "never asked"},
+
            {"flood", Kind::not_done, "after printing 32 MB"},
            {"host-loop", Kind::not_done, "time limit"},
            {"kernel-loop", Kind::not_done, "time limit"},
@@ -59,10 +59,16 @@ TEST(Runner, KeepsFindingsThroughAKillAndCountsThroughALateCrash) {
   EXPECT_EQ(runner::run(mishap({"late"})).coverage.launches, 2001U);
 }
 
-TEST(Runner, AFailedLaunchThatTheProgramAskedAboutIsItsOwnBusiness) {
-  const model::Trace run = runner::run(mishap({"asked"}));
-  EXPECT_TRUE(run.passed());
-  EXPECT_THAT(run.problems.at(0).message, HasSubstr("`blockDim.x` is 2,048"));
+TEST(Runner, AFailedLaunchIsAFindingWhetherOrNotTheProgramAsks) {
+  for (const char* name : {"asked", "ignored"}) {
+    const model::Trace run = runner::run(mishap({name}));
+    EXPECT_EQ(run.verdict(), "FAIL");
+    const auto failed =
+        std::ranges::find(run.findings, model::FindingKind::failed_call, &model::Finding::kind);
+    ASSERT_NE(failed, run.findings.end());
+    EXPECT_THAT(failed->message, HasSubstr("`blockDim.x` is 2,048"));
+    EXPECT_THAT(test::line_of(run, {.location = failed->locations.at(0)}), HasSubstr("<<<"));
+  }
 }
 
 TEST(Runner, GivesTheProgramTheCallersFolderItsArgumentsAndNoInput) {

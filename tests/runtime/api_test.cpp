@@ -28,8 +28,13 @@ void expect_every_part_right(Engine engine, model::Mode mode) {
     request.mode = mode;
     const model::Trace run = runner::run(request);
     EXPECT_EQ(run.outcome.standard_output, "0 failures\n") << name;
-    EXPECT_EQ(run.passed(), name != "fault") << name;
-    EXPECT_FALSE(run.has(model::Severity::error)) << name;
+    EXPECT_EQ(run.outcome.exit_code, 0) << name;
+    EXPECT_EQ(run.has(model::Problem::Kind::program_failed), name == "fault") << name;
+    // The program makes calls fail on purpose.
+    for (const model::Finding& finding : run.findings)
+      EXPECT_TRUE(severity(finding.kind) != model::Severity::error ||
+                  finding.kind == model::FindingKind::failed_call)
+          << finding.message;
     EXPECT_EQ(run.provenance.optimised, mode != model::Mode::traced);
   }
 }
@@ -65,10 +70,12 @@ TEST(Runtime, NamesAndTypesWhatIsCopiedBack) {
 
 TEST(Runtime, ExplainsAFailedCallAtItsLine) {
   const model::Trace run = runner::run(part("errors"));
-  const model::Problem& overrun = run.problems.at(1);
-  EXPECT_EQ(overrun.kind, model::Problem::Kind::note);
-  EXPECT_THAT(overrun.message, HasSubstr("needs 68 bytes, but the destination has 64"));
-  EXPECT_THAT(test::line_of(run, overrun), HasSubstr("cudaMemcpy(data, host, 68"));
+  const auto overrun =
+      std::ranges::find(run.findings, model::Cause::copy_too_large, &model::Finding::cause);
+  ASSERT_NE(overrun, run.findings.end());
+  EXPECT_THAT(overrun->message, HasSubstr("needs 68 bytes, but the destination has 64"));
+  EXPECT_THAT(test::line_of(run, {.location = overrun->locations.at(0)}),
+              HasSubstr("cudaMemcpy(data, host, 68"));
 }
 
 }  // namespace

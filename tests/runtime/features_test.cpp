@@ -18,7 +18,11 @@ void expect_no_failures(model::Request request, Engine engine, Mode mode = Mode:
   const model::Trace run = runner::run(request);
   EXPECT_EQ(run.outcome.standard_output, "0 failures\n")
       << (run.problems.empty() ? "" : run.problems.back().message);
-  EXPECT_FALSE(run.has(model::Severity::error)) << run.findings[0].message;
+  // A program may make a call fail on purpose.
+  for (const model::Finding& finding : run.findings)
+    EXPECT_TRUE(severity(finding.kind) != model::Severity::error ||
+                finding.kind == model::FindingKind::failed_call)
+        << finding.message;
 }
 
 model::Request tensor_cores(std::vector<std::string> arguments = {}) {

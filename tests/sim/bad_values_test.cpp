@@ -25,10 +25,14 @@ const std::array bit_steps{
     BitStep{"xor.b32 %v, %v, {};", [](Word v, Word c) { return v ^ c; }},
     BitStep{"shl.b32 %v, %v, {};", [](Word v, Word c) { return v << c; }, true},
     BitStep{"shr.u32 %v, %v, {};", [](Word v, Word c) { return v >> c; }, true},
-    BitStep{"shr.s32 %v, %v, {};", [](Word v, Word c) { return static_cast<Word>(static_cast<int>(v) >> c); }, true},
-    BitStep{"st.local.u32 [cell], %v; ld.local.u8 %v, [cell+1];", [](Word v, Word) { return (v >> 8) & 0xFF; }},
-    BitStep{"st.local.u32 [cell], %v; st.local.u16 [cell+2], 0; ld.local.u32 %v, [cell];", [](Word v, Word) { return v & 0xFFFF; }},
-    BitStep{"mov.b64 %w, {{7, %v}}; shr.u64 %w, %w, 20; cvt.u32.u64 %v, %w;", [](Word v, Word) { return v << 12; }},
+    BitStep{"shr.s32 %v, %v, {};",
+            [](Word v, Word c) { return static_cast<Word>(static_cast<int>(v) >> c); }, true},
+    BitStep{"st.local.u32 [cell], %v; ld.local.u8 %v, [cell+1];",
+            [](Word v, Word) { return (v >> 8) & 0xFF; }},
+    BitStep{"st.local.u32 [cell], %v; st.local.u16 [cell+2], 0; ld.local.u32 %v, [cell];",
+            [](Word v, Word) { return v & 0xFFFF; }},
+    BitStep{"mov.b64 %w, {{7, %v}}; shr.u64 %w, %w, 20; cvt.u32.u64 %v, %w;",
+            [](Word v, Word) { return v << 12; }},
     BitStep{"add.u32 %v, %v, {};", [](Word v, Word c) { return v + c; }},
     BitStep{"mul.lo.u32 %v, %v, {};", [](Word v, Word c) { return v * c; }},
     BitStep{"max.u32 %v, %v, {};", [](Word v, Word c) { return std::max(v, c); }},
@@ -36,10 +40,12 @@ const std::array bit_steps{
 
 bool is_reported(const std::string& steps) {
   const auto device = make_simulator({});
-  Rig rig(*device, link_ptx(".version 8.0\n.target sm_75\n.address_size 64\n"
-                            ".entry k(.param .u64 out) { .reg .b32 %v; .reg .b64 %w; .local .align 4 .b8 cell[4];"
-                            "shfl.sync.idx.b32 %v, 0, 5, 31, -1;" +
-                            steps + "ld.param.u64 %w, [out]; st.global.u32 [%w], %v; }"));
+  Rig rig(*device,
+          link_ptx(
+              ".version 8.0\n.target sm_75\n.address_size 64\n"
+              ".entry k(.param .u64 out) { .reg .b32 %v; .reg .b64 %w; .local .align 4 .b8 cell[4];"
+              "shfl.sync.idx.b32 %v, 0, 5, 31, -1;" +
+              steps + "ld.param.u64 %w, [out]; st.global.u32 [%w], %v; }"));
   const Seen seen = rig.launch("k", {}, rig.upload(std::vector{0}));
   EXPECT_FALSE(seen.failure) << seen.failure->problem.message;
   return !seen.blocks.at(0).bad_values.empty();
@@ -56,7 +62,8 @@ TEST(BadValues, AreReportedIfTheOutputDependsOnThemAndForBitwiseStepsOnlyThen) {
     std::string steps;
     for (unsigned count = 1 + (random() % 6); count > 0; --count) {
       const BitStep& step = bit_steps[random() % (bit_steps.size() - (is_bitwise ? 3 : 0))];
-      const Word constant = step.shifts ? random() % 32 : static_cast<Word>(random() << (random() % 32));
+      const Word constant =
+          step.shifts ? random() % 32 : static_cast<Word>(random() << (random() % 32));
       steps += fmt::format(fmt::runtime(step.ptx), constant);
       for (Word& output : outputs) output = step.apply(output, constant);
     }

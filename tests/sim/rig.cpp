@@ -17,7 +17,7 @@ class BlockCollector final : public model::BlockObserver {
     ++block_.batches;
   }
   void observe(const model::BadValue& value) override { block_.bad_values.push_back(value); }
-void observe(const model::StrayAccess& access) override { block_.strays.push_back(access); }
+  void observe(const model::StrayAccess& access) override { block_.strays.push_back(access); }
   void finish(model::BlockEnd end) override { block_.end = end; }
 
  private:

@@ -136,8 +136,11 @@ TEST(Language, RecursionPointersStructsTilesAndMathsWorkUnderEverySchedule) {
 TEST(Language, AnUnassignedVariableHoldsNothingOfAnEarlierBlock) {
   Kernels kernels;
   const auto out = kernels.zeros(3);
-  kernels.rig.launch("unassigned", {.grid = {3}}, out, 1);
-  EXPECT_THAT(kernels.rig.download<int>(out, 3), ElementsAre(14, 0, 0));
+  const Seen seen = kernels.rig.launch("unassigned", {.grid = {3}}, out, 1);
+  const int twice_garbage = static_cast<int>(2 * std::bit_cast<unsigned>(12345.679F));
+  EXPECT_THAT(kernels.rig.download<int>(out, 3), ElementsAre(14, twice_garbage, twice_garbage));
+  EXPECT_TRUE(seen.blocks.at(0).bad_values.empty());
+  EXPECT_EQ(seen.blocks.at(1).bad_values.size(), 1U);
 }
 
 TEST(Language, PrintfGoesToStandardOutput) {

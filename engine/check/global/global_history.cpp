@@ -210,7 +210,8 @@ void GlobalHistory::note(const Visit& visit, const Visit& earlier, Share racing,
   clash->with_store |= earlier.manner.kind == EventKind::store;
   clash->across_warps |= !same_warp;
   clash->across_blocks |= !same_block;
-  clash->with_crowd |= earlier.manner.kind == EventKind::store && several(earlier.map.lanes);
+  for (const Visit* each : {&earlier, &visit})
+    clash->with_crowd |= each->manner.kind == EventKind::store && several(each->map.lanes);
   if (lowest_lane(racing.lanes) < lowest_lane(clash->racing.mask)) {
     const unsigned byte = std::countr_zero(racing.bytes);
     LaneMask others = earlier.map.at(byte);

@@ -94,7 +94,6 @@ struct Overrun {
   }
 
   model::Cause cause(model::Facts& facts) const {
-    if (words.is_extern_pointer(part, facts)) return model::Cause::past_extern_pointer;
     if (wrapped() || offset < 0) {
       facts["negative"] = wrapped()
                               ? "The index went below 0 and, being unsigned like `threadIdx.x`, "

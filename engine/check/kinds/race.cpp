@@ -201,27 +201,15 @@ bool is_start_of_swap(const Key& key, const OccurrencesByKey& all,
 /// lines become one.
 void join_races(OccurrencesByKey& all) {
   // A flag that lacks its fences races, and so does the data behind it.
-  // So do all later uses of a shared array in which threads overwrite each other's cells.
+  const auto links_of = [&](const Key& key) {
+    const Handshake handshake = std::any_cast<const RaceDetail&>(all.at(key).detail).handshake;
+    return std::array{key.line, key.other_line,
+                      handshake.kind > Handshake::Kind::counter ? handshake.line : key.line};
+  };
+  // Threads that overwrite each other's cells will also lose their later updates there.
   const auto overwrites = [&](const Key& key) {
     return key.line == key.other_line &&
            (all.at(key).traits & (two_stores | lost_update)) == two_stores;
-  };
-  const auto array_of = [&](const Key& key) {
-    return std::pair(all.at(key).facts->launch.index, all.at(key).part.address.origin());
-  };
-  std::map<std::pair<std::uint32_t, model::Id>, LineId> overwritten_at;
-  for (const auto& [key, race] : all) {
-    if (key.kind == model::FindingKind::race && overwrites(key) &&
-        array_of(key).second != model::no_id)
-      overwritten_at.try_emplace(array_of(key), key.line);
-  }
-  const auto links_of = [&](const Key& key) {
-    const Handshake handshake = std::any_cast<const RaceDetail&>(all.at(key).detail).handshake;
-    const auto overwritten = overwritten_at.find(array_of(key));
-    return std::array{
-        key.line, key.other_line,
-        handshake.kind > Handshake::Kind::counter ? handshake.line : key.line,
-        overwritten == overwritten_at.end() ? key.line : std::min(overwritten->second, key.line)};
   };
   std::vector<std::vector<Key>> groups;
   std::map<std::pair<bool, LineId>, std::size_t> group_at;

@@ -116,7 +116,7 @@ void BlockOrder::acquire(Thread& thread, std::uint64_t address, model::Semantics
     gather((said.acquires() ? thread.known : thread.seen)[reach], address, found[reach]);
     has_acquired_ |= said.acquires() && found[reach] != 0;
   }
-  if (said.order != model::MemoryOrder::relaxed) return;
+  if (said.acquires() || said.order == model::MemoryOrder::is_volatile) return;
   const Node seen = found[all_blocks] == 0  ? found[own_block]
                     : found[own_block] == 0 ? found[all_blocks]
                                             : releases_->join(found[own_block], found[all_blocks]);

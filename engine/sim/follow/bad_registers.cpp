@@ -191,6 +191,21 @@ void BadValues::move_field(const Op* op) {
 }
 
 /// Only an op's result tells whether it has made a NaN or an infinity, or got rid of one.
+/// The toolkit's functions give some results, as that of `logf(0)`, by choosing a constant.
+bool BadValues::picks_special(const Op* op) const {
+  const auto& sites = machine_.code.image().program().sites;
+  if (op->source->site >= sites.size() || sites[op->source->site].location.known()) return false;
+  const auto is_minus_infinity = [](const ptx::Operand& operand) {
+    using enum ptx::Operand::Kind;
+    return (operand.kind == f32 || operand.kind == f64) &&
+           (operand.kind == f32
+                ? std::bit_cast<float>(static_cast<std::uint32_t>(operand.value))
+                : std::bit_cast<double>(operand.value)) == -std::numeric_limits<double>::infinity();
+  };
+  return op->flow == Flow::select ||
+         (op->flow == Flow::copy && std::ranges::any_of(op->source->operands, is_minus_infinity));
+}
+
 const Op* BadValues::run_among_floats(const Op* op) {
   const bool loads = op->flow == Flow::load;
   Row<u64> addresses;
@@ -204,15 +219,11 @@ const Op* BadValues::run_among_floats(const Op* op) {
   if (loads) gather(machine_.registers, op->slots[0], addresses);
   loads ? transfer(op) : compute(op);
   const Op* next = op->run(machine_, op);
-  const auto& sites = machine_.code.image().program().sites;
   for (unsigned index = 0; index < (loads ? op->mode.variant : 1U); ++index) {
     const Slot slot = op->slots[loads ? 1 + index : 0];
     if (!slot || (!loads && !slot.type.is_float())) continue;
     const Type type = slot.type.is_float() ? slot.type : Type{Type::Kind::floating, slot.type.bits};
     if (type.bits < 16) continue;
-    // `logf(0)` and its like choose a constant.
-    const bool picks_special =
-        op->flow == Flow::select && !sites[op->source->site].location.known();
     Row<u64> values;
     gather(machine_.registers, slot, values);
     Taints taints = raw_taints(slot);
@@ -226,7 +237,7 @@ const Op* BadValues::run_among_floats(const Op* op) {
         if (!taint && !is_near(address, local_window) && !as_shared(address, machine_.origins))
           taint = {every_bit, origin_here(op, lane, Origin::loaded_not_finite, address)};
       } else if (taint ? made > given[lane] && origin_of(taint) == Origin::loaded_not_finite
-                       : made > given[lane] || picks_special) {
+                       : made > given[lane] || picks_special(op)) {
         const u64 loaded = taint ? origins_[taint.origin - 1].value.place : 0;
         taint = {
             every_bit,

@@ -45,7 +45,8 @@ const Op* BadValues::run(const Op* op) {
   Frame& frame = *machine_.frame;
   machine_.warp->was_tainted = true;
   if (machine_.rerun.follow == Follow::not_finite &&
-      (op->flow == Flow::compute || op->flow == Flow::select || op->flow == Flow::load))
+      (op->flow == Flow::compute || op->flow == Flow::select || op->flow == Flow::load ||
+       picks_special(op)))
     return run_among_floats(op);
   switch (op->flow) {
     case Flow::compute:

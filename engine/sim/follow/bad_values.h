@@ -68,6 +68,7 @@ class BadValues {
   Row<std::uint64_t> reached_bits(const Op* op, const std::array<Taints, 6>& operands);
   void drop_products_with_zero(const Op* op, const std::array<Taints, 6>& operands, Taints& result);
   void add_overflows(const Op* op, Taints& result);
+  [[nodiscard]] bool picks_special(const Op* op) const;
   const Op* run_among_floats(const Op* op);
 
   // Memory: `bad_memory.cpp`.

@@ -3,6 +3,7 @@
 
 #include <mma.h>
 
+#include <cuda/atomic>
 #include <cuda/barrier>
 
 #include "trial.h"
@@ -39,6 +40,30 @@ __global__ void swap_neighbours(int* out, bool waits) {
 TRIAL(warp_sync_missing, neighbours) {
   int* out = zeros(64);
   swap_neighbours<<<1, 64>>>(out, fixed);
+  return is_ramp(out, 64);
+}
+
+__global__ void await_flag(int* out, bool fixed) {
+  __shared__ int ready;
+  if (threadIdx.x == 0) ready = 0;
+  __syncthreads();
+  if (fixed) {
+    cuda::atomic_ref<int, cuda::thread_scope_block> flag(ready);
+    if (threadIdx.x == 32) flag.store(1);
+    while (flag.load() == 0) continue;
+  } else {
+    if (threadIdx.x == 0) ready = 1;
+    for (int tries = 0; threadIdx.x == 32 && tries < 1000; ++tries) __nanosleep(100);
+    if (threadIdx.x == 32) {
+      while (ready == 0) continue;
+    }
+  }
+  out[threadIdx.x] = threadIdx.x;
+}
+
+TRIAL(spin_on_plain_flag, between_warps) {
+  int* out = zeros(64);
+  await_flag<<<1, 64>>>(out, fixed);
   return is_ramp(out, 64);
 }
 
