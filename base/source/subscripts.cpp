@@ -64,7 +64,9 @@ bool combines_elements(const Tokens& tokens, std::uint32_t line) {
     if (use.empty() || words[name].text == "]") continue;
     uses[words[name].text].insert(use);
     while (at + 2 < words.size() && words[at].text == ".") at += 2;
-    if (at < words.size() && words[at].is_one_of({"=", "+=", "-=", "*=", "/=", "|=", "&=", "^="}))
+    if (at < words.size() && words[at].is_one_of({"+", "-", "*", "/", "|", "&", "^"})) ++at;
+    if (at < words.size() && words[at].text == "=" &&
+        (at + 1 == words.size() || words[at + 1].text != "="))
       assigned.insert(words[name].text);
   }
   return std::ranges::any_of(assigned, [&](auto array) { return uses[array].size() > 1; });

@@ -133,7 +133,7 @@ class RaceDiagnosis {
   }
 
   Found stores() {
-    if (first_.line != second_.line || !has(two_stores)) return {};
+    if (first_.line != second_.line || !(has(two_stores) || has(lost_update))) return {};
     const model::Launch& launch = words_.facts().launch;
     const auto other_block = occurrences_.earlier->block;
     facts_["axis"] = !other_block

@@ -194,16 +194,8 @@ void BadValues::move_field(const Op* op) {
 /// The toolkit's functions give some results, as that of `logf(0)`, by choosing a constant.
 bool BadValues::picks_special(const Op* op) const {
   const auto& sites = machine_.code.image().program().sites;
-  if (op->source->site >= sites.size() || sites[op->source->site].location.known()) return false;
-  const auto is_minus_infinity = [](const ptx::Operand& operand) {
-    using enum ptx::Operand::Kind;
-    return (operand.kind == f32 || operand.kind == f64) &&
-           (operand.kind == f32
-                ? std::bit_cast<float>(static_cast<std::uint32_t>(operand.value))
-                : std::bit_cast<double>(operand.value)) == -std::numeric_limits<double>::infinity();
-  };
-  return op->flow == Flow::select ||
-         (op->flow == Flow::copy && std::ranges::any_of(op->source->operands, is_minus_infinity));
+  return (op->flow == Flow::select || (op->flow == Flow::copy && op->source->opcode == "mov")) &&
+         op->source->site < sites.size() && !sites[op->source->site].location.known();
 }
 
 const Op* BadValues::run_among_floats(const Op* op) {
