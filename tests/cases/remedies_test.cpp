@@ -14,7 +14,7 @@ namespace smemlab::test {
 namespace {
 
 /// The groups of each match in the files of a folder.
-std::vector<std::string> matches_in(const std::string& folder, const std::regex& pattern,
+std::vector<std::string> matches_in(const std::filesystem::path& folder, const std::regex& pattern,
                                     const char* format) {
   std::vector<std::string> found;
   for (const auto& entry : std::filesystem::directory_iterator(data(folder))) {

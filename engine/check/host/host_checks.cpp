@@ -241,7 +241,8 @@ void HostChecks::note_use(Region& region, std::uint64_t page_address, const Pend
   usage.is_used_elsewhere |= work_->is_librarys;
   if (use.manner.kind != EventKind::store) {
     for (std::size_t at = 0; at < use.bytes.size(); ++at) page.read[at] |= use.bytes[at];
-    if (usage.read_line == 0) usage.read_line = use.line;
+    // Bins and totals, which only atomics touch, are no input.
+    if (usage.read_line == 0 && use.manner.kind == EventKind::load) usage.read_line = use.line;
   }
   if (!use.manner.writes()) return;
   for (std::size_t at = 0; at < use.bytes.size(); ++at) {

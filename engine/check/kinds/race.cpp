@@ -138,6 +138,13 @@ class Races final : public Check {
   }
 
   void finish(const BlockEnding& /*ending*/, BlockLog& log) override {
+    // A block that is checked after its reader meets the race before it has come to the counter.
+    for (auto& [key, occurrences] : log.by_key) {
+      auto* race = std::any_cast<RaceDetail>(&occurrences.detail);
+      if (race != nullptr && race->handshake.kind == Handshake::Kind::none &&
+          log.handshake.kind == Handshake::Kind::counter)
+        race->handshake = log.handshake;
+    }
     for (const auto& [line, sites] : sites_) {
       if (!sites.starting.empty() && sites.starting != sites.loading)
         log.unchecked.insert(
