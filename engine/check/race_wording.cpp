@@ -40,7 +40,7 @@ class RaceDiagnosis {
   Cause cause() {
     for (const auto attempt :
          {&RaceDiagnosis::scope, &RaceDiagnosis::spin, &RaceDiagnosis::handshake,
-          &RaceDiagnosis::same_work, &RaceDiagnosis::test_first, &RaceDiagnosis::update,
+          &RaceDiagnosis::test_first, &RaceDiagnosis::same_work, &RaceDiagnosis::update,
           &RaceDiagnosis::stores, &RaceDiagnosis::overwrite, &RaceDiagnosis::blocks,
           &RaceDiagnosis::second_barrier}) {
       if (const Found found = (this->*attempt)()) return *found;

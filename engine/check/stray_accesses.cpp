@@ -44,8 +44,10 @@ void name_target(StrayDetail& detail, ElementName& element, const LaunchFacts& f
   if (access.space != model::Space::local && access.size != 0)
     region = facts.regions.around(access.start);
   // The host's other memory lies just beyond the guards of mapped memory.
-  const bool is_beyond_guard =
-      region != nullptr && region->guard != 0 && facts.regions.around(address) != region;
+  const bool is_beyond_guard = region != nullptr
+                                   ? region->guard != 0 && facts.regions.around(address) != region
+                                   : facts.regions.history && facts.regions.history(address).kind ==
+                                                                  PointerHistory::Kind::on_host;
   if (access.space != model::Space::local && (access.size == 0 || is_beyond_guard)) {
     const Handle* meant = facts.regions.meant(address, line);
     region = meant == nullptr ? nullptr : facts.regions.around(meant->address);

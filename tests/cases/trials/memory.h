@@ -118,3 +118,11 @@ TRIAL(address_misaligned, odd_start) {
   number_pair<<<1, 1>>>(out, fixed);
   return is_ramp(out, 2);
 }
+
+__global__ void count_into_bins(int* bins) { atomicAdd(&bins[threadIdx.x % 4], 1); }
+
+TRIAL(none, bins_that_stay_empty) {
+  int* bins = filled(16, [](int) { return 0; });
+  count_into_bins<<<1, 8>>>(bins);
+  return holds(bins, 16, [](int i) { return i < 4 ? 2 : 0; });
+}
