@@ -123,7 +123,8 @@ std::string findings_summary(const model::Trace& trace) {
     return parts.empty() ? "incomplete check, nothing found so far"
                          : fmt::format("{} so far", fmt::join(parts, ", "));
   }
-  return parts.empty() ? "no findings" : fmt::format("{}", fmt::join(parts, ", "));
+  if (!parts.empty()) return fmt::format("{}", fmt::join(parts, ", "));
+  return trace.has(model::Problem::Kind::program_failed) ? "no other findings" : "no findings";
 }
 
 std::string summary_text(const model::Trace& trace) {

@@ -73,12 +73,13 @@ void drop_repeats_in_other_orders(std::vector<HostFinding>& all) {
   });
 }
 
-/// What a failed call or a wrong index leads to needs no remedy of its own, and data that is then
-/// missing no warning.
+/// What a failed call, a wrong index or a wrong mask leads to needs no remedy of its own, and data
+/// that is then missing no warning.
 void drop_consequences(std::vector<HostFinding>& all) {
   using enum model::FindingKind;
   bool has_failed_call = false;
   bool has_lost_data = false;
+  std::optional<std::uint32_t> wrongly_masked;  // a launch
   std::set<model::Location> wrong_indices;
   std::set<std::pair<std::uint32_t, model::Id>> wrongly_indexed;  // shared arrays, by launch
   for (HostFinding& each : all) {
@@ -89,11 +90,12 @@ void drop_consequences(std::vector<HostFinding>& all) {
     if (finding.kind == race && !finding.witnesses.empty()) {
       const auto& address = finding.witnesses.back().address;
       const std::pair array(each.launches, address ? address->origin() : model::no_id);
-      if (wrongly_indexed.contains(array) ||
+      if (wrongly_indexed.contains(array) || wrongly_masked == each.launches ||
           (finding.locations.size() == 1 && wrong_indices.contains(finding.locations[0])))
-        finding.explain(model::Cause::after_wrong_index);
+        finding.explain(model::Cause::after_earlier_fault);
       if (address && finding.cause == model::Cause::index_lacks_axis) wrongly_indexed.insert(array);
     }
+    if (finding.cause == model::Cause::caller_outside_mask) wrongly_masked = each.launches;
     if (finding.kind == out_of_bounds)
       wrong_indices.insert(finding.locations.begin(), finding.locations.end());
     has_failed_call |= finding.kind == failed_call;

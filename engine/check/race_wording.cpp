@@ -143,7 +143,8 @@ class RaceDiagnosis {
                          : "";
     if (!facts_["axis"].empty() && (first_.kind == second_.kind || has(lost_update)))
       return Cause::index_lacks_axis;
-    return other_block ? Cause::blocks_share_cell : Cause::threads_share_cell;
+    if (!other_block) return Cause::threads_share_cell;
+    return first_.thread == second_.thread ? Cause::blocks_share_cell : Cause::indices_overlap;
   }
 
   /// The kernel was written for an input and an output, and got one buffer as both.

@@ -20,13 +20,11 @@ void report_unset_variable(const model::BadValue& value, BlockLog& log) {
 
 void describe_unset_variable(const Wording& words, model::Finding& finding) {
   const model::BadValue& value = *words.occurrences().origin;
-  finding.explain(model::Cause::variable_never_set,
-                  {{"variable", "a variable"}, {"declared", ""}, {"example", "int n = 0"}});
+  finding.explain(model::Cause::variable_never_set, {{"variable", "a variable"}, {"declared", ""}});
   if (value.variable == model::no_id) return;
   const model::Variable& variable = words.program().variables[value.variable];
   const model::Type& type = words.program().types[variable.type];
-  const model::Id element = model::element_type(words.program(), variable.type);
-  const std::string& element_type = words.program().types[element].name;
+
   const bool is_compound =
       type.kind == model::Type::Kind::array || type.kind == model::Type::Kind::structure;
   const std::string name = is_compound
@@ -35,14 +33,6 @@ void describe_unset_variable(const Wording& words, model::Finding& finding) {
                                : variable.name;
   finding.facts["variable"] = fmt::format("`{}`", name);
   finding.facts["declared"] = fmt::format(" ({})", words.line(variable.declared));
-  const std::string dimensions =
-      type.kind == model::Type::Kind::array
-          ? type.name.substr(std::min(type.name.find('['), type.name.size()))
-          : "";
-  finding.facts["example"] = fmt::format("{} {}{} = {}", element_type, variable.name, dimensions,
-                                         is_compound                               ? "{}"
-                                         : type.kind == model::Type::Kind::pointer ? "..."
-                                                                                   : "0");
 }
 
 }  // namespace smemlab::check

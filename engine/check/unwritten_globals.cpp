@@ -29,7 +29,7 @@ UnwrittenGlobal facts_of(const Regions& regions, const model::Program& program,
   const Usage& usage = region.usage;
   return {address - region.start,
           type == model::no_id ? 1 : std::max(program.types[type].size, 1U),
-          region.size,
+          usage.pitch == 0 ? region.size : region.size / usage.pitch * usage.width,
           usage.set.bytes(),
           usage.stored_bytes,
           usage.last_writer,

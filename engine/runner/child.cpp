@@ -199,8 +199,26 @@ class Child {
                            : fmt::format("the program was ended by signal {}", signal)};
   }
 
+  /// The C library aborts wherever it notices, and says why only in its last words.
+  [[nodiscard]] bool has_damaged_heap() const {
+    const std::string text = errors_.text();
+    const std::vector<std::string_view> lines = split_lines(trim(text));
+    return status_ == 128 + SIGABRT && !lines.empty() &&
+           std::ranges::any_of(std::array{"corrupt", "malloc", "free()", "munmap_chunk()"},
+                               [&](const char* word) {
+                                 return lines.back().find(word) != std::string_view::npos;
+                               }) &&
+           lines.back().find("Assertion") == std::string_view::npos;
+  }
+
   void add(model::Trace& trace, const HostProblem& problem) const {
-    trace.problems.push_back({problem.kind, setup_.sources.translate(problem.message),
+    std::string message = setup_.sources.translate(problem.message);
+    if (problem.kind == Kind::program_failed && has_damaged_heap())
+      message +=
+          ", as the C library found its heap damaged. Look for an earlier write past the end of a "
+          "block from `malloc` or `new`, whose size may lack its `sizeof`, or for a block that is "
+          "freed twice";
+    trace.problems.push_back({problem.kind, message,
                               locate_on_host(problem.frames, program_.host, trace.program.files),
                               problem.past_limit});
   }

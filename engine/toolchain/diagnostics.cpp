@@ -75,8 +75,10 @@ std::optional<std::string> explain(std::string_view message) {
   if (const std::size_t end = message.find(": No such file"); end != nowhere)
     return advice_on_header(message.substr(0, end));
   if (message.starts_with("identifier \"cublas") || message.starts_with("identifier \"CUBLAS_")) {
-    return fmt::format("{}: without the package libcublas-dev, only cuBLAS's GEMM is declared",
-                       message);
+    return fmt::format(
+        "{}: smemlab runs only cuBLAS's GEMM, and without the package libcublas-dev nothing else "
+        "of it is declared",
+        message);
   }
   if (std::ranges::any_of(std::array{"identifier \"__reduce_", "wmma::precision", "wmma::matrix_a",
                                      "must be a class or namespace name"},

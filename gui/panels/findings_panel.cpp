@@ -76,7 +76,8 @@ void draw_lesson_button(Frame& frame, const model::Finding& finding) {
   }
 }
 
-/// Where there is little room, seeing every finding matters more than seeing their remedies.
+/// Where there is little room, only the finding that was pressed, or else the first, has its
+/// remedy.
 bool has_room_for_remedies(const Frame& frame, const model::Trace& trace) {
   constexpr float lines_each = 4;
   const float needed =
@@ -92,12 +93,17 @@ void draw_finding(Frame& frame, std::size_t column, const model::Trace& trace,
                   const model::Finding& finding) {
   std::string title(name(finding.kind));
   if (finding.count > 1) title += fmt::format(" \u00d7{}", with_commas(finding.count));
-  const bool whole = has_room_for_remedies(frame, trace) && !withholds_remedies(frame);
+  ImGuiStorage& storage = *ImGui::GetStateStorage();
+  const ImGuiID pressed = ImGui::GetID("pressed finding");
+  const auto number = static_cast<int>(&finding - trace.findings.data());
+  const bool whole = (has_room_for_remedies(frame, trace) || storage.GetInt(pressed) == number) &&
+                     !withholds_remedies(frame);
   course::RichText text = from_message(
       finding.message + (whole && !finding.remedy.empty() ? ".\n" + finding.remedy : "."),
       title + ":");
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   if (draw_row(frame, severity(finding.kind), text, true)) {
+    storage.SetInt(pressed, number);
     Playback& playback = frame.session.comparison.playback;
     const auto side = playback.side_of(column);
     if (side && !playback.player.seek(*side, finding) && !finding.witnesses.empty()) {
@@ -111,8 +117,7 @@ void draw_finding(Frame& frame, std::size_t column, const model::Trace& trace,
     }
     if (!finding.locations.empty()) point_at(frame, column, trace.program, finding.locations[0]);
   }
-  if (!whole && !withholds_remedies(frame) && !finding.remedy.empty())
-    tooltip(course::plain_text(from_message(finding.remedy)));
+
   mark(fmt::format("{} {}", name(finding.kind), column), corner,
        {ImGui::GetItemRectMax().x, corner.y + ImGui::GetFontSize()});
 }

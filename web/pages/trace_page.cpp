@@ -40,9 +40,12 @@ class ReportWriter {
     player_.lead(side);
     const presentation::Code code = presentation::code_of(player_.side(side).program(), finding);
     const bool widens = player_.size() == 1 && needs_wide_card(code);
-    const std::string text = fmt::format(
-        "<p>{}.</p><p>{}</p>{}{}", message(finding.message), message(finding.remedy),
-        kept ? "" : "<p><em>The picture is of another moment.</em></p>", excerpt(code, widens, 12));
+    const std::string text =
+        fmt::format("<p>{}.</p><p>{}</p>{}{}", message(finding.message), message(finding.remedy),
+                    kept || player_.side(side).block() == nullptr
+                        ? ""
+                        : "<p><em>The picture is of another moment.</em></p>",
+                    excerpt(code, widens, 12));
     return section(fmt::format("{}: {}", name(severity(finding.kind)), name(finding.kind)), text,
                    stages_in(presentation::view_for(player_.side(side), &finding),
                              widens ? Room::beside_wide_card : Room::whole));

@@ -120,6 +120,10 @@ const Handle* Regions::handle(const Region& region, std::uint64_t address,
   });
 }
 
+const Handle* Regions::result_handle(const Region& region) const {
+  return region.written_through ? &*region.written_through : handle(region, region.start, {});
+}
+
 model::Id Regions::element_type(const Handle& handle) const {
   if (handle.type == model::no_id) return model::no_id;
   const model::Program& program = program_index_.program();

@@ -32,6 +32,8 @@ struct Region {
   bool is_variable = false;
   std::vector<Handle> handles;  ///< the variable, or what the latest launch that got it called it
 
+  std::optional<Handle> written_through;  ///< by the latest launch that wrote to it
+
   bool all_written = kind != model::Allocation::Kind::device;
   Usage usage;
   std::uint64_t version = 0;                 ///< see `Regions::note_change`
@@ -106,6 +108,8 @@ class Regions {
   [[nodiscard]] ElementName name(const Region& region, std::uint64_t address, unsigned width,
                                  model::Location line) const;
   /// What a handle's memory is a row of.
+  /// What its last writer called it, or else the latest launch; may be null.
+  [[nodiscard]] const Handle* result_handle(const Region& region) const;
   [[nodiscard]] model::Id element_type(const Handle& handle) const;
 
   [[nodiscard]] std::mutex& lock_of(std::uint64_t address) {

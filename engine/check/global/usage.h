@@ -37,6 +37,8 @@ struct Usage {
   std::uint64_t pitch = 0;
   std::uint64_t width = 0;
 
+  /// The latest `cudaMemset` with a digit other than 0, and its call.
+  std::pair<std::uint8_t, model::HostStack> small_fill;
   Transfers uploads;
   Transfers downloads;
   Ranges set;                               ///< by any copy or fill

@@ -6,6 +6,7 @@
 
 #include "check/host/overlap.h"
 #include "check/wording.h"
+#include "model/values.h"
 #include "support/text.h"
 
 namespace smemlab::check {
@@ -24,9 +25,7 @@ std::uint64_t length_of(std::span<const Stretch> stretches) {
 }  // namespace
 
 BufferUse::BufferUse(const ProgramIndex& program_index, const Regions& regions, Region& region)
-    : program_index_(program_index),
-      region_(region),
-      handle_(regions.handle(region, region.start, {})) {
+    : program_index_(program_index), region_(region), handle_(regions.result_handle(region)) {
   if (handle_ != nullptr && handle_->name.empty()) handle_ = nullptr;
   if (handle_ != nullptr) type_ = regions.element_type(*handle_);
   if (type_ != model::no_id) stride_ = std::max(program_index.program().types[type_].size, 1U);
@@ -109,10 +108,21 @@ void BufferUse::check_download(std::span<const Stretch> rows, const model::HostS
                                HostFindings& findings) const {
   if (region_.all_written) return;
   std::vector<Stretch> missing;
-  for (const Stretch row : rows)
+  const Usage& usage = region_.usage;
+  const auto find_unwritten = [&](Stretch row) {
     find_elements(
         row, [&](std::uint64_t segment) { return ~in_page(&Page::written, segment); }, missing);
-  const Work* launch = region_.usage.last_launch.get();
+  };
+  const bool is_flat =
+      rows.size() == 1 && usage.pitch > usage.width && length_of(rows) > usage.pitch;
+  // The host may fetch whole rows with their gaps, and step by the pitch itself.
+  const bool has_whole_rows = is_flat && length_of(rows) == region_.size;
+  for (const Stretch row : rows) {
+    if (!has_whole_rows) find_unwritten(row);
+    for (std::uint64_t start = row.begin; has_whole_rows && start < row.end; start += usage.pitch)
+      find_unwritten({start, start + usage.width});
+  }
+  const Work* launch = usage.last_launch.get();
   // A library may leave gaps in what it fetches for itself.
   if (missing.empty() || (launch != nullptr && handle_ == nullptr)) return;
   const std::uint64_t fetched = length_of(rows) / stride_;
@@ -126,9 +136,10 @@ void BufferUse::check_download(std::span<const Stretch> rows, const model::HostS
     const bool lacks_a_block = missing.size() == 1 && missing[0].begin == written &&
                                written == launch->threads &&
                                fetched - written < launch->block_threads;
-    finding.explain(
-        lacks_a_block ? model::Cause::grid_too_small : model::Cause::output_partly_written,
-        {{"kernel", launch->name}, {"threads", counted(launch->threads, "thread")}});
+    finding.explain(is_flat && !has_whole_rows ? model::Cause::flat_copy_of_rows
+                    : lacks_a_block            ? model::Cause::grid_too_small
+                                               : model::Cause::output_partly_written,
+                    {{"kernel", launch->name}, {"threads", counted(launch->threads, "thread")}});
     finding.host_places.push_back({"launch", launch->call});
   }
   findings.add(std::move(finding));
@@ -168,11 +179,23 @@ void BufferUse::check_rest(model::Cause cause, const Transfers& transfers, LineI
   findings.add(std::move(finding));
 }
 
+void BufferUse::check_fill(HostFindings& findings) const {
+  const auto& [value, call] = region_.usage.small_fill;
+  const model::Type& type = program_index_.program().types[type_];
+  if (value == 0 || type.kind != model::Type::Kind::floating) return;
+  const std::vector<std::uint8_t> bytes(type.size, value);
+  findings.add(finding_at(call, model::Cause::memset_as_fill,
+                          {{"value", fmt::to_string(+value)},
+                           {"type", fmt::format("`{}`", type.name)},
+                           {"result", fmt::format("{:.2g}", model::to_number(type, bytes))}}));
+}
+
 void BufferUse::check_life(HostFindings& findings) const {
   const Usage& usage = region_.usage;
-  if (type_ == model::no_id || region_.is_variable ||
-      region_.kind != model::Allocation::Kind::device || usage.is_used_elsewhere)
-    return;
+  if (type_ == model::no_id || usage.is_used_elsewhere) return;
+  check_fill(findings);
+  if (region_.is_variable) check_size(usage.uploads, findings);
+  if (region_.is_variable || region_.kind != model::Allocation::Kind::device) return;
   const auto read = [&](std::uint64_t segment) { return in_page(&Page::read, segment); };
   const auto stored = [&](std::uint64_t segment) { return in_page(&Page::stored, segment); };
   if (!check_size(usage.uploads, findings)) {

@@ -35,6 +35,7 @@ class BufferUse {
   [[nodiscard]] std::string describe(std::span<const Stretch> elements) const;
   [[nodiscard]] std::optional<std::string> describe_pattern(std::span<const Stretch> elements,
                                                             std::uint64_t among) const;
+  void check_fill(HostFindings& findings) const;
   bool check_size(const Transfers& transfers, HostFindings& findings) const;
   template <typename Unused>
   void check_rest(model::Cause cause, const Transfers& transfers, LineId line, std::uint64_t bytes,

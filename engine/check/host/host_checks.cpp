@@ -250,6 +250,10 @@ void HostChecks::note_use(Region& region, std::uint64_t page_address, const Pend
     page.stored[at] |= use.bytes[at];
   }
   usage.write_line = use.line;
+  if (usage.last_writer != work_) {
+    const Handle* handle = regions_.handle(region, region.start, program_index_.location(use.line));
+    if (handle != nullptr) region.written_through = *handle;
+  }
   usage.last_launch = usage.last_writer = work_;
 }
 

@@ -13,6 +13,8 @@ namespace {
 
 using model::FindingKind;
 
+constexpr std::int64_t widest_halo = 32;
+
 /// The first access of a finding, measured against its array.
 struct Overrun {
   const Wording& words;
@@ -94,6 +96,9 @@ struct Overrun {
   }
 
   model::Cause cause(model::Facts& facts) const {
+    // A neighbour's index is missing first in the first thread, and by no more than a halo.
+    if (offset < 0 && launch.block.y == 1 && (part.thread != 0 || -offset > widest_halo * stride))
+      return model::Cause::negative_index;
     if (wrapped() || offset < 0) {
       facts["negative"] = wrapped()
                               ? "The index went below 0 and, being unsigned like `threadIdx.x`, "

@@ -5,13 +5,16 @@ namespace smemlab::check {
 namespace {
 
 constexpr unsigned least_waste = 4;
+/// The few lanes at the edge of a matrix can't do better than that.
+constexpr unsigned sectors_of_a_whole_warp = 4;
 /// The widest access. An optimiser joins what a debug build splits, up to this.
 constexpr std::uint64_t widest_access = 16;
 
 unsigned needed_sectors(Traffic traffic) { return (traffic.bytes + sector_size - 1) / sector_size; }
 
 bool is_wasteful(Traffic traffic) {
-  return traffic.sectors != 0 && traffic.sectors >= least_waste * needed_sectors(traffic);
+  return traffic.sectors > sectors_of_a_whole_warp &&
+         traffic.sectors >= least_waste * needed_sectors(traffic);
 }
 
 /// Whether each lane's address is the first one's plus one element for each lane between them.

@@ -273,6 +273,7 @@ void describe_uninitialized_read(const Wording& words, model::Finding& finding) 
                   {{"missing", in_part                      ? words.element(missing)
                                : missing.width < read.width ? "all of it"
                                                             : "it"},
+                   {"launch", model::launch_line(words.program(), words.facts().launch)},
                    {"members", in_part ? " A copy of a struct reads all its members." : ""}});
 }
 

@@ -138,6 +138,7 @@ void Code::add_kernel(void** unit, const void* host_function, const std::string&
 
 void Code::add_variable(void** unit, const void* host_variable, const std::string& symbol) {
   variable_symbols_.emplace(host_variable, linked_name(unit, symbol));
+  memory_.variable_stand_ins.insert(address_of(host_variable));
 }
 
 device::Symbol Code::locate(const std::string& symbol) {

@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <cstring>
 #include <map>
 #include <mutex>
 
@@ -94,6 +95,12 @@ std::optional<HostRoom> HostBuffers::room_at(std::uint64_t address) {
       largest = {variable.size - offset, variable.name};
   }
   return largest;
+}
+
+std::uint64_t pointer_at(std::uint64_t address) {
+  std::uint64_t pointer = 0;
+  std::memcpy(&pointer, reinterpret_cast<const void*>(address), sizeof pointer);
+  return pointer;
 }
 
 bool is_host_address(std::uint64_t address) {

@@ -28,6 +28,9 @@ class HostBuffers {
   std::vector<toolchain::HostVariable> variables_;
 };
 
+/// What the eight bytes there hold, as an address.
+std::uint64_t pointer_at(std::uint64_t address);
+
 /// Whether the process has anything at that address.
 bool is_host_address(std::uint64_t address);
 

@@ -57,9 +57,10 @@ Address row_start(Rows rows, cudaExtent extent, std::uint64_t row) {
 void check_fill_value(Reporter& reporter, int value) {
   const auto filled = static_cast<int>((value & 0xFFU) * 0x0101'0101U);
   if ((value >= -128 && value <= 255) || value == filled) return;
-  reporter.add(
-      check::finding_at(current_stack(), model::Cause::memset_as_fill,
-                        {{"value", fmt::to_string(value)}, {"result", fmt::to_string(filled)}}));
+  reporter.add(check::finding_at(current_stack(), model::Cause::memset_as_fill,
+                                 {{"value", fmt::to_string(value)},
+                                  {"type", "word of 4 bytes"},
+                                  {"result", fmt::to_string(filled)}}));
 }
 
 }  // namespace
@@ -195,11 +196,7 @@ const Allocation* Memory::check(Rows rows, cudaExtent extent, bool of_device,
                                 std::string_view role) {
   require(rows.start != 0, cudaErrorInvalidValue, "the {} is null", role);
   const Allocation* allocation = find(rows.start);
-  if (allocation == nullptr && of_device)
-    fail_for_pointer(
-        rows.start, fmt::format("the {} is not device memory{}", role,
-                                is_host_address(rows.start) ? ", but the host's"
-                                                            : ": no allocation gave that pointer"));
+  if (allocation == nullptr && of_device) fail_for_host_side(rows.start, role);
   if (allocation == nullptr) return nullptr;
   const std::uint64_t room = allocation->start + allocation->size - rows.start;
   if (reach(rows, extent) <= room) return allocation;
@@ -247,10 +244,14 @@ void Memory::copy(Rows to, Rows from, cudaExtent extent, cudaMemcpyKind directio
   check_rows(to, from, extent, "the copy", blocks,
              to_room == reach(to, extent) || from_room == reach(from, extent));
   if (!from_device || to_device || to_room < reach(to, extent)) return;
+  std::vector<ArrivedRow> arrived;
   for (std::uint64_t row = 0; on_arrival && row < extent.height * extent.depth; ++row)
-    on_arrival(row_start(from, extent, row),
-               {host_bytes(row_start(to, extent, row)), extent.width});
-  read_back(*source, from.start, to, extent);
+    arrived.push_back(
+        {row_start(from, extent, row), {host_bytes(row_start(to, extent, row)), extent.width}});
+  if (on_arrival) on_arrival(arrived);
+  check::HostChecks* checks = reporter_.host_checks();
+  if (launches_ != 0 || checks == nullptr || checks->is_written(from.start, reach(from, extent)))
+    read_back(*source, from.start, to, extent);
 }
 
 /// Gives the bytes that the host's buffer has from there, or the largest number if that is not
@@ -259,8 +260,13 @@ std::uint64_t Memory::check_host_side(Rows rows, cudaExtent extent, bool is_writ
   const auto room = setup_.checked ? host_buffers_.room_at(rows.start) : std::nullopt;
   if (!room) return UINT64_MAX;
   if (reach(rows, extent) > room->bytes) {
+    const bool is_pointer =
+        !room->name.empty() &&
+        (room->bytes == sizeof(void*) || room->bytes == sizeof(std::vector<char>)) &&
+        is_host_address(pointer_at(rows.start));
     reporter_.add(check::finding_at(
-        current_stack(), model::Cause::host_buffer_too_small,
+        current_stack(),
+        is_pointer ? model::Cause::address_of_host_pointer : model::Cause::host_buffer_too_small,
         {{"verb", is_written ? "writes" : "reads"},
          {"size", counted(reach(rows, extent), "byte")},
          {"buffer", room->name.empty() ? "that block of the heap" : "`" + room->name + "`"},
@@ -307,6 +313,8 @@ void Memory::fill(Rows to, int byte, cudaExtent extent) {
   if (is_empty(extent)) return;
   const Allocation* target = check(to, extent, true, "destination");
   check_fill_value(reporter_, byte);
+  if (check::Usage* usage = usage_at(to.start); usage != nullptr && byte >= 1 && byte <= 9)
+    usage->small_fill = {byte, current_stack()};
   const bool to_device = target->on_device();
   reporter_.host_log().add(event(model::HostEvent::Kind::fill, range_in(target, to, extent)));
   check_rows(to, {}, extent, "the `cudaMemset`",
@@ -382,7 +390,8 @@ void Memory::read_back_mapped() {
     if (const check::Usage* usage = usage_at(allocation->start);
         on_arrival && usage->last_writer && *usage->last_writer->launch >= mapped_since_ &&
         usage->stored_bytes >= allocation->size / 16)
-      on_arrival(allocation->start, {host_bytes(allocation->start), allocation->size});
+      on_arrival(std::array{
+          ArrivedRow{allocation->start, {host_bytes(allocation->start), allocation->size}}});
     read_back(*allocation, allocation->start, {allocation->start}, {allocation->size, 1, 1});
   }
   mapped_since_ = launches_;

@@ -46,6 +46,12 @@ struct Rows {
   std::uint64_t slice = 0;
 };
 
+/// Device bytes that have reached the host.
+struct ArrivedRow {
+  Address from = 0;
+  std::span<const std::uint8_t> bytes;
+};
+
 /// The memory that the program got from the runtime. Calls throw `device::CudaError`.
 class Memory {
  public:
@@ -71,8 +77,10 @@ class Memory {
   /// Reports the calls that have made many allocations which are still there.
   void check_leaks();
 
-  /// Is told of device bytes that have reached the host, and where they came from.
-  std::function<void(Address, std::span<const std::uint8_t>)> on_arrival;
+  /// Is told of the rows of one allocation that a call has brought to the host.
+  std::function<void(std::span<const ArrivedRow>)> on_arrival;
+  /// Where the host has the stand-ins of `__constant__` and `__device__` variables.
+  std::set<Address> variable_stand_ins;
 
   void copy(Rows to, Rows from, cudaExtent extent, cudaMemcpyKind direction);
   void fill(Rows to, int byte, cudaExtent extent);
@@ -109,6 +117,7 @@ class Memory {
   void check_direction(Address to, Address from, cudaMemcpyKind direction);
   std::uint64_t check_host_side(Rows rows, cudaExtent extent, bool is_written);
   [[noreturn]] void fail_for_pointer(Address address, const std::string& reason) const;
+  [[noreturn]] void fail_for_host_side(Address address, std::string_view role);
   Address allocate_on_device(std::uint64_t size);
   void free_on_device(const Allocation& allocation);
   [[nodiscard]] model::HostEvent event(model::HostEvent::Kind kind, model::HostRange to = {},

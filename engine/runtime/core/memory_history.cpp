@@ -30,6 +30,18 @@ void Memory::fail_for_pointer(Address address, const std::string& reason) const 
                     {}, {{"freed", history.freed, model::HostPlace::Role::last_location}});
 }
 
+void Memory::fail_for_host_side(Address address, std::string_view role) {
+  const std::string reason = fmt::format(
+      "the {} is not device memory{}", role,
+      is_host_address(address) ? ", but the host's" : ": no allocation gave that pointer");
+  if (variable_stand_ins.contains(address))
+    throw CallFailure(cudaErrorInvalidValue, reason, model::Cause::copy_to_symbol_missing);
+  if (const auto room = host_buffers_.room_at(address);
+      room && room->bytes == sizeof(void*) && find(pointer_at(address)) != nullptr)
+    throw CallFailure(cudaErrorInvalidValue, reason, model::Cause::address_of_device_pointer);
+  fail_for_pointer(address, reason);
+}
+
 /// Where the pointers go against the direction, the device's side tells which of them is meant:
 /// results are waiting there, or nothing has been written yet.
 void Memory::check_direction(Address to, Address from, cudaMemcpyKind direction) {

@@ -79,9 +79,8 @@ Session& start() {
       checks->regions().history = [&started](Address address) {
         return started.memory.history_of(address);
       };
-      started.memory.on_arrival = [&started, checks](Address from,
-                                                     std::span<const std::uint8_t> bytes) {
-        started.nans.look_at(*checks, from, bytes);
+      started.memory.on_arrival = [&started, checks](std::span<const ArrivedRow> rows) {
+        started.nans.look_at(*checks, rows);
       };
     }
     finish_at_exit(started);

@@ -8,6 +8,7 @@
 #include <numbers>
 
 #include "runtime/api/call.h"
+#include "runtime/core/call_failure.h"
 #include "sim/random.h"
 
 namespace smemlab::runtime {
@@ -60,11 +61,11 @@ int generate_normal(Generator* generator, Number* to, std::size_t count, double 
   if (generator == nullptr || count % 2 == 0)
     return generate(generator, to, count, [&] { return generator->normal(mean, deviation); }, name);
   library_call(
-      [&](Session& state) {
-        state.reporter.note(
-            fmt::format("`{}` failed with CURAND_STATUS_LENGTH_NOT_MULTIPLE: it makes numbers in "
-                        "pairs, and was asked for {}",
-                        name, count));
+      [&](Session& /*state*/) {
+        throw CallFailure(
+            cudaErrorInvalidValue,
+            fmt::format("it makes numbers in pairs, so the count must be even, and is {}", count),
+            model::Cause::bad_argument, {{"error", "CURAND_STATUS_LENGTH_NOT_MULTIPLE"}});
       },
       name);
   return rand_length_not_multiple;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "check/element_name.h"
 #include "check/wording.h"
 #include "model/values.h"
 #include "ptx/debug/names.h"
@@ -129,17 +130,16 @@ void NanSearch::explain(const Origin& origin, model::Finding& finding) const {
                                    : model::Cause::float_overflow,
                   {{"operation", operation_name(value.operation)},
                    {"line", check::line_name(reruns_.image().program, place, place)},
-                   {"made", overflows ? "an infinity of finite values" : "a NaN"},
+                   {"made", overflows ? "an infinity" : "a NaN"},
                    {"thread", "thread " + model::index_name(origin.launch.block, value.thread)},
                    {"when", when}});
 }
 
-void NanSearch::look_at(check::HostChecks& checks, device::Address address,
-                        std::span<const std::uint8_t> bytes) {
+void NanSearch::look_at(check::HostChecks& checks, std::span<const ArrivedRow> rows) {
   const model::Program& program = reruns_.image().program;
-  check::Region* region = checks.regions().around(address);
+  check::Region* region = checks.regions().around(rows.front().from);
   const check::Handle* handle =
-      region == nullptr ? nullptr : checks.regions().handle(*region, address, {});
+      region == nullptr ? nullptr : checks.regions().result_handle(*region);
   const model::Id type = handle == nullptr ? model::no_id : checks.regions().element_type(*handle);
   if (type == model::no_id || program.types[type].size == 0 || !region->usage.last_writer) return;
   const std::uint64_t stride = program.types[type].size;
@@ -148,17 +148,19 @@ void NanSearch::look_at(check::HostChecks& checks, device::Address address,
   for (const model::Field& field : model::fields(program, type)) {
     const model::Type& number = program.types[field.type];
     if (number.kind != model::Type::Kind::floating) continue;
-    const std::uint64_t skipped = (address - region->start) % stride;
-    for (std::uint64_t at = (field.offset + stride - skipped) % stride;
-         at + field.size <= bytes.size(); at += stride) {
-      if (!(field.size == 4 ? is_nan<float>(&bytes[at])
-            : field.size == 8
-                ? is_nan<double>(&bytes[at])
-                : std::isnan(model::to_number(number, bytes.subspan(at, field.size)))) ||
-          !is_stored_by_kernel(*region, address + at))
-        continue;
-      ++count;
-      if (!first || address + at < first->first) first = {address + at, field.size};
+    for (const auto& [address, bytes] : rows) {
+      const std::uint64_t skipped = (address - region->start) % stride;
+      for (std::uint64_t at = (field.offset + stride - skipped) % stride;
+           at + field.size <= bytes.size(); at += stride) {
+        if (!(field.size == 4 ? is_nan<float>(&bytes[at])
+              : field.size == 8
+                  ? is_nan<double>(&bytes[at])
+                  : std::isnan(model::to_number(number, bytes.subspan(at, field.size)))) ||
+            !is_stored_by_kernel(*region, address + at))
+          continue;
+        ++count;
+        if (!first || address + at < first->first) first = {address + at, field.size};
+      }
     }
   }
   if (!first) return;
@@ -171,7 +173,10 @@ void NanSearch::look_at(check::HostChecks& checks, device::Address address,
       call, model::Cause::origin_not_followed,
       {{"name", fmt::format("`{}`", handle->name)},
        {"nans", counted(count, "NaN")},
-       {"element", checks.regions().name(*region, first->first, first->second, {}).text}});
+       {"element", fmt::format("`{}`", check::unwrapped_name(program, handle->name, handle->type,
+                                                             static_cast<std::int64_t>(
+                                                                 first->first - handle->address),
+                                                             first->second))}});
   finding.count = count;
   if (traced.origin) explain(*traced.origin, finding);
   // One operation is one finding, however many copies its results reach.

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "check/host/host_checks.h"
+#include "runtime/core/memory.h"
 #include "runtime/reruns/reruns.h"
 
 namespace smemlab::runtime {
@@ -15,9 +16,8 @@ class NanSearch {
   /// Keeps the last launch, for as long as it is among the latest. `saved` may be null.
   void remember(const check::HostChecks& checks, const device::SavedLaunch* saved);
 
-  /// The host has got these bytes from `address`, by the call that is being served.
-  void look_at(check::HostChecks& checks, device::Address address,
-               std::span<const std::uint8_t> bytes);
+  /// The host has got these rows, by the call that is being served.
+  void look_at(check::HostChecks& checks, std::span<const ArrivedRow> rows);
 
  private:
   struct Writer {

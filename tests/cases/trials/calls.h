@@ -244,3 +244,100 @@ TRIAL(none, time_after_a_copy) {
   float milliseconds = 0;
   return is_ramp(out, 8) && cudaEventElapsedTime(&milliseconds, start, stop) == cudaSuccess;
 }
+
+TRIAL(address_of_host_pointer, upload) {
+  std::vector<int> host{0, 1, 2, 3};
+  const int* values = host.data();
+  int* in = unwritten(4);
+  cudaMemcpy(in, fixed ? static_cast<const void*>(values) : &values, 16, cudaMemcpyHostToDevice);
+  return is_ramp(in, 4);
+}
+
+TRIAL(address_of_device_pointer, fill) {
+  int* out = ramp(4);
+  cudaMemset(fixed ? static_cast<void*>(out) : &out, 0, 16);
+  return holds(out, 4, [](int) { return 0; });
+}
+
+__constant__ int constants[8];
+
+__global__ void read_constants(int* out) { out[threadIdx.x] = constants[threadIdx.x]; }
+
+bool has_constants() {
+  int* out = unwritten(8);
+  read_constants<<<1, 8>>>(out);
+  return is_ramp(out, 8);
+}
+
+TRIAL(copy_to_symbol_missing, plain_copy) {
+  const int host[8] = {0, 1, 2, 3, 4, 5, 6, 7};
+  fixed ? cudaMemcpyToSymbol(constants, host, sizeof host)
+        : cudaMemcpy(constants, host, sizeof host, cudaMemcpyHostToDevice);
+  return has_constants();
+}
+
+TRIAL(size_in_elements, constants) {
+  const int host[8] = {0, 1, 2, 3, 4, 5, 6, 7};
+  cudaMemcpyToSymbol(constants, host, fixed ? sizeof host : 8);
+  return has_constants();
+}
+
+__global__ void halve(float* values) { values[threadIdx.x] /= 2; }
+
+TRIAL(memset_as_fill, ones_of_floats) {
+  float* values = filled(8, [](int) { return 1.0F; });
+  if (!fixed) cudaMemset(values, 1, 8 * sizeof(float));
+  halve<<<1, 8>>>(values);
+  return holds(values, 8, [](int) { return 0.5F; });
+}
+
+__global__ void number_rows(int* out, int row_step) {
+  out[blockIdx.x * row_step + threadIdx.x] = blockIdx.x * blockDim.x + threadIdx.x;
+}
+
+TRIAL(indices_overlap, rows_too_short) {
+  int* out = zeros(32);
+  number_rows<<<4, 8>>>(out, fixed ? 8 : 4);
+  return is_ramp(out, 32);
+}
+
+int* numbered_rows(size_t& pitch) {
+  int* out = nullptr;
+  cudaMallocPitch(&out, &pitch, 50 * sizeof(int), 8);
+  number_rows<<<8, 50>>>(out, pitch / sizeof(int));
+  return out;
+}
+
+TRIAL(flat_copy_of_rows, download) {
+  size_t pitch = 0;
+  const int* out = numbered_rows(pitch);
+  int got[8][50];
+  fixed ? cudaMemcpy2D(got, sizeof *got, out, pitch, sizeof *got, 8, cudaMemcpyDeviceToHost)
+        : cudaMemcpy(got, out, sizeof got, cudaMemcpyDeviceToHost);
+  return got[7][49] == 399;
+}
+
+TRIAL(none, rows_fetched_with_their_gaps) {
+  size_t pitch = 0;
+  const int* out = numbered_rows(pitch);
+  std::vector<int> got(8 * pitch / sizeof(int));
+  cudaMemcpy(got.data(), out, 8 * pitch, cudaMemcpyDeviceToHost);
+  return got[7 * pitch / sizeof(int) + 49] == 399;
+}
+
+__global__ void count_letters(const signed char* text, int* count, bool fixed) {
+  __shared__ int bins[256];
+  bins[threadIdx.x] = 0;
+  __syncthreads();
+  const signed char letter = text[threadIdx.x];
+  atomicAdd(&bins[fixed ? static_cast<unsigned char>(letter) : letter], 1);
+  __syncthreads();
+  count[threadIdx.x] = bins[threadIdx.x];
+}
+
+TRIAL(negative_index, signed_letters) {
+  int* count = zeros(256);
+  count_letters<<<1, 256>>>(filled(256, [](int i) { return static_cast<signed char>(i); }), count,
+                            fixed);
+  return holds(count, 256, [](int) { return 1; });
+}
