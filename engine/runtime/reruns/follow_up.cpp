@@ -26,6 +26,10 @@ bool FollowUp::take(check::Checker& checker, const model::Launch& launch,
   if (saved != nullptr && !suspects.strays.empty())
     follow_overflows(checker, *saved, suspects.strays);
   follow_unwritten(checker, saved, std::move(suspects));
+  if (failed && setup_.probed && saved != nullptr &&
+      !checker.last_launch_has(model::FindingKind::out_of_bounds) &&
+      !checker.last_launch_has(model::FindingKind::misaligned))
+    find_fault(checker, *saved);
 
   const model::Kernel& kernel = reruns_.image().program.kernels[launch.kernel];
   OfKernel& own = kernels_[launch.kernel];
@@ -111,6 +115,33 @@ bool FollowUp::follow_unset(check::Checker& checker, const device::SavedLaunch& 
       .is_whole;
 }
 
+/// Adds the findings of these kinds, with the facts, that the launch has under fresh checks.
+/// Returns whether it ran to its end.
+bool FollowUp::check_again(check::Checker& checker, const device::SavedLaunch& saved,
+                           model::Schedule schedule,
+                           std::initializer_list<model::FindingKind> kinds,
+                           const model::Facts& facts) const {
+  const auto other = check::make_checker(reruns_.image().program, {});
+  restore_regions(other->host().regions(), saved.memory);
+  other->host().regions().history = checker.host().regions().history;
+  const bool is_whole =
+      reruns_.observe(saved, schedule, setup_.simulator.seed, ops_for_an_order, *other);
+  for (model::Finding& finding : other->findings()) {
+    if (std::ranges::count(kinds, finding.kind) == 0) continue;
+    finding.witnesses.clear();  // they are of blocks that were not kept
+    finding.facts.insert(facts.begin(), facts.end());
+    checker.host().findings().add(std::move(finding));
+  }
+  return is_whole;
+}
+
+/// A GPU may end a kernel before the record of the access that did it has reached the host.
+void FollowUp::find_fault(check::Checker& checker, const device::SavedLaunch& saved) const {
+  using enum model::FindingKind;
+  std::ignore =
+      check_again(checker, saved, model::Schedule::lockstep, {out_of_bounds, misaligned}, {});
+}
+
 /// The first order can hide a fault: a lock that is taken without a fence does no harm to whoever
 /// comes first.
 bool FollowUp::check_other_orders(check::Checker& checker, const device::SavedLaunch& saved,
@@ -120,17 +151,8 @@ bool FollowUp::check_other_orders(check::Checker& checker, const device::SavedLa
   bool is_whole = true;
   for (const model::Schedule schedule : {model::Schedule::reversed, model::Schedule::random}) {
     if (!setup_.on_gpu && schedule == setup_.simulator.schedule) continue;
-    const auto other = check::make_checker(reruns_.image().program, {});
-    restore_regions(other->host().regions(), saved.memory);
-    is_whole &= reruns_.observe(saved, schedule, setup_.simulator.seed, ops_for_an_order, *other);
-    for (model::Finding& finding : other->findings()) {
-      if (finding.kind != race && finding.kind != invalid_shuffle &&
-          finding.kind != divergent_barrier)
-        continue;
-      finding.witnesses.clear();  // they are of blocks that were not kept
-      finding.facts["schedule"] = fmt::format("`{}`", name(schedule));
-      checker.host().findings().add(std::move(finding));
-    }
+    is_whole &= check_again(checker, saved, schedule, {race, invalid_shuffle, divergent_barrier},
+                            {{"schedule", fmt::format("`{}`", name(schedule))}});
   }
   return is_whole;
 }

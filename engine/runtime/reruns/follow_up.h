@@ -27,6 +27,11 @@ class FollowUp {
   void follow_overflows(check::Checker& checker, const device::SavedLaunch& saved,
                         const std::set<std::uint64_t>& blocks) const;
   [[nodiscard]] bool follow_unset(check::Checker& checker, const device::SavedLaunch& saved) const;
+  [[nodiscard]] bool check_again(check::Checker& checker, const device::SavedLaunch& saved,
+                                 model::Schedule schedule,
+                                 std::initializer_list<model::FindingKind> kinds,
+                                 const model::Facts& facts) const;
+  void find_fault(check::Checker& checker, const device::SavedLaunch& saved) const;
   [[nodiscard]] bool check_other_orders(check::Checker& checker, const device::SavedLaunch& saved,
                                         std::uint64_t accesses) const;
 
