@@ -78,7 +78,7 @@ std::string BufferUse::element(std::uint64_t index) const {
 
 std::string BufferUse::describe(std::span<const Stretch> elements) const {
   const std::uint64_t count = length_of(elements);
-  const std::string first = element(elements.front().begin);
+  std::string first = element(elements.front().begin);
   if (count == 1) return first;
   if (elements.size() > 1) return fmt::format("{} of them, from {} on", with_commas(count), first);
   return fmt::format("the {} from {} to {}", with_commas(count), first,

@@ -17,7 +17,8 @@ void HostFindings::add(model::Finding finding) {
 void HostFindings::add(model::Finding finding, std::vector<model::HostPlace> identity,
                        std::optional<Turn> occasion) {
   const model::Cause cause = finding.cause;
-  add(std::move(finding), Identity(cause, std::move(identity), {}), occasion);
+  add(std::move(finding), Identity(cause, std::move(identity), std::vector<model::Location>()),
+      occasion);
 }
 
 void HostFindings::add(model::Finding finding, Identity identity, std::optional<Turn> occasion) {

@@ -60,6 +60,7 @@ void FollowUp::follow_unwritten(check::Checker& checker, const device::SavedLaun
   const bool follows = !open.empty() && saved != nullptr && (is_new || left != 0);
   if (follows) {
     std::vector<std::uint64_t> first;
+    first.reserve(open.size());
     for (const auto& [read, block] : open) first.push_back(block);
     outcome = reruns_.follow(
         *saved,

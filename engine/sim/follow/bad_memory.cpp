@@ -122,7 +122,7 @@ void BadValues::store(const Op* op, unsigned lane, Address address, unsigned siz
     return;
   }
   const auto shared = as_shared(address, machine_.origins);
-  if (shared && !(taint && origin_of(taint) <= Origin::no_partner))
+  if (shared && (!taint || origin_of(taint) > Origin::no_partner))
     return store_in_shared(shared->offset(), size, taint);
   if (shared) store_in_shared(shared->offset(), size, {});
   if (!shared && machine_.rerun.unwritten) machine_.rerun.unwritten->write(address, size);
