@@ -175,12 +175,14 @@ model::Request Options::program_request() const {
   return {.sources = std::move(whole),
           .arguments = program_arguments,
           .settings = settings,
-          .mode = optimised ? model::Mode::traced_optimised : model::Mode::traced};
+          .mode = optimised ? model::Mode::traced_optimised : model::Mode::traced,
+          .expectations = expectations};
 }
 
 std::vector<std::filesystem::path> Options::inputs() const {
   std::vector<std::filesystem::path> files(targets.begin(), targets.end());
   files.insert(files.end(), program_arguments.begin(), program_arguments.end());
+  for (const model::Expectation& each : expectations.list) files.emplace_back(each.reference);
   if (auto input = platform::redirected_input(); !input.empty()) files.push_back(std::move(input));
   return files;
 }
@@ -243,6 +245,9 @@ std::optional<Options> parse_words(std::vector<std::string> words,
     throw Error(fmt::format("{}\nSee `smemlab --help`.", error.what()));
   }
   if (options.command == nullptr) options.command = open_window;
+  if (!options.expectations.list.empty() && (options.targets.empty() || options.names_lesson() ||
+                                             model::is_trace_file(options.targets.front())))
+    throw Error("--expect needs a program's source files");
   settle_engine(options);
   return options;
 }

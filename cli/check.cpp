@@ -9,6 +9,7 @@
 #include "cli/terminal.h"
 #include "cli/trace_output.h"
 #include "model/stream.h"
+#include "presentation/report.h"
 #include "support/text.h"
 
 namespace smemlab::cli {
@@ -16,21 +17,39 @@ namespace {
 
 using model::Problem;
 
+/// The command that checks the same program again, with further options.
+std::string command_with(const Options& options, const std::vector<std::string>& more) {
+  std::vector<std::string> words{"smemlab", "check"};
+  words.insert(words.end(), options.targets.begin(), options.targets.end());
+  std::ranges::copy(options.program_request().sources.options(), std::back_inserter(words));
+  std::ranges::copy(options.expectations.options(), std::back_inserter(words));
+  if (options.optimised) words.emplace_back("--optimised");
+  words.insert(words.end(), more.begin(), more.end());
+  if (!options.program_arguments.empty()) words.emplace_back("--");
+  words.insert(words.end(), options.program_arguments.begin(), options.program_arguments.end());
+  return shell_line(words);
+}
+
 /// Runs the program under the failing schedule. Empty if there is none, or only a stored trace.
 std::string replay_command(const Options& options, const model::Trace& trace) {
   if (!trace.schedule_search || !trace.schedule_search->found || trace.provenance.recorded)
     return "";
   const model::FailingSchedule& found = *trace.schedule_search->found;
-  std::vector<std::string> words{"smemlab", "check"};
-  words.insert(words.end(), options.targets.begin(), options.targets.end());
-  std::ranges::copy(options.program_request().sources.options(), std::back_inserter(words));
-  if (options.optimised) words.emplace_back("--optimised");
-  words.insert(words.end(),
-               {"--engine", "sim", "--schedule", std::string(model::name(found.schedule)), "--seed",
+  return command_with(
+      options, {"--engine", "sim", "--schedule", std::string(model::name(found.schedule)), "--seed",
                 fmt::to_string(found.seed)});
-  if (!options.program_arguments.empty()) words.emplace_back("--");
-  words.insert(words.end(), options.program_arguments.begin(), options.program_arguments.end());
-  return shell_line(words);
+}
+
+std::string outputs_text(const Options& options, const model::Trace& trace) {
+  if (const std::string right = presentation::right_outputs(trace); !right.empty())
+    return printable(right) + "\n\n";
+  if (trace.outputs.offered.empty() || trace.provenance.recorded) return "";
+  std::string text = "If the host has worked out the right output, compare with it:\n";
+  for (const model::Expectation& offer : trace.outputs.offered)
+    text += fmt::format(
+        "    {}\n",
+        styled(printable(command_with(options, {"--expect", offer.text()})), Style::bold));
+  return text + "\n";
 }
 
 void print_output(const model::Trace& trace) {
@@ -54,7 +73,7 @@ void print_text(const Options& options, const model::Trace& trace) {
   for (const Problem& problem : trace.problems) {
     if (problem.kind != Problem::Kind::not_done) fmt::print("{}\n", problem_text(trace, problem));
   }
-  fmt::print("{}{}", timings_text(trace), summary_text(trace));
+  fmt::print("{}{}{}", outputs_text(options, trace), timings_text(trace), summary_text(trace));
 }
 
 int report(const Options& options, const model::Trace& trace) {

@@ -83,6 +83,20 @@ class CommandBuilder {
   CommandBuilder& program() {
     app_.footer(
         "nvcc's other flags work too: paste its command line. Words after -- go to the program.");
+    model::Expectations& expectations = options_.expectations;
+    app_.add_option_function<std::vector<std::string>>(
+            "--expect",
+            [&expectations](const std::vector<std::string>& texts) {
+              for (const std::string& text : texts)
+                expectations.list.push_back(model::Expectation::parse(text));
+            },
+            "Compare a kernel's output with the host's variable, or with a .npy file")
+        ->type_name("C=ref")
+        ->allow_extra_args(false);
+    app_.add_option("--tolerance", expectations.tolerance,
+                    "How far a float may be off, as a share (default 1e-4)")
+        ->type_name("T")
+        ->check(CLI::Range(0.0, 1.0).description(""));
     return option("-D", options_.sources.defines, "NAME[=VALUE]", "Define a macro")
         .option("-I", options_.sources.include_folders, "DIR", "Look for headers here")
         .option("--launch", options_.sources.launches, "CALL",

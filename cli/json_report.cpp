@@ -81,7 +81,18 @@ Json check_json(const model::Trace& trace) {
                         {"shared_accesses", trace.coverage.shared_accesses},
                         {"global_accesses", trace.coverage.global_accesses},
                         {"unchecked", trace.unchecked()}};
-  object.update({{"findings", Json::array()}, {"problems", Json::array()}});
+  object.update({{"findings", Json::array()},
+                 {"problems", Json::array()},
+                 {"compared", Json::array()},
+                 {"references", Json::array()}});
+  for (const auto& [expectation, elements, wrong] : trace.outputs.compared) {
+    object["compared"].push_back({{"output", expectation.output},
+                                  {"reference", expectation.reference},
+                                  {"elements", elements},
+                                  {"wrong", wrong}});
+  }
+  for (const model::Expectation& offer : trace.outputs.offered)
+    object["references"].push_back({{"output", offer.output}, {"reference", offer.reference}});
   for (const auto& each : trace.findings)
     object["findings"].push_back(finding_json(trace.program, each));
   for (const auto& each : trace.problems)

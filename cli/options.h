@@ -29,6 +29,7 @@ struct Options {
   std::vector<std::string> assignments;  ///< `--set`
   std::vector<std::string> lessons;      ///< `--lesson`
   model::Settings settings;
+  model::Expectations expectations;
   bool schedule_given = false;
   bool seed_given = false;
   bool prints_report = false;  ///< on standard output, as text or as JSON

@@ -67,7 +67,8 @@ std::string findings_text(const model::Trace& trace, const course::Catalogue& le
                         styled(fmt::format("{}:", name(severity)), style_of(severity)),
                         printable(finding.message), name(finding.kind));
     text += excerpt(trace.program, finding.locations, style_of(severity));
-    if (finding.count > 1) text += aside("seen:", counted(finding.count, "time"));
+    if (finding.count > 1 && finding.kind != model::FindingKind::wrong_output)
+      text += aside("seen:", counted(finding.count, "time"));
     if (!finding.remedy.empty()) text += aside("remedy:", finding.remedy);
     if (const course::Lesson* lesson = lessons.teaching(finding)) {
       text += aside("lesson:", fmt::format("{} (smemlab {})", lesson->title, lesson->id));

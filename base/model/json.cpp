@@ -87,6 +87,9 @@ SMEMLAB_JSON(Coverage, launches, blocks, blocks_checked, shared_accesses, global
 SMEMLAB_JSON(LineTotals, location, reads, writes, instructions, wavefronts, conflicts, global_reads,
              global_writes, sectors)
 SMEMLAB_JSON(Readback, name, element_type, after_launches, size, address)
+SMEMLAB_JSON(Expectation, output, reference)
+SMEMLAB_JSON(ComparedOutput, expectation, elements, wrong)
+SMEMLAB_JSON(OutputChecks, compared, offered)
 SMEMLAB_JSON(Outcome, exit_code, standard_output, standard_error)
 SMEMLAB_JSON(Problem, kind, message, location, past_limit)
 SMEMLAB_JSON(Timing, launch, kernel, parameters, median_us, low_us, high_us, busy)
@@ -128,6 +131,7 @@ SMEMLAB_CHUNK(Launch)
 SMEMLAB_CHUNK(Readback)
 SMEMLAB_CHUNK(Problem)
 SMEMLAB_CHUNK(ElementFate)
+SMEMLAB_CHUNK(OutputChecks)
 SMEMLAB_CHUNK(Trace)
 
 }  // namespace smemlab::model

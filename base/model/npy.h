@@ -6,6 +6,8 @@
 
 namespace smemlab::model {
 
+inline constexpr std::uint64_t most_npy_bytes = std::uint64_t{4} << 30;
+
 struct NumpyArray {
   std::vector<std::uint64_t> shape;
   std::vector<double> numbers;  ///< in C's order

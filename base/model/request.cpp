@@ -43,6 +43,7 @@ std::string Request::key() const {
   parts.push_back(fmt::format("{} {} {} {}", detail.wanted_launch, detail.wanted_block,
                               detail.wanted_element,
                               std::array{second_looks.schedules, second_looks.blocks}));
+  parts.push_back(fingerprint(expectations.options()));
   add_to_key(sources, parts);
   if (device_code) add_to_key(*device_code, parts);
   return fingerprint(parts);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/detail.h"
+#include "model/expectation.h"
 #include "model/schedule.h"
 #include "model/sources.h"
 
@@ -69,6 +70,7 @@ struct Request {
   Mode mode = Mode::traced;
   Detail detail;  ///< blocks, readbacks and the host's events are kept only if `detailed`
   SecondLooks second_looks;
+  Expectations expectations;
   std::optional<LessonStage> lesson;
   /// The parameters that a sweep has varied, for `Timing::parameters`.
   std::vector<std::pair<std::string, std::int64_t>> swept;

@@ -95,6 +95,7 @@ void Writer::write(const std::vector<LineTotals>& lines) {
 }
 void Writer::write(const HostActivity& host) { write_chunk("HOST", to_json_text(host)); }
 void Writer::write(const ElementFate& fate) { write_chunk("ELEM", to_json_text(fate)); }
+void Writer::write(const OutputChecks& outputs) { write_chunk("OUTP", to_json_text(outputs)); }
 void Writer::write(const Launch& launch) { write_chunk("LNCH", to_json_text(launch)); }
 void Writer::write(const Block& block) { write_chunk("BLCK", pack_block(block)); }
 void Writer::write(const Problem& problem) { write_chunk("PROB", to_json_text(problem)); }
@@ -117,6 +118,7 @@ void Writer::write(const Trace& trace) {
   write(trace.coverage);
   write(trace.host);
   if (trace.element) write(*trace.element);
+  write(trace.outputs);
   for (const Readback& readback : trace.readbacks) write(readback);
   for (const Problem& problem : trace.problems) write(problem);
   write_chunk("RSLT", to_json_text(trace));
@@ -157,6 +159,7 @@ void Reader::read_chunk(std::string_view tag, std::string_view payload) {
   if (tag == "LINE") return from_json_text(payload, run.lines);
   if (tag == "HOST") return from_json_text(payload, run.host);
   if (tag == "ELEM") return from_json_text(payload, run.element.emplace());
+  if (tag == "OUTP") return from_json_text(payload, run.outputs);
   if (tag == "RSLT") return from_json_text(payload, run);
   if (tag == "LNCH") return from_json_text(payload, run.launches.emplace_back());
   if (tag == "PROB") return from_json_text(payload, run.problems.emplace_back());

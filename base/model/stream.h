@@ -33,6 +33,7 @@ class Writer {
   void write(const std::vector<LineTotals>& lines);
   void write(const HostActivity& host);
   void write(const ElementFate& fate);
+  void write(const OutputChecks& outputs);
 
   // These add to it. A launch comes before its blocks.
   void write(const Launch& launch);

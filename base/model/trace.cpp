@@ -49,7 +49,7 @@ bool Trace::passed() const {
 
 std::string_view Trace::verdict() const {
   if (has(Problem::Kind::not_done)) return "not finished";
-  if (!passed()) return "FAIL";
+  if (!passed() || has(FindingKind::wrong_output)) return "FAIL";
   return has(Severity::error) ? "right by luck" : "PASS";
 }
 

@@ -8,6 +8,7 @@
 
 #include "model/activity.h"
 #include "model/element.h"
+#include "model/expectation.h"
 #include "model/finding.h"
 #include "model/host.h"
 #include "model/launch.h"
@@ -143,6 +144,7 @@ struct Trace {
   Coverage coverage;
   HostActivity host;
   std::vector<Readback> readbacks;
+  OutputChecks outputs;
   std::vector<Problem> problems;
   Outcome outcome;
   std::optional<Outcome> plain_outcome;  ///< of the optimised build without probes, on a GPU

@@ -22,6 +22,7 @@ gui::Opening opening_of(const Options& options) {
                      .arguments = options.program_arguments,
                      .input_file = platform::redirected_input(),
                      .optimised = options.optimised,
+                     .expectations = options.expectations,
                      .assignments = options.assignments};
   if (options.schedule_given) target.schedule = options.settings.schedule;
   if (options.seed_given) target.seed = options.settings.seed;

@@ -54,7 +54,8 @@ auto order_of(const HostFinding& placed) {
   const bool is_unset = finding.cause == model::Cause::variable_never_set ||
                         finding.cause == model::Cause::extern_pointer;
   const int rank = finding.witnesses.empty() ? 0 : is_unset ? 1 : misleads_threads ? 2 : 3;
-  return std::tuple(model::severity(finding.kind), placed.launches, rank, finding.locations);
+  return std::tuple(finding.kind != wrong_output, model::severity(finding.kind), placed.launches,
+                    rank, finding.locations);
 }
 
 /// What another order shows adds nothing at a line that has such a finding already.
@@ -110,6 +111,17 @@ void drop_consequences(std::vector<HostFinding>& all) {
   });
 }
 
+/// A wrong output comes first, and points to the first finding that could be its reason.
+void lead_to_explanation(std::vector<HostFinding>& all) {
+  const auto other = std::ranges::find_if(all, [](const HostFinding& each) {
+    return each.finding.kind != model::FindingKind::wrong_output;
+  });
+  if (other == all.end() || severity(other->finding.kind) == model::Severity::advice) return;
+  for (HostFinding& each : std::span(all.begin(), other))
+    each.finding.facts["lead"] =
+        fmt::format("; the `{}` that follows may be why", name(other->finding.kind));
+}
+
 }  // namespace
 
 bool is_librarys_own(const Key& key, const Occurrences& occurrences) {
@@ -163,6 +175,7 @@ std::vector<Finding> word_findings(OccurrencesByKey by_key, const ExcusedArrays&
   std::ranges::stable_sort(placed, {}, order_of);
   drop_repeats_in_other_orders(placed);
   drop_consequences(placed);
+  lead_to_explanation(placed);
   std::vector<Finding> findings;
   for (HostFinding& each : placed) findings.emplace_back(std::move(each.finding)).put_into_words();
   return findings;

@@ -259,6 +259,7 @@ runtime::Setup make_setup(const Program& program, const model::Request& request,
                        .checked = traced,
                        .timed = request.mode == model::Mode::timed,
                        .second_looks = traced ? request.second_looks : model::SecondLooks{},
+                       .expectations = request.expectations,
                        .readback_bytes = traced && request.detail.detailed ? readback_bytes : 0,
                        .seconds = std::min(settings.timeout, longest_timeout).count()};
   for (const std::string_view flag : request.sources.flags) {

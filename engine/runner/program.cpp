@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "model/npy.h"
 #include "source/definitions.h"
 #include "source/lexer.h"
+#include "support/files.h"
 #include "toolchain/device_build.h"
 
 namespace smemlab::runner {
@@ -60,9 +62,22 @@ toolchain::SourceMap Program::sources() const {
   return all;
 }
 
+toolchain::Build build_host(const model::Sources& sources, const model::Request& request,
+                            const Job& job) {
+  const bool reads_variables =
+      !std::ranges::all_of(request.expectations.list, &model::Expectation::is_file);
+  return toolchain::build_program(
+      reads_variables ? toolchain::with_readable_variables(sources) : sources, job);
+}
+
 Program build(const model::Request& request, const Job& job,
               void (*kept)(const toolchain::Entry&)) {
-  Program program{toolchain::build_program(request.sources, job)};
+  // A file that can't be read is told before the work.
+  for (const model::Expectation& each : request.expectations.list) {
+    if (each.is_file())
+      model::read_npy(read_file(each.reference, model::most_npy_bytes), each.reference);
+  }
+  Program program{build_host(request.sources, request, job)};
   kept(program.host.entry);
   if (!request.device_code) return program;
 
@@ -76,7 +91,7 @@ Program build(const model::Request& request, const Job& job,
   } catch (const toolchain::MissingTool&) {  // `nvcc` can do without NVRTC
     if (!request.may_rebuild_host) throw;
   }
-  program.host = toolchain::build_program(combine(request.sources, *request.device_code), job);
+  program.host = build_host(combine(request.sources, *request.device_code), request, job);
   kept(program.host.entry);
   return program;
 }

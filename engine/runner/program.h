@@ -24,4 +24,8 @@ Program build(
 /// Runs what was built for the request.
 model::Trace run(const Program& program, const model::Request& request, const Job& job);
 
+/// The host program of these sources, as the request needs it.
+toolchain::Build build_host(const model::Sources& sources, const model::Request& request,
+                            const Job& job);
+
 }  // namespace smemlab::runner

@@ -11,12 +11,13 @@ namespace smemlab::runner {
 namespace {
 
 /// The host program of the text `built` with the device code of `text`, if NVRTC can give that.
-std::optional<Program> build_quickly(model::Sources sources, const std::string& built,
+std::optional<Program> build_quickly(const model::Request& request, const std::string& built,
                                      const std::string& text, const Job& job) {
+  model::Sources sources = request.sources;
   const std::filesystem::path file = sources.files[0];
   try {
     sources.edits[file] = built;
-    Program program{toolchain::build_program(sources, job)};
+    Program program{build_host(sources, request, job)};
     sources.edits[file] = source::device_part(text);
     auto [device, obstacle] = toolchain::build_device_code(sources, program.host, job);
     if (obstacle) return std::nullopt;
@@ -64,7 +65,7 @@ model::Trace QuickEdits::run(const model::Request& request, const Job& job) {
     const std::string text =
         normalise_text(edit != sources.edits.end() ? edit->second : read_file(file));
     const bool suits = text != built && source::differ_only_on_device(built, text);
-    if (const auto program = suits ? build_quickly(sources, built, text, job) : std::nullopt) {
+    if (const auto program = suits ? build_quickly(request, built, text, job) : std::nullopt) {
       model::Trace trace = runner::run(*program, request, job);
       if (may_print_old_lines(trace, file, built, text)) {
         trace.problems.push_back(

@@ -9,7 +9,7 @@ set_target_properties(error_table PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_C
 add_custom_command(OUTPUT error_table.inc COMMAND error_table error_table.inc DEPENDS error_table)
 
 # The library that a checked program gets in place of NVIDIA's.
-file(GLOB sources CONFIGURE_DEPENDS api/*.cpp core/*.cpp libraries/*.cpp reruns/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS api/*.cpp core/*.cpp expect/*.cpp libraries/*.cpp reruns/*.cpp)
 add_library(smemlab_cudart SHARED ${sources} error_table.inc)
 smemlab_level(smemlab_runtime cold)
 smemlab_level(smemlab_cudart cold)

@@ -15,6 +15,8 @@ namespace smemlab::model {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Detail, detailed, watched_blocks, wanted_launch, wanted_block,
                                    wanted_element)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SecondLooks, schedules, blocks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Expectation, output, reference)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Expectations, list, tolerance)
 }  // namespace smemlab::model
 
 namespace smemlab::sim {
@@ -31,8 +33,8 @@ namespace smemlab::runtime {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setup, units, sources, cuda_version, optimised, most_registers,
                                    host_variables, on_gpu, gpu_index, toolkit, helpers, simulator,
-                                   probed, checked, timed, second_looks, readback_bytes, seconds,
-                                   environment)
+                                   probed, checked, timed, second_looks, expectations,
+                                   readback_bytes, seconds, environment)
 
 std::string encode(const Setup& setup) {
   std::string bytes;

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "model/expectation.h"
 #include "sim/simulator.h"
 #include "toolchain/build.h"
 
@@ -39,7 +40,8 @@ struct Setup {
   bool probed = false;
   bool checked = false;
   bool timed = false;
-  model::SecondLooks second_looks;   ///< which say what launches to save
+  model::SecondLooks second_looks;  ///< which say what launches to save
+  model::Expectations expectations;
   std::uint64_t readback_bytes = 0;  ///< kept of each copy to the host
   double seconds = 0;                ///< that the program may run, once the engine has started
 

@@ -32,6 +32,10 @@ bool has_flag(const model::Sources& sources, std::string_view flag) {
   return std::ranges::count(sources.flags, flag) != 0;
 }
 
+bool optimises_host(const std::string& flag) {
+  return (flag.starts_with("-O") || flag.starts_with("-Xcompiler=-O")) && !flag.ends_with('0');
+}
+
 void check_kinds(const model::Sources& sources) {
   if (sources.files.empty()) throw Error("no source file was given");
   if (has_flag(sources, "-x=cu") || !sources.launches.empty()) return;
@@ -115,9 +119,7 @@ class ProgramBuilder {
     link();
     tree_.check_unchanged();
     fs::copy_file(workspace_.path() / "program", entry / "program");
-    const bool is_optimised = std::ranges::any_of(sources_.flags, [](const std::string& flag) {
-      return (flag.starts_with("-O") || flag.starts_with("-Xcompiler=-O")) && !flag.ends_with('0');
-    });
+    const bool is_optimised = std::ranges::any_of(sources_.flags, optimises_host);
     write_file(entry / "host-variables",
                encode(read_host_variables(entry / "program", is_optimised)));
     for (std::size_t unit = 0; unit < kept_.size(); ++unit) {
@@ -262,6 +264,14 @@ std::vector<UnitFiles> Build::units() const {
                      entry.path(names.array_types_ptx)});
   }
   return found;
+}
+
+model::Sources with_readable_variables(model::Sources sources) {
+  std::erase_if(sources.flags, optimises_host);
+  for (const char* flag : {"-fstack-reuse=none", "-finstrument-functions",
+                           "-finstrument-functions-exclude-file-list=/c++/"})
+    sources.flags.push_back(fmt::format("-Xcompiler={}", flag));
+  return sources;
 }
 
 Build build_program(const model::Sources& given, const Job& job) {

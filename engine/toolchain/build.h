@@ -37,6 +37,10 @@ struct Build {
 /// The names of the PTX files of an entry's unit.
 UnitFiles unit_files(const std::filesystem::path& folder, std::size_t unit);
 
+/// The same program with host code whose variables stay in their places up to the end of their
+/// function, which then tells the runtime.
+model::Sources with_readable_variables(model::Sources sources);
+
 /// Builds with `nvcc`, against smemlab's CUDA runtime. Cached. Throws `model::CompileError`,
 /// `Cancelled` or an `Error`.
 Build build_program(const model::Sources& given, const Job& job = {});

@@ -3,13 +3,31 @@
 #include <dwarf.h>
 #include <libdwarf.h>
 
+#include <algorithm>
+#include <array>
 #include <memory>
 #include <nlohmann/json.hpp>
 #include <optional>
 
+namespace smemlab::model {
+
+// Only what a number needs. `Type`'s own functions are private to the traces' format.
+static void to_json(nlohmann::json& row, const NumberLayout::Number& number) {
+  row = {number.offset, number.type.kind, number.type.name, number.type.size};
+}
+
+static void from_json(const nlohmann::json& row, NumberLayout::Number& number) {
+  number = {row.at(0), {row.at(1), row.at(2), row.at(3)}};
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NumberLayout, stride, numbers)
+
+}  // namespace smemlab::model
+
 namespace smemlab::toolchain {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostVariable, code_start, code_end, place, size, name)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(HostVariable, code_start, code_end, place, size,
+                                                name, holds, layout, row_length)
 
 namespace {
 
@@ -71,12 +89,102 @@ class HostReader {
     if (const Dwarf_Unsigned size = get(dwarf_bytesize, type)) return size;
     std::uint64_t size = size_of(referred(type, DW_AT_type).get());
     if (get(dwarf_tag, type) != DW_TAG_array_type) return size;
-    for (Die range = first_child(type); range; range.reset(get(dwarf_siblingof_c, range.get()))) {
+    for (const std::uint64_t count : dimensions_of(type)) size *= count;
+    return size;
+  }
+
+  static std::vector<std::uint64_t> dimensions_of(Dwarf_Die array) {
+    std::vector<std::uint64_t> counts;
+    for (Die range = first_child(array); range; range.reset(get(dwarf_siblingof_c, range.get()))) {
       Dwarf_Unsigned last = 0;
       const Attribute bound = attribute(range.get(), DW_AT_upper_bound);
-      size *= bound && dwarf_formudata(bound.get(), &last, nullptr) == DW_DLV_OK ? last + 1 : 0;
+      counts.push_back(bound && dwarf_formudata(bound.get(), &last, nullptr) == DW_DLV_OK ? last + 1
+                                                                                          : 0);
     }
-    return size;
+    return counts;
+  }
+
+  static std::string_view name_of(Dwarf_Die die) {
+    const char* name = get(dwarf_diename, die);
+    return name == nullptr ? "" : name;
+  }
+
+  /// The type of a variable, member or element, without typedefs and qualifiers.
+  [[nodiscard]] Die type_of(Dwarf_Die die) const {
+    constexpr std::array<Dwarf_Half, 4> veils{DW_TAG_typedef, DW_TAG_const_type,
+                                              DW_TAG_volatile_type, DW_TAG_restrict_type};
+    Die type = referred(die, DW_AT_type);
+    while (std::ranges::count(veils, get(dwarf_tag, type.get())) != 0)
+      type = referred(type.get(), DW_AT_type);
+    return type;
+  }
+
+  static Die child_with(Dwarf_Die parent, Dwarf_Half tag) {
+    Die die = first_child(parent);
+    while (die && get(dwarf_tag, die.get()) != tag) die.reset(get(dwarf_siblingof_c, die.get()));
+    return die;
+  }
+
+  /// Returns whether the type holds nothing but a few numbers.
+  bool add_numbers(Dwarf_Die type, std::uint32_t offset, model::NumberLayout& layout) const {
+    using Kind = model::Type::Kind;
+    const Dwarf_Half tag = get(dwarf_tag, type);
+    const std::string name(name_of(type));
+    const auto size = static_cast<std::uint32_t>(size_of(type));
+    if (tag == DW_TAG_base_type || name == "__half" || name == model::bfloat16_name) {
+      const Dwarf_Unsigned encoding = get(dwarf_formudata, attribute(type, DW_AT_encoding).get());
+      const Kind kind = tag != DW_TAG_base_type || encoding == DW_ATE_float ? Kind::floating
+                        : encoding == DW_ATE_signed || encoding == DW_ATE_signed_char
+                            ? Kind::signed_integer
+                            : Kind::unsigned_integer;
+      layout.numbers.push_back({offset, {kind, name, size}});
+      return size <= sizeof(double) && encoding != DW_ATE_complex_float &&
+             layout.numbers.size() <= model::NumberLayout::most_numbers;
+    }
+    if (tag == DW_TAG_array_type) {
+      const Die element = type_of(type);
+      const auto stride = static_cast<std::uint32_t>(size_of(element.get()));
+      std::uint32_t at = 0;
+      while (stride != 0 && at < size && add_numbers(element.get(), offset + at, layout))
+        at += stride;
+      return at == size && size != 0;
+    }
+    if (tag != DW_TAG_structure_type && tag != DW_TAG_class_type) return false;
+    for (Die part = first_child(type); part; part.reset(get(dwarf_siblingof_c, part.get()))) {
+      const Attribute place = attribute(part.get(), DW_AT_data_member_location);
+      if (attribute(part.get(), DW_AT_bit_size) ||
+          (place && !add_numbers(type_of(part.get()).get(),
+                                 offset + get(dwarf_formudata, place.get()), layout)))
+        return false;
+    }
+    return true;
+  }
+
+  void describe_values(Die type, HostVariable& variable) const {
+    const auto is_instance = [&](std::string_view start) {
+      return name_of(type.get()).starts_with(start);
+    };
+    const auto argument = [&] {
+      return type_of(child_with(type.get(), DW_TAG_template_type_parameter).get());
+    };
+    const bool is_pointer = get(dwarf_tag, type.get()) == DW_TAG_pointer_type;
+    if (is_pointer || is_instance("unique_ptr<")) {
+      variable.holds = HostVariable::Holds::pointer;
+      type = is_pointer ? type_of(type.get()) : argument();
+    } else if (is_instance("vector<") && !is_instance("vector<bool")) {
+      variable.holds = HostVariable::Holds::vector;
+      type = argument();
+    } else if (is_instance("array<")) {
+      type = argument();
+    }
+    std::vector<std::uint64_t> dimensions;
+    for (; get(dwarf_tag, type.get()) == DW_TAG_array_type; type = type_of(type.get()))
+      std::ranges::copy(dimensions_of(type.get()), std::back_inserter(dimensions));
+    if (dimensions.size() > (variable.holds == HostVariable::Holds::values ? 1 : 0))
+      variable.row_length = dimensions.back();
+    model::NumberLayout layout{size_of(type.get())};
+    if (layout.stride != 0 && add_numbers(type.get(), 0, layout))
+      variable.layout = std::move(layout);
   }
 
   /// The operation and the operand of a location that is a single one.
@@ -121,6 +229,7 @@ class HostReader {
     const auto place = location(die, DW_AT_location);
     if (!place) return;
     if (place->first == DW_OP_addr) {
+      if (place->second == 0) return;  // the linker has dropped it
       variable = {};
     } else if (place->first != DW_OP_fbreg || variable.code_start == 0 || only_static_) {
       return;
@@ -133,6 +242,7 @@ class HostReader {
     variable.place = static_cast<std::int64_t>(place->second);
     variable.size = size_of(referred(die, DW_AT_type).get());
     variable.name = name;
+    describe_values(type_of(die), variable);
     if (variable.size != 0) found_.push_back(std::move(variable));
   }
 

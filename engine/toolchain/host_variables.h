@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "model/numbers.h"
+
 namespace smemlab::toolchain {
 
 /// A variable of the host program, from its debug info. Addresses count from the executable's base.
@@ -15,6 +17,15 @@ struct HostVariable {
   std::int64_t place = 0;  ///< its address, or its distance from its frame's base
   std::uint64_t size = 0;
   std::string name;
+
+  enum class Holds : std::uint8_t {
+    values,
+    pointer,  ///< to the values, in its first word
+    vector,   ///< pointers to their start and their end, in its first two words
+  };
+  Holds holds = Holds::values;
+  model::NumberLayout layout;    ///< of those values
+  std::uint64_t row_length = 0;  ///< of an array of arrays, in elements
 };
 
 /// Those with one place and a known size. An optimiser lets variables share places, so of optimised

@@ -2,6 +2,8 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
+#include <ranges>
+
 #include "gui/panels/controls.h"
 #include "gui/panels/panels.h"
 #include "gui/panels/prose.h"
@@ -43,6 +45,38 @@ void draw_input_file(Frame& frame) {
   }
   mark("Standard input");
   tooltip("Each run reads this file from its start. Enter takes a new path.");
+}
+
+/// What is compared with what, and a button for each reference on offer.
+void draw_expectations(Frame& frame, const Column& column) {
+  section(frame, "Expected output");
+  const float width = ImGui::GetContentRegionAvail().x;
+  std::vector<std::string> texts;
+  for (const model::Expectation& each : frame.session.target().expectations.list)
+    texts.push_back(each.text());
+  std::string text = fmt::to_string(fmt::join(texts, ", "));
+  ImGui::SetNextItemWidth(width);
+  if (ImGui::InputTextWithHint("##expected", "none; type C=ref", &text,
+                               ImGuiInputTextFlags_EnterReturnsTrue)) {
+    frame.later([text](Session& session) {
+      std::vector<model::Expectation> list;
+      for (const auto part : std::views::split(text, ',')) {
+        const std::string_view each = trim(std::string_view(part.begin(), part.end()));
+        if (!each.empty()) list.push_back(model::Expectation::parse(each));
+      }
+      session.give_expectations(std::move(list));
+    });
+  }
+  mark("Expected output");
+  tooltip(
+      "A kernel's parameter, and the host's variable or a .npy file that has its right values. "
+      "Enter compares them.");
+  if (!column.trace) return;
+  for (const model::Expectation& offer : column.trace->outputs.offered) {
+    if (button(frame.theme, fmt::format("Compare {} with {}", offer.output, offer.reference),
+               {.width = width}))
+      frame.later([offer](Session& session) { session.give_expectations({offer}); });
+  }
 }
 
 /// For a file without a `main`. It starts with the compiler's suggestion.
@@ -124,6 +158,7 @@ void draw_program(Frame& frame) {
   const Column& column = session.comparison.columns()[0];
   if (session.file_runs().empty()) {
     draw_launch_form(frame, column);
+    draw_expectations(frame, column);
     draw_input_file(frame);
   } else {
     wrapped_label("A saved trace. Looking at it runs none of its code.", frame.colours().muted);

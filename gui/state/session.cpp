@@ -136,6 +136,12 @@ void Session::give_input(const fs::path& file) {
   open_program(target);
 }
 
+void Session::give_expectations(std::vector<model::Expectation> list) {
+  Target target = target_;
+  target.expectations.list = std::move(list);
+  open_program(target);
+}
+
 void Session::give_launches(std::vector<std::string> launches) {
   Target target = target_;
   target.sources.launches = std::move(launches);

@@ -49,6 +49,8 @@ class Session {
   void new_program();
   /// Opens the program again, with this file as its standard input; with none if it is empty.
   void give_input(const std::filesystem::path& file);
+  /// Opens the program again, and compares these outputs in place of the earlier ones.
+  void give_expectations(std::vector<model::Expectation> list);
 
   /// Opens the program again, with these in place of its `main`.
   void give_launches(std::vector<std::string> launches);

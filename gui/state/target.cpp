@@ -25,7 +25,8 @@ model::Request request_for(const Target& target) {
   sources.files.assign(target.names.begin(), target.names.end());
   return {.sources = std::move(sources),
           .arguments = target.arguments,
-          .input_file = target.input_file};
+          .input_file = target.input_file,
+          .expectations = target.expectations};
 }
 
 }  // namespace smemlab::gui

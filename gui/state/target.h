@@ -24,6 +24,7 @@ struct Target {
   std::vector<std::string> arguments;
   std::filesystem::path input_file;  ///< its standard input; if empty, it has none
   bool optimised = false;
+  model::Expectations expectations;
 
   // For a lesson.
   std::vector<std::string> assignments;  ///< "radius=2"

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "grading/reasons.h"
+#include "presentation/report.h"
 #include "scene/views.h"
 #include "scene/wording.h"
 #include "support/text.h"
@@ -10,8 +11,22 @@
 namespace smemlab::presentation {
 namespace {
 
-/// Nothing has compared its output with a reference.
+Outcome outcome_of_comparison(const model::Trace& trace) {
+  std::uint64_t wrong = 0;
+  for (const model::ComparedOutput& each : trace.outputs.compared) wrong += each.wrong;
+  if (wrong != 0)
+    return {with_commas(wrong) + " wrong", Tone::bad,
+            "So many elements differ from the expected ones."};
+  if (trace.has(model::Severity::error))
+    return {"Right by luck", Tone::doubtful,
+            "The output is right this time, but the code has an error."};
+  return {"All right", Tone::good, right_outputs(trace)};
+}
+
 Outcome outcome_of_program(const model::Trace& trace) {
+  if (trace.has(model::FindingKind::wrong_output) ||
+      (!trace.outputs.compared.empty() && trace.passed()))
+    return outcome_of_comparison(trace);
   std::string text = trace.ending();
   if (!trace.last_line().empty()) text += fmt::format(" \u00b7 \"{}\"", trace.last_line());
   const bool faulty = !trace.passed() || trace.has(model::Severity::error);

@@ -32,6 +32,17 @@ std::string folded_advice(const model::Trace& trace) {
                      counted(folded, "suggestion"));
 }
 
+std::string right_outputs(const model::Trace& trace) {
+  std::vector<std::string> sentences;
+  for (const auto& [expectation, elements, wrong] : trace.outputs.compared) {
+    if (wrong != 0) continue;
+    sentences.push_back(
+        fmt::format("`{}` agrees with `{}`{}.", expectation.output, expectation.reference,
+                    elements == 1 ? "" : " in all " + counted(elements, "element")));
+  }
+  return fmt::to_string(fmt::join(sentences, " "));
+}
+
 std::string extent_of_silence(const model::Trace& trace) {
   if (!trace.findings.empty() || trace.coverage.blocks_checked == 0) return {};
   std::string text = fmt::format(

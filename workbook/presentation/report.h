@@ -17,6 +17,9 @@ std::vector<const model::Finding*> findings_shown(const model::Trace& trace,
 /// A sentence on the advice that is left out for a program; empty if none is.
 std::string folded_advice(const model::Trace& trace);
 
+/// A sentence for each output that `--expect` found right; empty if there is none.
+std::string right_outputs(const model::Trace& trace);
+
 /// What a run without findings shows and doesn't show, as sentences that follow "Nothing found".
 /// Empty unless some block was checked.
 std::string extent_of_silence(const model::Trace& trace);

@@ -17,6 +17,11 @@ void Ranges::add(std::uint64_t start, std::uint64_t size) {
   bytes_ += end - start;
 }
 
+bool Ranges::holds(std::uint64_t start, std::uint64_t size) const {
+  const auto after = ends_.upper_bound(start);
+  return after != ends_.begin() && std::prev(after)->second >= start + size;
+}
+
 ByteMask Ranges::in_segment(std::uint64_t segment) const {
   ByteMask bytes = 0;
   auto next = ends_.upper_bound(segment);

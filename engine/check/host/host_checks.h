@@ -30,6 +30,10 @@ class HostChecks {
 
   [[nodiscard]] Regions& regions() { return regions_; }
 
+  [[nodiscard]] model::Location location(LineId line) const {
+    return program_index_.location(line);
+  }
+
   /// See `StreamOrder::observe`.
   void observe(const model::HostEvent& event) { order_.observe(event); }
 

@@ -61,22 +61,27 @@ model::HostStack stack_of(const Frames& frames) {
   return {frames.begin(), std::ranges::find(frames.begin() + 1, frames.end(), 0U)};
 }
 
-StackFrame frame_around(std::uint64_t address) {
-  struct Search {
-    std::uint64_t address;
-    StackFrame frame;
-  } search{address, {}};
+std::vector<StackFrame> active_frames() {
+  std::vector<StackFrame> frames;
   // Each step gives where its frame's stack ends, which is the base of the frame before.
   _Unwind_Backtrace(
       [](_Unwind_Context* context, void* state) {
-        auto& [wanted, frame] = *static_cast<Search*>(state);
-        frame.base = _Unwind_GetCFA(context);
-        if (frame.base > wanted) return _URC_END_OF_STACK;
-        frame.code = _Unwind_GetIP(context) - 1 - executable().base;
-        return _URC_NO_REASON;
+        constexpr std::size_t most_frames = 256;
+        auto& found = *static_cast<std::vector<StackFrame>*>(state);
+        if (!found.empty()) found.back().base = _Unwind_GetCFA(context);
+        found.push_back({_Unwind_GetIP(context) - 1 - executable().base});
+        return found.size() < most_frames ? _URC_NO_REASON : _URC_END_OF_STACK;
       },
-      &search);
-  return search.frame.base > address ? search.frame : StackFrame{};
+      &frames);
+  if (!frames.empty()) frames.pop_back();
+  return frames;
+}
+
+StackFrame frame_around(std::uint64_t address) {
+  for (const StackFrame& frame : active_frames()) {
+    if (frame.base > address) return frame;
+  }
+  return {};
 }
 
 std::uint64_t executable_base() { return executable().base; }

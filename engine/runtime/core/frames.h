@@ -17,6 +17,8 @@ struct StackFrame {
   std::uint64_t base = 0;  ///< DWARF's canonical frame address
 };
 
+/// Of this thread, the innermost first.
+std::vector<StackFrame> active_frames();
 /// The one of this thread that has the address among its variables.
 StackFrame frame_around(std::uint64_t address);
 std::uint64_t executable_base();

@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <atomic>
 #include <cstring>
 #include <map>
 #include <mutex>
@@ -26,6 +27,13 @@ class HeapBlocks {
     next = blocks_.erase(next, blocks_.lower_bound(start + size));
     if (blocks_.size() < most_blocks)
       blocks_.emplace_hint(next, start, Block{size, header_of(start)});
+  }
+
+  /// Zero if it is not known.
+  std::uint64_t size_of(std::uint64_t start) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = blocks_.find(start);
+    return found == blocks_.end() ? 0 : found->second.size;
   }
 
   void remove(std::uint64_t start) {
@@ -61,6 +69,8 @@ class HeapBlocks {
   std::map<std::uint64_t, Block> blocks_;
 };
 
+std::atomic<FreeListener> free_listener = nullptr;
+
 HeapBlocks& heap_blocks() {
   static HeapBlocks& blocks = *new HeapBlocks;  // the program allocates before and after `main`
   return blocks;
@@ -74,18 +84,27 @@ CUDA_API void* smemlab_allocated(void* block, std::size_t size) {
 }
 
 CUDA_API void* smemlab_freeing(void* block) {
-  if (block != nullptr) heap_blocks().remove(address_of(block));
+  if (block == nullptr) return block;
+  if (const FreeListener listener = free_listener)
+    listener(address_of(block), heap_blocks().size_of(address_of(block)));
+  heap_blocks().remove(address_of(block));
   return block;
+}
+
+void listen_to_frees(FreeListener listener) { free_listener = listener; }
+
+const std::vector<toolchain::HostVariable>& HostBuffers::variables() {
+  if (!file_.empty())
+    variables_ = toolchain::decode_host_variables(read_file(std::exchange(file_, {})));
+  return variables_;
 }
 
 std::optional<HostRoom> HostBuffers::room_at(std::uint64_t address) {
   if (auto room = heap_blocks().room_at(address)) return room;
-  if (!file_.empty())
-    variables_ = toolchain::decode_host_variables(read_file(std::exchange(file_, {})));
   const StackFrame frame = frame_around(address);
   // Variables of different scopes may share a place, and the largest counts.
   std::optional<HostRoom> largest;
-  for (const toolchain::HostVariable& variable : variables_) {
+  for (const toolchain::HostVariable& variable : variables()) {
     const bool is_static = variable.code_end == 0;
     if (!is_static && (frame.code < variable.code_start || frame.code >= variable.code_end))
       continue;

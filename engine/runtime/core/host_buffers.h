@@ -23,10 +23,16 @@ class HostBuffers {
   /// Nothing for other memory, such as a mapped file or another thread's stack.
   std::optional<HostRoom> room_at(std::uint64_t address);
 
+  const std::vector<toolchain::HostVariable>& variables();
+
  private:
   std::filesystem::path file_;  ///< until it has been read
   std::vector<toolchain::HostVariable> variables_;
 };
+
+/// Is told of each block of the heap before the program frees it, on the thread that does.
+using FreeListener = void (*)(std::uint64_t start, std::uint64_t size);
+void listen_to_frees(FreeListener listener);
 
 /// What the eight bytes there hold, as an address.
 std::uint64_t pointer_at(std::uint64_t address);

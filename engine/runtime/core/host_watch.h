@@ -20,6 +20,9 @@ class HostWatch {
   // For the thread that holds the session's lock, before and after its work.
   void lift();
   void arm();
+  [[nodiscard]] bool protects(std::uint64_t address, std::uint64_t size) {
+    return !protected_among(address, size).empty();
+  }
 
   /// Returns whether the fault was the watch's, so that the instruction can run again.
   bool on_fault(std::uint64_t address, ucontext_t& context);

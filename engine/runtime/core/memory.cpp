@@ -170,12 +170,16 @@ void Memory::release(const void* pointer, std::initializer_list<Kind> allowed) {
     fail_for_pointer(address_of(pointer),
                      "the pointer is not from the matching allocation function");
   read_back_mapped();
+  if (on_release) on_release(found->second);
   give_back(allocations_.extract(found).mapped());
 }
 
 void Memory::reset() {
   ++frees;
   read_back_mapped();
+  for (const auto& [start, allocation] : allocations_) {
+    if (on_release && !allocation.is_variable) on_release(allocation);
+  }
   for (const auto& [start, allocation] : std::exchange(allocations_, {})) {
     if (allocation.is_variable) {
       allocations_[start] = allocation;
@@ -243,6 +247,7 @@ void Memory::copy(Rows to, Rows from, cudaExtent extent, cudaMemcpyKind directio
                                 : !(to_device && from_device);
   check_rows(to, from, extent, "the copy", blocks,
              to_room == reach(to, extent) || from_room == reach(from, extent));
+  if (on_upload && target != nullptr && !from_device) on_upload(from.start);
   if (!from_device || to_device || to_room < reach(to, extent)) return;
   std::vector<ArrivedRow> arrived;
   for (std::uint64_t row = 0; on_arrival && row < extent.height * extent.depth; ++row)
@@ -389,7 +394,7 @@ void Memory::read_back_mapped() {
     // Looking costs a pass over all of it, which only a launch that wrote a fair part is worth.
     if (const check::Usage* usage = usage_at(allocation->start);
         on_arrival && usage->last_writer && *usage->last_writer->launch >= mapped_since_ &&
-        usage->stored_bytes >= allocation->size / 16)
+        (usage->stored_bytes >= allocation->size / 16 || !setup_.expectations.list.empty()))
       on_arrival(std::array{
           ArrivedRow{allocation->start, {host_bytes(allocation->start), allocation->size}}});
     read_back(*allocation, allocation->start, {allocation->start}, {allocation->size, 1, 1});

@@ -79,6 +79,11 @@ class Memory {
 
   /// Is told of the rows of one allocation that a call has brought to the host.
   std::function<void(std::span<const ArrivedRow>)> on_arrival;
+  /// Is told where in the host's memory a copy to the device starts.
+  std::function<void(Address)> on_upload;
+  /// Is told of an allocation that is about to be freed.
+  std::function<void(const Allocation&)> on_release;
+  [[nodiscard]] HostBuffers& host_buffers() { return host_buffers_; }
   /// Where the host has the stand-ins of `__constant__` and `__device__` variables.
   std::set<Address> variable_stand_ins;
 

@@ -121,6 +121,11 @@ void Reporter::add(const model::Problem& problem) {
   writer_.write(problem);
 }
 
+void Reporter::add(const model::OutputChecks& outputs) {
+  const std::scoped_lock lock(mutex_);
+  writer_.write(outputs);
+}
+
 void Reporter::add(model::Finding finding) {
   if (checker_ != nullptr) checker_->host().findings().add(std::move(finding));
   behind_ = true;

@@ -60,6 +60,7 @@ class Reporter {
                       device::Device& origin, const check::ElementWatch::Read& read);
   void end_launch();
   void add(const model::Problem& problem);
+  void add(const model::OutputChecks& outputs);
   void add(model::Readback readback);
   /// Of the host's own code. A run that is not checked has none.
   void add(model::Finding finding);

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "runtime/core/frames.h"
 #include "runtime/core/require.h"
 #include "runtime/core/signals.h"
 #include "support/files.h"
@@ -26,6 +27,20 @@ void restore_environment(const Setup& setup) {
   }
 }
 
+template <typename Work>
+void consult_judge(Work work) {
+  Session& state = session();
+  // A kernel may be waiting for this very thread.
+  if (state.launching.load() != std::thread::id{}) return;
+  const std::scoped_lock lock(state.mutex);
+  if (state.reporter.host_checks() == nullptr) return;
+  work(state.judge);
+}
+
+void tell_of_free(Address start, std::uint64_t size) {
+  consult_judge([&](OutputJudge& judge) { judge.freeing(start, size); });
+}
+
 /// What only the program's end shows.
 void check_end(Session& state, int status) {
   const std::unique_lock lock(state.mutex, std::try_to_lock);
@@ -37,6 +52,8 @@ void check_end(Session& state, int status) {
                                            {{"kernel", launch->name}}));
   }
   checks->end_program();
+  state.watch.lift();
+  state.judge.judge();
   // A program that gives up has no need to tidy.
   if (status == 0) state.memory.check_leaks();
 }
@@ -81,6 +98,15 @@ Session& start() {
       };
       started.memory.on_arrival = [&started, checks](std::span<const ArrivedRow> rows) {
         started.nans.look_at(*checks, rows);
+        started.judge.fetched(rows);
+        listen_to_frees(tell_of_free);
+      };
+      started.memory.on_upload = [&started](Address from) {
+        started.judge.uploaded(from);
+        listen_to_frees(tell_of_free);
+      };
+      started.memory.on_release = [&started](const Allocation& allocation) {
+        started.judge.freeing(allocation.start, allocation.size);
       };
     }
     finish_at_exit(started);
@@ -134,6 +160,21 @@ Session& session() {
   [[maybe_unused]] static const bool handled = (handle_signals(), true);  // they need `only`
   return only;
 }
+
+// The compiler calls these two around each function of a program that is built for `--expect`.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" [[gnu::visibility("default")]] void __cyg_profile_func_enter(void* /*function*/,
+                                                                        void* /*caller*/) {}
+
+extern "C" [[gnu::visibility("default")]] void __cyg_profile_func_exit(void* function,
+                                                                       void* /*caller*/) {
+  thread_local void* last_without_reference = nullptr;
+  if (function == last_without_reference) return;
+  consult_judge([&](OutputJudge& judge) {
+    if (!judge.leaving(address_of(function) - executable_base())) last_without_reference = function;
+  });
+}
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 model::StreamId default_stream() { return session().stream(nullptr).id; }
 

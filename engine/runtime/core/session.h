@@ -16,6 +16,7 @@
 #include "runtime/core/memory.h"
 #include "runtime/core/repeats.h"
 #include "runtime/core/reporter.h"
+#include "runtime/expect/output_judge.h"
 #include "runtime/reruns/follow_up.h"
 #include "runtime/reruns/nan_search.h"
 
@@ -52,6 +53,7 @@ struct Session {
   Reruns reruns{setup, engine.image};
   FollowUp follow_up{setup, reruns};
   NanSearch nans{reruns};
+  OutputJudge judge{setup.expectations, reporter, memory, watch, reruns};
   const std::chrono::steady_clock::time_point deadline;  ///< counted from when `code` was loaded
   std::map<cudaStream_t, Stream> streams;
   std::map<cudaEvent_t, Event> events;

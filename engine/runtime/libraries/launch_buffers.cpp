@@ -53,8 +53,7 @@ CUDA_API void smemlab_fill(const char* name, const char* fill, const long long* 
     } else if (how == "ramp") {
       std::iota(all.begin(), all.end(), 0.0);
     } else if (how.ends_with(".npy")) {
-      const model::NumpyArray stored =
-          model::read_npy(read_file(how, std::uint64_t{4} << 30), fill);
+      const model::NumpyArray stored = model::read_npy(read_file(how, model::most_npy_bytes), fill);
       if (stored.numbers.size() != all.size()) {
         throw Error(fmt::format("{} holds {}, and the buffer `{}` takes {}", how,
                                 counted(stored.numbers.size(), "number"), name,
