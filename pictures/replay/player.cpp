@@ -13,10 +13,14 @@ namespace {
 
 using model::FindingKind;
 
+/// Speed is beside the point while an output is wrong.
 std::vector<const model::Finding*> gravest_first(const model::Trace& trace) {
   std::vector<const model::Finding*> findings;
   findings.reserve(trace.findings.size());
-  for (const model::Finding& finding : trace.findings) findings.push_back(&finding);
+  for (const model::Finding& finding : trace.findings) {
+    if (severity(finding.kind) != model::Severity::advice || !trace.has(FindingKind::wrong_output))
+      findings.push_back(&finding);
+  }
   std::ranges::stable_sort(findings, model::is_graver, &model::Finding::kind);
   return findings;
 }

@@ -121,6 +121,31 @@ TEST_F(RealWindow, ALoneKernelRunsFromItsForm) {
   EXPECT_EQ(column(0).trace->coverage.launches, 1);
 }
 
+TEST_F(RealWindow, OneClickComparesAnOutputWithTheHostsReference) {
+  const TemporaryFolder folder;
+  write_file(folder.path() / "lab.cu", R"(
+__global__ void twice(int* out) { out[threadIdx.x] = threadIdx.x + 2; }
+int main() {
+  int got[4], right[4] = {0, 2, 4, 6}, *out;
+  cudaMalloc(&out, sizeof got);
+  twice<<<1, 4>>>(out);
+  cudaMemcpy(got, out, sizeof got, cudaMemcpyDeviceToHost);
+})");
+  open(folder.path() / "lab.cu");
+  wait_until("the run", [&] { return column(0).trace != nullptr; });
+  click("Compare out with right");
+  wait_until("the comparison",
+             [&] { return column(0).trace && !column(0).trace->outputs.compared.empty(); });
+  EXPECT_EQ(column(0).outcome().text, "3 wrong");
+
+  click("Expected output");
+  press({"ctrl+a"});
+  type("out");
+  press({"Return"});
+  wait_for_rest();
+  EXPECT_EQ(session().target().expectations.list.size(), 1U);
+}
+
 TEST_F(RealWindow, ANewProgramRunsAndItsMenuEditsIt) {
   open("tour");
   click("\u2039 Lessons");

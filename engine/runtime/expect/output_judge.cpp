@@ -217,7 +217,8 @@ std::vector<model::Expectation> OutputJudge::offers() const {
   std::vector<model::Expectation> all;
   for (const std::string& name : outputs_.written_names()) {
     const Output& output = *outputs_.named(name);
-    if (output.last_fetch == 0 || output.written_as.empty()) continue;
+    // A library's kernels write buffers of their own.
+    if (output.last_fetch == 0 || !output.written_at.known()) continue;
     for (const Reference* candidate : candidates_for(output)) {
       model::Expectation offer{name, candidate->variable->name};
       if (std::ranges::count(all, offer) == 0) all.push_back(std::move(offer));
