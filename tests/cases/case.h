@@ -35,7 +35,8 @@ Element* unwritten(int count) {
 template <typename Element, typename Value>
 bool holds(const Element* device, int count, Value value) {
   Element* host = new Element[count];
-  bool right = cudaMemcpy(host, device, count * sizeof(Element), cudaMemcpyDeviceToHost) == cudaSuccess;
+  bool right =
+      cudaMemcpy(host, device, count * sizeof(Element), cudaMemcpyDeviceToHost) == cudaSuccess;
   for (int i = 0; right && i < count; ++i) right = host[i] == value(i);
   delete[] host;
   return right;

@@ -98,8 +98,7 @@ void look_again(Session& state, const model::Launch& launch, std::uint64_t acces
                 const std::optional<device::LaunchFailure>& failure) {
   check::Checker& checker = *state.reporter.checker();
   const device::SavedLaunch* saved = state.saver.saved();
-  const bool is_suspect =
-      state.follow_up.take(checker, launch, saved, accesses, failure.has_value());
+  const bool is_suspect = state.follow_up.take(checker, launch, saved, accesses, failure);
   state.nans.remember(checker.host(), saved);
   state.judge.outputs().launched(checker.host(), launch, saved);
   const std::shared_ptr<const check::Work>& work = checker.host().work();

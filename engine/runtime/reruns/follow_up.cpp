@@ -20,14 +20,15 @@ constexpr std::uint32_t followed_launches = 8;  // of each kernel
 }  // namespace
 
 bool FollowUp::take(check::Checker& checker, const model::Launch& launch,
-                    const device::SavedLaunch* saved, std::uint64_t accesses, bool failed) {
+                    const device::SavedLaunch* saved, std::uint64_t accesses,
+                    const std::optional<device::LaunchFailure>& failure) {
   check::Checker::Suspects suspects = checker.suspects();
   const bool reads_unwritten = !suspects.unwritten.empty();
   if (saved != nullptr && !suspects.strays.empty())
     follow_overflows(checker, *saved, suspects.strays);
   follow_unwritten(checker, saved, std::move(suspects));
-  if (failed && setup_.probed && saved != nullptr &&
-      !checker.last_launch_has(model::FindingKind::out_of_bounds) &&
+  if (failure && failure->problem.kind == model::Problem::Kind::program_failed && setup_.probed &&
+      saved != nullptr && !checker.last_launch_has(model::FindingKind::out_of_bounds) &&
       !checker.last_launch_has(model::FindingKind::misaligned))
     find_fault(checker, *saved);
 
@@ -42,7 +43,7 @@ bool FollowUp::take(check::Checker& checker, const model::Launch& launch,
         "threads' own unset variables in some blocks (`--engine sim` follows them all)");
   const model::KernelTraits& traits = kernel.traits;
   if ((traits.swaps || traits.releases || traits.asks_active_mask) && kernel.declared.known() &&
-      !failed && !checker.last_launch_has(model::FindingKind::race) &&
+      !failure && !checker.last_launch_has(model::FindingKind::race) &&
       (saved == nullptr || !check_other_orders(checker, *saved, accesses)))
     checker.leave_unchecked(
         "other orders of a long or late launch with locks, flags or `__activemask`");

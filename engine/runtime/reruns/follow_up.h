@@ -14,7 +14,7 @@ class FollowUp {
   /// `saved` is null if the launch could not be saved. Returns whether later ones of its kernel are
   /// worth saving.
   bool take(check::Checker& checker, const model::Launch& launch, const device::SavedLaunch* saved,
-            std::uint64_t accesses, bool failed);
+            std::uint64_t accesses, const std::optional<device::LaunchFailure>& failure);
 
  private:
   struct OfKernel {
