@@ -201,9 +201,10 @@ class Child {
 
   /// The C library aborts wherever it notices, and says why only in its last words.
   [[nodiscard]] bool has_damaged_heap() const {
+    if (status_ != 128 + SIGABRT) return false;
     const std::string text = errors_.text();
     const std::vector<std::string_view> lines = split_lines(trim(text));
-    return status_ == 128 + SIGABRT && !lines.empty() &&
+    return !lines.empty() &&
            std::ranges::any_of(std::array{"corrupt", "malloc", "free()", "munmap_chunk()"},
                                [&](const char* word) {
                                  return lines.back().find(word) != std::string_view::npos;

@@ -11,15 +11,18 @@
 namespace smemlab::presentation {
 namespace {
 
+Outcome right_by_luck() {
+  return {"Right by luck", Tone::doubtful,
+          "The output is right this time, but the code has an error."};
+}
+
 Outcome outcome_of_comparison(const model::Trace& trace) {
   std::uint64_t wrong = 0;
   for (const model::ComparedOutput& each : trace.outputs.compared) wrong += each.wrong;
   if (wrong != 0)
     return {with_commas(wrong) + " wrong", Tone::bad,
             "So many elements differ from the expected ones."};
-  if (trace.has(model::Severity::error))
-    return {"Right by luck", Tone::doubtful,
-            "The output is right this time, but the code has an error."};
+  if (trace.has(model::Severity::error)) return right_by_luck();
   return {"All right", Tone::good, right_outputs(trace)};
 }
 
@@ -46,10 +49,7 @@ Outcome outcome_of(const model::Trace& trace) {
     return {wrong > 0U ? with_commas(*wrong) + " wrong" : "Failed", Tone::bad,
             fmt::format("The program ended with status {}.", trace.outcome.exit_code)};
   }
-  if (trace.has(model::Severity::error)) {
-    return {"Right by luck", Tone::doubtful,
-            "The output is right this time, but the code has an error."};
-  }
+  if (trace.has(model::Severity::error)) return right_by_luck();
   if (trace.label == course::answer_stage) {
     return {"This output is right", Tone::neutral,
             "This is one run. An answer must pass every test, under every schedule, within its "
