@@ -31,6 +31,7 @@ TEST(Runner, SaysWhatWentWrongAndWhereAndKeepsWhatWasFound) {
            {"stack", Kind::program_failed, "stack overflowed"},
            {"assert", Kind::program_failed, "aborted"},
            {"kernel-assert", Kind::program_failed, "value == 1"},
+           {"heap", Kind::program_failed, "found its heap damaged"},
 
            {"flood", Kind::not_done, "after printing 32 MB"},
            {"host-loop", Kind::not_done, "time limit"},

@@ -36,6 +36,11 @@ void mishap(const std::string& name, int* data) {
   if (name == "ignored") nothing<<<1, 2048>>>();  // here: ignored
   while (name == "host-loop") continue;          // here: host-loop
   while (name == "flood") printf("%4000d\n", 1);  // here: flood
+  if (name == "heap") {
+    void* volatile block = malloc(8);
+    free(block);
+    free(block);  // here: heap
+  }
   if (name == "stack") overflow_stack();
   if (name == "kernel-loop") spin<<<1, 32>>>(data);
   if (name == "kernel-assert") doubt<<<1, 1>>>(2);
