@@ -75,10 +75,12 @@ void declare_commands(CLI::App& app, Options& options) {
                any_number)
       .option("--playlist", options.playlist, "FILE",
               "Present a lecture: lessons and steps, in order. `lecture` is built in")
+      .beside()
       .shown();
   root.add("list", "List the lessons", list).packs().json();
-  root.add("compare", "Run a lesson's buggy and fixed kernels side by side", compare)
-      .targets("LESSON", "See `smemlab list`", 1, 1)
+  root.add("compare", "Run a lesson's buggy and fixed kernels, or two versions of a program, side by side", compare)
+      .targets("LESSON|A.cu B.cu", "A lesson, or two files; B's outputs are the expected ones", 1, 2)
+      .program()
       .recording()
       .set()
       .flag("--time", options.time, "Also time the plain optimised builds, on a GPU")
@@ -99,6 +101,7 @@ void declare_commands(CLI::App& app, Options& options) {
       .targets("TARGET_AND_ELEMENT",
                "A lesson, a program's files or a .smemtrace; then an element, such as 'out[3]'", 2,
                any_number)
+      .flag("--all", options.all, "Give every term of a formula that can't be folded")
       .shown()
       .json();
 
@@ -113,6 +116,7 @@ void declare_commands(CLI::App& app, Options& options) {
       .option("--view", options.view, "NAME", fmt::to_string(fmt::join(scene::view_names(), ", ")))
       .option("--size", options.size, "WxH", "In pixels (default 1280x720)")
       .option("--theme", options.theme, "NAME", "light, dark or high-contrast")
+      .beside()
       .shown();
   declare_teaching_commands(root, options);
   root.add("doctor", "Say what is installed, what is missing and what to do", doctor).json();
@@ -181,6 +185,7 @@ model::Request Options::program_request() const {
 
 std::vector<std::filesystem::path> Options::inputs() const {
   std::vector<std::filesystem::path> files(targets.begin(), targets.end());
+  if (!beside.empty()) files.push_back(beside);
   files.insert(files.end(), program_arguments.begin(), program_arguments.end());
   for (const model::Expectation& each : expectations.list) files.emplace_back(each.reference);
   if (auto input = platform::redirected_input(); !input.empty()) files.push_back(std::move(input));
@@ -248,6 +253,13 @@ std::optional<Options> parse_words(std::vector<std::string> words,
   if (!options.expectations.list.empty() && (options.targets.empty() || options.names_lesson() ||
                                              model::is_trace_file(options.targets.front())))
     throw Error("--expect needs a program's source files");
+  if (options.command == compare && options.targets.size() == 2) {
+    options.beside = options.targets.back();
+    options.targets.pop_back();
+  }
+  if (!options.beside.empty() && (options.targets.empty() || options.names_lesson() ||
+                                  model::is_trace_file(options.targets.front()) || model::is_trace_file(options.beside)))
+    throw Error("two versions are two source files, as in `smemlab compare A.cu B.cu` or `smemlab A.cu --beside B.cu`");
   settle_engine(options);
   return options;
 }

@@ -17,9 +17,9 @@ namespace {
 
 using model::Problem;
 
-/// The command that checks the same program again, with further options.
-std::string command_with(const Options& options, const std::vector<std::string>& more) {
-  std::vector<std::string> words{"smemlab", "check"};
+/// A command for the same program, with further words.
+std::string command_with(const Options& options, const std::vector<std::string>& more, const std::string& command = "check") {
+  std::vector<std::string> words{"smemlab", command};
   words.insert(words.end(), options.targets.begin(), options.targets.end());
   std::ranges::copy(options.program_request().sources.options(), std::back_inserter(words));
   std::ranges::copy(options.expectations.options(), std::back_inserter(words));
@@ -38,6 +38,14 @@ std::string replay_command(const Options& options, const model::Trace& trace) {
   return command_with(
       options, {"--engine", "sim", "--schedule", std::string(model::name(found.schedule)), "--seed",
                 fmt::to_string(found.seed)});
+}
+
+/// The command that gives the formula of the first wrong element; empty if there is none.
+std::string why_text(const Options& options, const model::Trace& trace) {
+  const auto wrong = std::ranges::find(trace.findings, model::Cause::values_differ, &model::Finding::cause);
+  if (wrong == trace.findings.end() || trace.provenance.recorded) return "";
+  const std::string command = command_with(options, {replace_all(wrong->facts.at("element"), "`", "")}, "why");
+  return fmt::format("To see how that element was made:\n    {}\n\n", styled(printable(command), Style::bold));
 }
 
 std::string outputs_text(const Options& options, const model::Trace& trace) {
@@ -73,7 +81,7 @@ void print_text(const Options& options, const model::Trace& trace) {
   for (const Problem& problem : trace.problems) {
     if (problem.kind != Problem::Kind::not_done) fmt::print("{}\n", problem_text(trace, problem));
   }
-  fmt::print("{}{}{}", outputs_text(options, trace), timings_text(trace), summary_text(trace));
+  fmt::print("{}{}{}{}", why_text(options, trace), outputs_text(options, trace), timings_text(trace), summary_text(trace));
 }
 
 int report(const Options& options, const model::Trace& trace) {
@@ -113,12 +121,15 @@ int check(const Options& options) {
   model::Request request = options.program_request();
   request.inherit_input = true;
   request.detail.detailed = !options.trace.empty();
-  request.second_looks = {.schedules = !options.no_search && !options.schedule_given};
+  request.second_looks = {.schedules = !options.no_search && !options.schedule_given,
+ .buffers = request.detail.detailed};
   const TraceOutput output(options);
   std::vector<runs::Result> results;
   {
     const TerminalJob terminal;
-    results.push_back(live_runs().run(request, terminal.job()));
+    model::Trace trace = live_runs().run(request, terminal.job()).so_far();
+    add_inspection(trace, terminal.job());
+    results.emplace_back(std::move(trace));
   }
   if (options.settings.engine == model::Engine::automatic &&
       results[0].so_far().provenance.engine != "gpu") {

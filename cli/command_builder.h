@@ -67,6 +67,10 @@ class CommandBuilder {
     return option("-o,--output", options_.output, "OUT", help, required);
   }
 
+  CommandBuilder& beside() {
+    return option("--beside", options_.beside, "B.cu", "Show this version of the program beside it, and expect its outputs");
+  }
+
   CommandBuilder& recording() {
     return flag("--recording", options_.recording,
                 "Show the lesson's GPU recording instead of running it");

@@ -14,6 +14,11 @@
 #include "scene/painters/text.h"
 #include "scene/views.h"
 #include "support/text.h"
+#include "cli/versions.h"
+#include "presentation/code.h"
+#include "presentation/report.h"
+#include "replay/first_difference.h"
+#include <ranges>
 
 namespace smemlab::cli {
 namespace {
@@ -34,7 +39,8 @@ void print_columns(const Column& left, const Column& right) {
 }
 
 Column result_column(const model::Trace& run) {
-  Column column{fmt::format("{}: {}, {}", run.label, run.verdict(), findings_summary(run)),
+  const bool is_judged = !run.lesson.empty() || run.has(model::FindingKind::wrong_output);
+  Column column{fmt::format("{}: {}, {}", run.label, is_judged ? std::string(run.verdict()) : run.ending(), findings_summary(run)),
                 run.provenance.label()};
   for (const std::string_view line : split_lines(run.outcome.standard_output)) {
     column.push_back(fmt::format("> {}", line));
@@ -57,17 +63,32 @@ model::Moment telling_moment(const model::Trace& buggy) {
   return {buggy.blocks.back().launch, buggy.blocks.back().index, end};
 }
 
-Column memory_column(replay::Player& player, std::size_t index, const model::Moment& moment) {
-  if (!player.seek(index, moment)) return {"the block was not kept"};
+Column memory_column(replay::Player& player, std::size_t index, std::string_view when) {
   const replay::Side& side = player.side(index);
+  if (side.block() == nullptr) return {"no block was kept"};
+  const model::Moment moment = side.moment();
   const model::Trace& run = side.trace();
   Column column =
       scene::text_picture(*scene::view_named("memory").make(), player, index, column_width);
   column.insert(column.begin(),
                 {model::launch_line(run.program, *side.launch()),
-                 fmt::format("at the end of launch {}, block {}", moment.launch + 1,
+                 fmt::format("{} launch {}, block {}", when, moment.launch + 1,
                              model::index_name(side.launch()->grid, moment.block))});
   return column;
+}
+
+void show_values(replay::Player& player, const std::vector<model::Trace>& runs) {
+  player.show({std::make_shared<model::Trace>(runs[0]), std::make_shared<model::Trace>(runs[1])});
+  player.colouring = replay::Colouring::value;
+}
+
+void print_reports(const std::vector<model::Trace>& runs) {
+  for (const model::Trace& run : runs) {
+    fmt::print("{}", findings_text(run, {}));
+    for (const model::Problem& problem : run.problems)
+      fmt::print("{}\n", problem_text(run, problem));
+  }
+  for (const model::Trace& run : runs) fmt::print("{}", timings_text(run));
 }
 
 void print_text(const course::Lesson& lesson, const std::vector<model::Trace>& runs) {
@@ -75,17 +96,59 @@ void print_text(const course::Lesson& lesson, const std::vector<model::Trace>& r
   print_columns(result_column(runs[0]), result_column(runs[1]));
   const model::Moment moment = telling_moment(runs[0]);
   replay::Player player;
-  player.show({std::make_shared<model::Trace>(runs[0]), std::make_shared<model::Trace>(runs[1])});
+  show_values(player, runs);
   player.link(false);
-  player.colouring = replay::Colouring::value;
-  print_columns(memory_column(player, 0, moment), memory_column(player, 1, moment));
+  const auto column = [&](std::size_t side) {
+    return player.seek(side, moment) ? memory_column(player, side, "at the end of") : Column{"the block was not kept"};
+  };
+  print_columns(column(0), column(1));
   fmt::print("{}\n\n", styled(scene::text_marks, Style::faint));
-  for (const model::Trace& run : runs) {
-    fmt::print("{}", findings_text(run, {}));
-    for (const model::Problem& problem : run.problems)
-      fmt::print("{}\n", problem_text(run, problem));
+  print_reports(runs);
+}
+
+void print_diff(const std::vector<model::Trace>& runs) {
+  using Kind = source::ExcerptRow::Kind;
+  constexpr std::size_t widest = 112;
+  constexpr std::size_t most_rows = 60;
+  const auto rows = presentation::rows_of(presentation::code_of_versions(runs[0].program, runs[1].program), widest, 0);
+  for (const source::ExcerptRow& row : rows | std::views::take(most_rows)) {
+    const char sign = row.kind == Kind::added ? '+' : row.kind == Kind::removed ? '-' : ' ';
+    fmt::print("{:>4} {} {}\n", row.kind == Kind::gap || row.continues ? "" : fmt::to_string(row.line), sign, printable(row.text));
   }
-  for (const model::Trace& run : runs) fmt::print("{}", timings_text(run));
+  if (rows.size() > most_rows) fmt::print("       and {} more rows\n", rows.size() - most_rows);
+  fmt::print("{}\n", rows.empty() ? "The two have the same code.\n" : "");
+}
+
+void print_formulas(const model::Trace& run) {
+  const auto& inspection = run.inspection;
+  if (!inspection || !inspection->formula || inspection->formula->lines.empty()) return;
+  const model::BufferState& state = (*inspection->buffers)[inspection->chosen->buffer];
+  fmt::print("In {}:\n{}\n", printable(run.label),
+             formula_text(state.element(run.program, inspection->chosen->index).name, *inspection->formula));
+}
+
+int compare_versions(const Options& options) {
+  if (options.recording) throw Error("--recording is for a lesson");
+  const TraceOutput output(options);
+  const std::vector<model::Trace> runs = output.save(run_for_viewing(options, TerminalJob().job()));
+  replay::Player player;
+  show_values(player, runs);
+  const std::string difference = replay::seek_first_difference(player);
+  if (options.json) {
+    print_json_versions(runs[0], runs[1], difference);
+  } else {
+    print_diff(runs);
+    print_columns(result_column(runs[0]), result_column(runs[1]));
+    fmt::print("{}\n\n", styled(printable(difference), Style::bold));
+    if (runs[0].coverage.shared_accesses + runs[1].coverage.shared_accesses != 0) {
+      print_columns(memory_column(player, 0, "in"), memory_column(player, 1, "in"));
+      fmt::print("{}\n\n", styled(scene::text_marks, Style::faint));
+    }
+    if (runs[0].has(model::FindingKind::wrong_output)) std::ranges::for_each(runs, print_formulas);
+    print_reports(runs);
+    if (const std::string right = presentation::right_outputs(runs[0]); !right.empty()) fmt::print("{}\n", printable(right));
+  }
+  return std::ranges::count_if(runs, print_unfinished) == 0 ? status_success : status_not_done;
 }
 
 std::vector<runs::Result> both_sides(const course::Lesson& lesson, const Options& options) {
@@ -118,6 +181,10 @@ std::vector<runs::Result> both_sides(const course::Lesson& lesson, const Options
 }  // namespace
 
 int compare(const Options& options) {
+  if (!options.beside.empty()) return compare_versions(options);
+  if (!options.names_lesson()) throw Error("name a lesson, or two versions of a program: `smemlab compare A.cu B.cu`");
+  if (!options.sources.options().empty() || !options.program_arguments.empty() || options.optimised)
+    throw Error("nvcc's flags, --launch, --optimised and the words after -- are for a program; a lesson takes --set");
   const course::Catalogue catalogue = course::load_catalogue(options.packs);
   const course::Lesson& lesson = catalogue.at(options.targets.front());
   const TraceOutput output(options,

@@ -14,8 +14,11 @@
 #include "scene/views.h"
 #include "support/output_file.h"
 #include "support/parallel.h"
-#include "support/platform.h"
 #include "support/text.h"
+#include "cli/versions.h"
+#include "presentation/versions.h"
+#include "presentation/report.h"
+#include "replay/first_difference.h"
 
 namespace smemlab::cli {
 namespace {
@@ -30,15 +33,13 @@ bool is_svg(std::string_view start) {
          (text.starts_with("<?xml") && text.find("<svg") != std::string::npos);
 }
 
-/// The runs of a trace file, or the program's one.
+/// The runs of a trace file, or those of the program's versions.
 std::vector<model::Trace> traces_of(const Options& options, const Job& job) {
   if (options.step) throw Error("--step needs a lesson: a program or a trace has no steps");
   if (!options.assignments.empty()) throw Error("--set is for a lesson; a program takes -D and --");
   if (model::is_trace_file(options.targets.front())) return model::load(options.targets.front());
-  model::Request request = options.program_request();
-  request.input_file = platform::redirected_input();
   std::vector<model::Trace> traces;
-  traces.push_back(live_runs().run(request, job).trace());
+  for (runs::Result& result : run_for_viewing(options, job)) traces.push_back(std::move(result).trace());
   return traces;
 }
 
@@ -130,6 +131,8 @@ std::string view_svg(const Options& options, const Job& job) {
       traces.push_back(std::make_shared<model::Trace>(std::move(trace)));
     }
     player.show(traces);
+    if (presentation::are_versions(traces)) replay::seek_first_difference(player);
+    if (options.view.empty() && traces[0]->has(model::FindingKind::wrong_output)) view = presentation::opening_view(player.side(0));
   }
   return scene::svg_file(*scene::view_named(view).make(), player, theme,
                          {static_cast<float>(width), static_cast<float>(height)},

@@ -10,6 +10,7 @@
 #include "pages/edition.h"
 #include "source/lexer.h"
 #include "support/text.h"
+#include "presentation/versions.h"
 
 namespace smemlab::cli {
 namespace {
@@ -126,11 +127,13 @@ void FeedbackFolder::write(const runs::Runs& runs, const course::Lesson& lesson,
     std::vector<model::Trace> traces;
     std::optional<presentation::Slide> slide;
     if (verdict.failed_run) {
-      traces.push_back(
-          runs.run(grading::answer_request(lesson, *verdict.failed_run), {.stop = job.stop})
-              .so_far());
+      slide = presentation::judged_slide(lesson, verdict);
+      const auto expected = slide->expected_run(verdict.failed_run->settings);
+      model::Request request = grading::answer_request(lesson, *verdict.failed_run);
+      request.second_looks.buffers = verdict.is_only_wrong;
+      model::Trace& trace = traces.emplace_back(runs.run(request, {.stop = job.stop}).so_far());
+      presentation::compare_with_solution(trace, expected ? runs.run(*expected, {.stop = job.stop}).so_far() : model::Trace(), {.stop = job.stop});
       write_output(trace_file, model::file_bytes(traces));
-      slide = presentation::judged_slide(lesson, *verdict.failed_run);
       opening.push_back(fmt::format("To step through this run: `smemlab {}`",
                                     trace_file.path().filename().string()));
     }

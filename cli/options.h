@@ -40,6 +40,7 @@ struct Options {
   bool original = false;
   bool time = false;
   std::filesystem::path playlist;
+  std::filesystem::path beside;  ///< another version of the first target
   std::filesystem::path output;
   std::filesystem::path trace;
   std::filesystem::path csv;
@@ -53,7 +54,7 @@ struct Options {
   std::string theme;
   bool reveal = false;
   bool recording = false;
-  bool all = false;  ///< `export --all`
+  bool all = false;  ///< `export --all`, `why --all`
   bool solutions = false;
 
   std::string host = "127.0.0.1";

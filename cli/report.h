@@ -19,6 +19,9 @@ std::string problem_text(const model::Trace& trace, const model::Problem& proble
 /// Empty if there was no search. `command` runs the failing schedule, and may be empty.
 std::string search_text(const model::Trace& trace, const std::string& command);
 
+/// Its lines below the element's name, and then its notes.
+std::string formula_text(const std::string& element, const model::Formula& formula);
+
 /// A line for each timed launch, which says if the GPU was busy. Empty if none was timed.
 std::string timings_text(const model::Trace& trace);
 

@@ -13,6 +13,7 @@
 #include "model/values.h"
 #include "support/platform.h"
 #include "support/text.h"
+#include "model/wrong_output.h"
 
 namespace smemlab::cli {
 namespace {
@@ -44,6 +45,7 @@ Subject subject_of(const Options& options, const std::string& element, const Job
     model::Request request = options.program_request();
     request.input_file = platform::redirected_input();
     request.detail.wanted_element = element;
+    request.second_looks.buffers = true;
     return {run(live_runs(), request)};
   }
   const course::Catalogue catalogue = course::load_catalogue(options.packs);
@@ -51,6 +53,7 @@ Subject subject_of(const Options& options, const std::string& element, const Job
   course::StageRun stage = options.opening_run(lesson);
   model::Request request = stage_request(lesson, stage);
   request.detail.wanted_element = element;
+  request.second_looks.buffers = true;
   stage.stage = lesson.opening.right;
   const runs::Runs& source = lesson_runs(options);
   Subject subject{run(source, request), run(source, stage_request(lesson, stage))};
@@ -81,10 +84,10 @@ std::optional<std::string> misnamed(const model::Program& program, const model::
   for (const model::Buffer& buffer : launch.buffers) {
     if (!starts_with(buffer.name) || buffer.type == model::no_id) continue;
     std::string what = describe(buffer.name, buffer.type, buffer.size);
-    if (!needs_row_length(program, launch, element)) return what;
-    return what +
-           ", and the kernel's stores show no rows that hold it: give one subscript, the "
-           "row times its length plus the column";
+    if (buffer_named_by_row(program, launch, element) != &buffer) return what;
+    if (buffer.row_length != 0)
+      return fmt::format("{}, which the kernel indexes in rows of {}", what, with_commas(buffer.row_length));
+    return what + ", and the kernel's indices show no rows in it: give one subscript, the row times its length plus the column";
   }
   for (const model::Placement& placed : launch.placements) {
     const model::SharedArray& array = program.arrays[placed.array];
@@ -120,6 +123,34 @@ std::string no_such_element(const model::Trace& trace, const std::string& elemen
       "`{}` was not found. Name an element as its kernel does, such as 'out[3]'; the kernels have: "
       "{}",
       element, fmt::join(names, ", "));
+}
+
+/// Of an element of global memory that a kernel wrote, or of the one that a stored trace opens on.
+std::optional<model::Formula> formula_for(const model::Trace& trace, const std::string& element, model::Terms terms, const Job& job) {
+  if (const auto& stored = trace.inspection; stored && stored->chosen) {
+    const auto named = find_element(trace.program, stored->launch, element);
+    const model::BufferState& state = (*stored->buffers)[stored->chosen->buffer];
+    if (named && named->address == state.address_of(stored->chosen->index)) return stored->formula;
+  }
+  const auto& fate = trace.element;
+  if (!fate || fate->writer != model::ElementFate::Writer::thread || fate->element.space != model::Space::global ||
+      !std::ranges::binary_search(inspectable_launches(trace), fate->store.moment.launch))
+    return std::nullopt;
+  return trace.saved_launches->formula(fate->store.moment.launch, fate->element, terms, job);
+}
+
+/// A sentence on what `--expect` wants of the element; empty if it says nothing.
+std::string expectation_for(const model::Trace& trace) {
+  for (const auto& output : trace.element ? std::span(trace.fetched) : decltype(std::span(trace.fetched))()) {
+    const std::uint64_t parts = output->values.layout.numbers.size();
+    for (std::uint64_t index = 0; index < output->expected.size(); ++index) {
+      if (output->address_of_element(index / parts) + output->values.number(index).offset != trace.element->element.address) continue;
+      if (output->is_wrong[index] == 0) return fmt::format("It agrees with {}.", output->reference);
+      return fmt::format("It should be {}, by {}.",
+                         model::told_apart(output->values[index], output->expected[index], output->values.is_float(index)).second, output->reference);
+    }
+  }
+  return "";
 }
 
 Json origin_json(const Origin& origin) {
@@ -190,9 +221,11 @@ int why(const Options& asked) {
   options.targets.pop_back();
 
   Subject subject;
+  std::optional<model::Formula> formula;
   {
     const TerminalJob terminal;
     subject = subject_of(options, element, terminal.job());
+    formula = formula_for(*subject.trace, element, options.all ? model::Terms::all : model::Terms::first, terminal.job());
   }
   const auto answer = replay::why(subject.trace, element, subject.reference);
   if (!answer) throw Error(no_such_element(*subject.trace, element));
@@ -202,10 +235,14 @@ int why(const Options& asked) {
                    {"engine", subject.trace->provenance.engine},
                    {"final", answer->is_final},
                    {"notes", answer->notes}});
+    if (formula) object["formula"] = {{"lines", formula->lines}, {"notes", formula->notes}};
     print_json(object);
     return status_success;
   }
   fmt::print("{}\n\n", styled(printable(answer->sentence), Style::bold));
+  if (formula) fmt::print("{}", formula_text(element, *formula));
+  if (const std::string expected = expectation_for(*subject.trace); !expected.empty()) fmt::print("{}\n", printable(expected));
+  if (formula) fmt::print("\n");
   std::string footer = subject.trace->provenance.label();
   if (const auto& written = answer->origin.written) {
     print_origin(answer->origin, 0);

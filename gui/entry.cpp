@@ -66,7 +66,11 @@ Image draw_picture(const Opening& opening, const Picture& picture, const Job& jo
   }
   session.settle(job);
   insist_on_runs(session, opening);
-  if (!picture.view.empty()) session.focus.show_view(picture.view);
+  if (!picture.view.empty()) {
+    session.focus.show_view(picture.view);
+    if (!session.visit && scene::view_named(picture.view).traits.picture_tab == 0) session.focus.screen = ScreenKind::explore;
+    session.settle(job);
+  }
   session.notices.clear();
 
   // After the runs, since its driver may use the same GPU.

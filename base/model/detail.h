@@ -22,9 +22,8 @@ struct Detail {
 struct SecondLooks {
   bool schedules = false;  ///< after a race: for `Trace::schedule_search`
 
-  bool blocks = false;  ///< for `Trace::saved_launches`
-
-  [[nodiscard]] bool any() const { return schedules || blocks; }
+  bool blocks = false;  ///< from `Trace::saved_launches`
+  bool buffers = false;  ///< from there too, with their formulas; and for `Trace::fetched`
 };
 
 }  // namespace smemlab::model

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
-#include <set>
 
 #include "model/values.h"
 #include "support/text.h"
@@ -20,6 +18,7 @@ struct Named {
   std::uint64_t size = 0;
   Id type = no_id;
   bool is_parameter = false;  ///< so a pointer's type tells of what is at `address`
+  const Buffer* buffer = nullptr;
 };
 
 std::vector<Named> named_in(const Program& program, const Launch& launch) {
@@ -28,7 +27,7 @@ std::vector<Named> named_in(const Program& program, const Launch& launch) {
     const std::string word = buffer.name.substr(0, buffer.name.find_first_of(".["));
     all.push_back({buffer.name, Space::global, buffer.address, buffer.size, buffer.type,
                    std::ranges::count(program.kernels[launch.kernel].parameters, word,
-                                      &Parameter::name) > 0});
+                                      &Parameter::name) > 0, &buffer});
   }
   for (const Placement& placed : launch.placements) {
     const SharedArray& array = program.arrays[placed.array];
@@ -102,7 +101,6 @@ struct FlatName {
   std::uint64_t row = 0;
   std::uint64_t column = 0;
   std::string_view rest;
-  std::uint32_t stride = 0;
 };
 
 std::optional<FlatName> flat_name(const Program& program, const Launch& launch,
@@ -117,83 +115,34 @@ std::optional<FlatName> flat_name(const Program& program, const Launch& launch,
     if (!row || !column || cell == no_id) continue;
     const Type& type = program.types[cell];
     if (type.kind != Type::Kind::array && type.kind != Type::Kind::pointer && type.size != 0)
-      return FlatName{named, *row, *column, rest, type.size};
+      return FlatName{named, *row, *column, rest};
   }
   return std::nullopt;
-}
-
-/// The cells of a buffer that each thread stores to.
-using CellsByThread = std::map<std::uint32_t, std::set<std::uint64_t>>;
-
-CellsByThread stored_cells(const FlatName& flat, const Activity& block) {
-  CellsByThread cells;
-  for (const Event& event : block.events) {
-    if (!event.is_global_access() || event.kind == EventKind::load) continue;
-    block.for_each_access(event, [&](const Access& access) {
-      const std::uint64_t offset = access.address.global() - flat.buffer.address;
-      if (offset >= flat.buffer.size) return;
-      for (std::uint64_t at = offset; at < offset + event.width; at += flat.stride)
-        cells[access.thread].insert(at / flat.stride);
-    });
-  }
-  return cells;
-}
-
-/// Where a block's rows touch each other, only its threads show where one ends.
-std::uint64_t step_between_threads(const CellsByThread& cells, Dim3 block) {
-  if (block.y == 1 || !cells.contains(0) || !cells.contains(1) || !cells.contains(block.x) ||
-      std::ranges::any_of(cells, [](const auto& each) { return each.second.size() > 1; }))
-    return 0;
-  const auto step_to = [&](std::uint32_t thread) {
-    return *cells.at(thread).begin() - *cells.at(0).begin();
-  };
-  const std::uint64_t along = step_to(1);
-  const std::uint64_t down = step_to(block.x);
-  return std::min(along, down) == 1 && along != down ? std::max(along, down) : 0;
 }
 
 }  // namespace
 
 std::optional<Element> find_element(const Program& program, const Launch& launch,
-                                    std::string_view name, std::uint64_t row_length) {
+                                    std::string_view name) {
   for (const Named& named : named_in(program, launch)) {
     if (!name.starts_with(named.name)) continue;
     if (auto element = follow_path(program, named, name.substr(named.name.size()))) return element;
   }
   const auto flat = flat_name(program, launch, name);
-  if (!flat || ((flat->row != 0 || row_length != 0) && flat->column >= row_length))
-    return std::nullopt;
+  if (!flat) return std::nullopt;
+  const std::uint64_t row_length = flat->buffer.buffer->row_length;
+  if (flat->column >= row_length) return std::nullopt;
   auto element =
       follow_path(program, flat->buffer,
                   fmt::format("[{}]{}", (flat->row * row_length) + flat->column, flat->rest));
-  if (element && flat->row != 0) element->row_length = row_length;
+  if (element) element->row_length = row_length;
   return element;
 }
 
-bool needs_row_length(const Program& program, const Launch& launch, std::string_view name) {
+const Buffer* buffer_named_by_row(const Program& program, const Launch& launch,
+                                  std::string_view name) {
   const auto flat = flat_name(program, launch, name);
-  return flat && flat->row != 0;
-}
-
-std::uint64_t row_length_in(const Program& program, const Launch& launch, std::string_view name,
-                            const Activity& block) {
-  const auto flat = flat_name(program, launch, name);
-  // The runs of a loop over a one-dimensional grid are evenly spaced too.
-  if (!flat || (launch.block.y == 1 && launch.grid.y == 1)) return 0;
-  const CellsByThread by_thread = stored_cells(*flat, block);
-  std::set<std::uint64_t> cells;
-  for (const auto& [thread, own] : by_thread) cells.insert(own.begin(), own.end());
-  std::vector<std::pair<std::uint64_t, std::uint64_t>> runs;  // start and length
-  for (const std::uint64_t cell : cells) {
-    if (runs.empty() || runs.back().first + runs.back().second != cell) runs.emplace_back(cell, 0);
-    ++runs.back().second;
-  }
-  if (runs.size() < 2) return step_between_threads(by_thread, launch.block);
-  const std::uint64_t step = runs[1].first - runs[0].first;
-  for (std::size_t row = 1; row < runs.size(); ++row) {
-    if (runs[row] != std::pair(runs[0].first + (row * step), runs[0].second)) return 0;
-  }
-  return runs[0].second > 1 ? step : 0;
+  return flat ? flat->buffer.buffer : nullptr;
 }
 
 void follow_stores(const Program& program, const Element& element, const Activity& activity,

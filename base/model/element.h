@@ -17,21 +17,17 @@ struct Element {
   std::uint64_t address = 0;  ///< in shared memory, from the block's first byte
   Id type = no_id;
   std::uint32_t size = 0;
-  std::uint64_t row_length = 0;  ///< that a flat buffer was taken to have, if it mattered
+  std::uint64_t row_length = 0;  ///< of a flat buffer that was named by row and column
 };
 
 /// The element of a launch's buffers or shared arrays that `name` means. A struct stands for its
-/// first member. Two subscripts on a flat buffer need `row_length`, unless the first is 0.
+/// first member. A flat buffer that has rows takes one subscript or two.
 std::optional<Element> find_element(const Program& program, const Launch& launch,
-                                    std::string_view name, std::uint64_t row_length = 0);
+                                    std::string_view name);
 
-/// Whether `name` has two subscripts for a flat buffer, and means nothing without a row length.
-bool needs_row_length(const Program& program, const Launch& launch, std::string_view name);
-
-/// For such a name, the length of the rows in which a block of a two-dimensional launch stores to
-/// the buffer; 0 if its stores form no rectangle.
-std::uint64_t row_length_in(const Program& program, const Launch& launch, std::string_view name,
-                            const Activity& block);
+/// The flat buffer for which `name` has two subscripts, or null.
+const Buffer* buffer_named_by_row(const Program& program, const Launch& launch,
+                                  std::string_view name);
 
 /// One thread's store or atomic.
 struct ElementStore {

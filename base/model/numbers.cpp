@@ -11,7 +11,7 @@ NumberLayout NumberLayout::of(const Program& program, Id element) {
   NumberLayout layout{program.types[element].size};
   for (const Field& field : fields(program, element, most_numbers + 1)) {
     const Type& type = program.types[field.type];
-    if (type.kind > Type::Kind::character || layout.numbers.size() == most_numbers) return {};
+    if (type.kind > Type::Kind::character || field.offset + type.size > layout.stride || layout.numbers.size() == most_numbers) return {};
     layout.numbers.push_back({field.offset, type, field.path});
   }
   return layout;
@@ -24,6 +24,11 @@ NumberLayout NumberLayout::of_doubles() {
 long double Numbers::operator[](std::uint64_t index) const {
   const auto& [offset, type, path] = number(index);
   const std::uint8_t* first = &bytes[(index / layout.numbers.size() * layout.stride) + offset];
+  if (type.kind == Type::Kind::floating && type.size == sizeof(float)) {  // by far the most usual
+    float value = 0;
+    std::memcpy(&value, first, sizeof value);
+    return value;
+  }
   if (type.kind == Type::Kind::floating || type.size != sizeof(std::uint64_t))
     return to_number(type, {first, type.size});
   std::uint64_t bits = 0;

@@ -42,7 +42,7 @@ std::string Request::key() const {
           : fmt::format("{} {}", name(settings.schedule), settings.seed)};
   parts.push_back(fmt::format("{} {} {} {}", detail.wanted_launch, detail.wanted_block,
                               detail.wanted_element,
-                              std::array{second_looks.schedules, second_looks.blocks}));
+                              std::array{second_looks.schedules, second_looks.blocks, second_looks.buffers}));
   parts.push_back(fingerprint(expectations.options()));
   add_to_key(sources, parts);
   if (device_code) add_to_key(*device_code, parts);

@@ -12,6 +12,7 @@
 #include "model/packing.h"
 #include "model/validate.h"
 #include "support/files.h"
+#include "model/buffer_packing.h"
 
 namespace smemlab::model {
 namespace {
@@ -96,6 +97,8 @@ void Writer::write(const std::vector<LineTotals>& lines) {
 void Writer::write(const HostActivity& host) { write_chunk("HOST", to_json_text(host)); }
 void Writer::write(const ElementFate& fate) { write_chunk("ELEM", to_json_text(fate)); }
 void Writer::write(const OutputChecks& outputs) { write_chunk("OUTP", to_json_text(outputs)); }
+void Writer::write(const LaunchTotals& totals) { write_chunk("LTOT", to_json_text(totals)); }
+void Writer::write(const FetchedOutput& output) { write_chunk("FTCH", pack(output)); }
 void Writer::write(const Launch& launch) { write_chunk("LNCH", to_json_text(launch)); }
 void Writer::write(const Block& block) { write_chunk("BLCK", pack_block(block)); }
 void Writer::write(const Problem& problem) { write_chunk("PROB", to_json_text(problem)); }
@@ -115,10 +118,13 @@ void Writer::write(const Trace& trace) {
   for (const Block& block : trace.blocks) write(block);
   write(trace.findings);
   write(trace.lines);
+  for (const LaunchTotals& totals : trace.launch_totals) write(totals);
   write(trace.coverage);
   write(trace.host);
   if (trace.element) write(*trace.element);
   write(trace.outputs);
+  if (trace.inspection && is_worth_storing(*trace.inspection))
+    write_chunk("INSP", pack(*trace.inspection));
   for (const Readback& readback : trace.readbacks) write(readback);
   for (const Problem& problem : trace.problems) write(problem);
   write_chunk("RSLT", to_json_text(trace));
@@ -164,6 +170,9 @@ void Reader::read_chunk(std::string_view tag, std::string_view payload) {
   if (tag == "LNCH") return from_json_text(payload, run.launches.emplace_back());
   if (tag == "PROB") return from_json_text(payload, run.problems.emplace_back());
   if (tag == "BACK") return read_readback(payload, run.readbacks.emplace_back());
+  if (tag == "LTOT") return from_json_text(payload, run.launch_totals.emplace_back());
+  if (tag == "FTCH") return run.fetched.push_back(unpack_output(run.program, payload));
+  if (tag == "INSP") return void(run.inspection = unpack_inspection(run.program, payload));
   if (tag == "BLCK") return run.blocks.push_back(unpack_block(payload));
   throw damaged("a chunk is of no known kind");
 }

@@ -36,6 +36,8 @@ class Writer {
   void write(const OutputChecks& outputs);
 
   // These add to it. A launch comes before its blocks.
+  void write(const LaunchTotals& totals);
+  void write(const FetchedOutput& output);
   void write(const Launch& launch);
   void write(const Block& block);
   void write(const Readback& readback);

@@ -28,6 +28,11 @@ const Block* Trace::block(std::uint32_t launch, std::uint64_t index) const {
   return found != blocks.end() && key(*found) == std::pair(launch, index) ? &*found : nullptr;
 }
 
+void Trace::add(Block block) {
+  const auto key = [](const Block& kept) { return std::pair(kept.launch, kept.index); };
+  blocks.insert(std::ranges::lower_bound(blocks, key(block), {}, key), std::move(block));
+}
+
 bool Trace::has(FindingKind kind) const {
   return std::ranges::find(findings, kind, &Finding::kind) != findings.end();
 }

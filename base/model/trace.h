@@ -16,6 +16,8 @@
 #include "model/replay.h"
 #include "model/schedule.h"
 #include "support/job.h"
+#include "model/fetched_output.h"
+#include "model/inspection.h"
 
 namespace smemlab::model {
 
@@ -61,7 +63,7 @@ struct Coverage {
   std::uint64_t launches_repeated = 0;
 };
 
-/// What one source line's accesses cost, over the whole run.
+/// What one source line's accesses cost.
 struct LineTotals {
   Location location;
   std::uint64_t reads = 0;  ///< lanes
@@ -73,6 +75,11 @@ struct LineTotals {
   std::uint64_t global_reads = 0;
   std::uint64_t global_writes = 0;
   std::uint64_t sectors = 0;  ///< of 32 bytes
+};
+
+struct LaunchTotals {
+  std::uint32_t launch = 0;
+  std::vector<LineTotals> lines;
 };
 
 /// Device memory that the program copied back to the host.
@@ -126,6 +133,16 @@ class SavedLaunches {
   /// A block that was not kept. Throws an `Error` if it can't be had after all, or `Cancelled`.
   [[nodiscard]] virtual Block block(std::uint32_t launch, std::uint64_t index,
                                     const Job& job) const = 0;
+
+  /// The first launches and the last, in order. The next three need one of them.
+  [[nodiscard]] virtual std::vector<std::uint32_t> launches_with_buffers() const = 0;
+  [[nodiscard]] virtual Launch launch(std::uint32_t index) const = 0;
+  /// As the run's own engine left them, without any comparison.
+  [[nodiscard]] virtual std::vector<BufferState> buffers(std::uint32_t launch) const = 0;
+  /// Of what an element of global memory holds after the launch. Throws `Cancelled`.
+  [[nodiscard]] virtual Formula formula(std::uint32_t launch, const Element& element, Terms terms,
+                                        const Job& job) const = 0;
+
   /// Of memory that they hold.
   [[nodiscard]] virtual std::uint64_t bytes() const = 0;
 };
@@ -140,7 +157,8 @@ struct Trace {
   std::vector<Launch> launches;  ///< the first ones and those with kept blocks, ordered
   std::vector<Block> blocks;     ///< the first ones and those with findings, ordered
   std::vector<Finding> findings;
-  std::vector<LineTotals> lines;
+  std::vector<LineTotals> lines;  ///< over the whole run
+  std::vector<LaunchTotals> launch_totals;  ///< of the first launches, ordered
   Coverage coverage;
   HostActivity host;
   std::vector<Readback> readbacks;
@@ -152,10 +170,15 @@ struct Trace {
   std::optional<ScheduleSearch> schedule_search;  ///< if one was wanted, and a launch has a race
   std::optional<ElementFate> element;             ///< if one was wanted, and a launch can name it
   std::shared_ptr<const SavedLaunches> saved_launches;  ///< may be null; not stored
+  std::vector<std::shared_ptr<const FetchedOutput>> fetched;  ///< not stored
+  std::optional<Inspection> inspection;  ///< see `add_inspection`
 
   // Null where it was not kept.
   [[nodiscard]] const Launch* launch(std::uint32_t index) const;
   [[nodiscard]] const Block* block(std::uint32_t launch, std::uint64_t index) const;
+
+  /// In its place among the others. Its launch must be there.
+  void add(Block block);
 
   [[nodiscard]] bool has(FindingKind kind) const;
   [[nodiscard]] bool has(Severity severity) const;

@@ -253,12 +253,37 @@ void check(const Program& program, const ElementFate& fate) {
           "an element's writer is impossible");
 }
 
+void check(const Program& program, const Inspection& inspection) {
+  check_id(inspection.launch.kernel, program.kernels);
+  require(inspection.launch.grid.count() > 0 && inspection.launch.block.count() > 0, "a launch has no thread");
+  const std::vector<BufferState>& buffers = *inspection.buffers;
+  for (const BufferState& state : buffers) {
+    require(state.buffer.row_length <= state.size() &&
+                state.buffer.used_columns <= state.buffer.row_length,
+            "a buffer's rows don't fit it");
+  }
+  if (const auto& chosen = inspection.chosen)
+    require(chosen->buffer < buffers.size() && chosen->index < buffers[chosen->buffer].size(),
+            "a number lies in no buffer");
+  if (!inspection.formula) return;
+  for (const Location location : inspection.formula->locations) check_id(location.file, program.files);
+  if (const auto& writer = inspection.formula->writer) check(program, writer->location);
+}
+
 }  // namespace
+
+void validate(const Program& program) {
+  check_declarations(program);
+  check_code(program);
+}
 
 void validate(const Trace& trace) {
   const Program& program = trace.program;
-  check_declarations(program);
-  check_code(program);
+  validate(program);
+  if (trace.inspection) check(program, *trace.inspection);
+  for (const LaunchTotals& totals : trace.launch_totals) {
+    for (const LineTotals& line : totals.lines) check(program, line.location);
+  }
   for (const Launch& launch : trace.launches) {
     check(program, launch);
     for (const Buffer& buffer : launch.buffers) check_optional_id(buffer.type, program.types);

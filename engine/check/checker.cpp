@@ -121,7 +121,9 @@ class StreamingChecker final : public Checker {
     if (watch_) watch_->begin_launch(launch);
     ++coverage_.launches;
     coverage_.blocks += launch.grid.count();
-    if (launch.index < listed_launches) keep_launch();
+    if (launch.index >= listed_launches) return;
+    keep_launch();
+    if (sink_.totals) totals_before_ = totals_;
   }
 
   std::unique_ptr<model::BlockObserver> begin_block(std::uint64_t index,
@@ -147,6 +149,8 @@ class StreamingChecker final : public Checker {
     if (!program_index_.program().kernels[facts_->launch.kernel].declared.known())
       leave_unchecked("races and shared memory within the kernels of CUDA's own libraries");
     const std::scoped_lock lock(mutex_);
+    if (sink_.totals && facts_->launch.index < listed_launches)
+      sink_.totals({facts_->launch.index, lines_since(totals_before_)});
     settle(by_key_);
     std::map<std::uint64_t, std::shared_ptr<KeptBlock>> witnesses;
     for (auto& [key, occurrences] : by_key_) {
@@ -162,12 +166,7 @@ class StreamingChecker final : public Checker {
 
   [[nodiscard]] std::vector<model::LineTotals> lines() const override {
     const std::scoped_lock lock(mutex_);
-    std::vector<model::LineTotals> lines;
-    for (LineId line = 1; line < totals_.size(); ++line) {
-      if (totals_[line].instructions == 0 && totals_[line].sectors == 0) continue;
-      lines.emplace_back(totals_[line]).location = program_index_.location(line);
-    }
-    return lines;
+    return lines_since({});
   }
 
   [[nodiscard]] model::Coverage coverage() const override {
@@ -181,6 +180,23 @@ class StreamingChecker final : public Checker {
  private:
   class OpenBlock;
   class OpenSpeculation;
+
+  /// `before` is an earlier `totals_`, or empty.
+  [[nodiscard]] std::vector<model::LineTotals> lines_since(
+      const std::vector<model::LineTotals>& before) const {
+    using Totals = model::LineTotals;
+    std::vector<Totals> lines;
+    for (LineId line = 1; line < totals_.size(); ++line) {
+      Totals own = totals_[line];
+      for (const auto count : {&Totals::reads, &Totals::writes, &Totals::instructions,
+                               &Totals::wavefronts, &Totals::conflicts, &Totals::global_reads,
+                               &Totals::global_writes, &Totals::sectors})
+        own.*count -= before.empty() ? 0 : before[line].*count;
+      if (own.instructions == 0 && own.sectors == 0) continue;
+      lines.emplace_back(own).location = program_index_.location(line);
+    }
+    return lines;
+  }
 
   void count(AccessCounts counts) {
     shared_accesses_ += counts.shared;
@@ -237,6 +253,7 @@ class StreamingChecker final : public Checker {
   OccurrencesByKey by_key_;
   std::set<std::pair<model::Space, LineId>> certain_reads_;  ///< of unwritten memory
   std::vector<model::LineTotals> totals_;
+  std::vector<model::LineTotals> totals_before_;  ///< the launch under way
   model::Coverage coverage_;
   std::vector<std::unique_ptr<BlockChecks>> idle_;
 

@@ -30,7 +30,7 @@ void ElementWatch::InBlock::observe(const model::Activity& activity) {
 }
 
 bool ElementWatch::InBlock::matters() const {
-  return lacks_row_length_ ||
+  return
          std::ranges::any_of(stores_, [](const auto& each) { return each.second.has_value(); });
 }
 
@@ -39,12 +39,10 @@ void ElementWatch::begin_launch(const model::Launch& launch) {
   launch_ = launch;
   launching_ = true;
   named_.reset();
-  missed_block_ = false;
+  
   std::erase_if(places_,
                 [](const Place& each) { return each.fate.element.space == model::Space::shared; });
-  const auto element = find_element(program_, launch, name_);
-  if (element) name_place(*element);
-  lacks_row_length_ = !element && needs_row_length(program_, launch, name_);
+  if (const auto element = find_element(program_, launch, name_)) name_place(*element);
 }
 
 ElementWatch::Place* ElementWatch::place_of(const model::Element& element) {
@@ -64,7 +62,7 @@ ElementWatch::InBlock ElementWatch::begin_block(std::uint64_t index) const {
   InBlock block;
   block.program_ = &program_;
   block.index_ = index;
-  block.lacks_row_length_ = lacks_row_length_;
+  
   for (const Place& place : places_) {
     // Each block has its own shared memory, and the first that writes there is the one meant.
     if (place.fate.element.space == model::Space::global || place.candidates.empty() ||
@@ -76,21 +74,6 @@ ElementWatch::InBlock ElementWatch::begin_block(std::uint64_t index) const {
 
 bool ElementWatch::finish_block(InBlock block, const std::shared_ptr<KeptBlock>& kept) {
   const std::scoped_lock lock(mutex_);
-  const bool is_whole = kept && !kept->block().truncated;
-  if (lacks_row_length_ && is_whole) {
-    const std::uint64_t length = row_length_in(program_, launch_, name_, kept->block().activity);
-    lacks_row_length_ = length == 0;
-    if (const auto element = find_element(program_, launch_, name_, length)) name_place(*element);
-  }
-  const auto is_named = [&](const auto& each) { return is_same(each.first, *named_); };
-  if (block.lacks_row_length_ && !(named_ && std::ranges::any_of(block.stores_, is_named))) {
-    if (named_ && is_whole) {
-      follow_stores(program_, *named_, kept->block().activity,
-                    block.stores_.emplace_back(*named_, std::nullopt).second);
-    } else {
-      missed_block_ = true;
-    }
-  }
   bool wrote = false;
   for (auto& [element, store] : block.stores_) {
     if (!store) continue;
@@ -140,8 +123,7 @@ void ElementWatch::look_at_unwritten(Place& place, const Read& read) {
   const Region* region = host_.regions().around(element.address);
   const bool was_known = !place.is_new && fate.is_final && (value == fate.value || value.empty());
   if (was_known && fate.writer != Writer::nothing) return;
-  const bool may_be_kernel = missed_block_ || (place.is_new && region != nullptr &&
-                                               written_regions_.contains(region->start));
+  const bool may_be_kernel = place.is_new && region != nullptr && written_regions_.contains(region->start);
   const bool is_written = host_.is_written(element.address, element.size);
   fate = {.element = element,
           .value = value,

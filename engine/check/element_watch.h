@@ -26,7 +26,6 @@ class ElementWatch {
 
     const model::Program* program_ = nullptr;
     std::uint64_t index_ = 0;
-    bool lacks_row_length_ = false;
     std::uint64_t accesses_ = 0;
     std::vector<std::pair<model::Element, std::optional<model::ElementStore>>> stores_;
   };
@@ -88,8 +87,6 @@ class ElementWatch {
   model::Launch launch_;
   bool launching_ = false;
   std::optional<model::Element> named_;
-  bool lacks_row_length_ = false;
-  bool missed_block_ = false;  ///< one ended before the rows were known
-};
+  };
 
 }  // namespace smemlab::check

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "check/check.h"
+#include "model/wrong_output.h"
 
 namespace smemlab::check {
 namespace {
@@ -116,10 +117,8 @@ void lead_to_explanation(std::vector<HostFinding>& all) {
   const auto other = std::ranges::find_if(all, [](const HostFinding& each) {
     return each.finding.kind != model::FindingKind::wrong_output;
   });
-  if (other == all.end() || severity(other->finding.kind) == model::Severity::advice) return;
-  for (HostFinding& each : std::span(all.begin(), other))
-    each.finding.facts["lead"] =
-        fmt::format("; the `{}` that follows may be why", name(other->finding.kind));
+  if (other == all.end()) return;
+  for (HostFinding& each : std::span(all.begin(), other)) lead_to(other->finding, each.finding);
 }
 
 }  // namespace

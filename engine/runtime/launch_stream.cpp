@@ -8,35 +8,19 @@ namespace smemlab::runtime {
 namespace {
 
 using model::get;
+using model::get_array;
 using model::put;
+using model::put_array;
+using model::take_count;
 
 constexpr char page_message = 'P';
 constexpr char report_message = 'R';
-
-template <typename Bytes>
-void put_bytes(std::string& message, const Bytes& bytes) {
-  put(message, std::uint64_t{bytes.size()});
-  message.append(bytes.begin(), bytes.end());
-}
-
-std::uint64_t take_count(std::string_view& message) {
-  std::uint64_t count = 0;
-  get(message, count);
-  if (count > message.size()) throw model::damaged("a saved launch ends early");
-  return count;
-}
-
-template <typename Bytes>
-void take_bytes(std::string_view& message, Bytes& bytes) {
-  const std::string_view taken = model::take(message, take_count(message));
-  bytes.assign(taken.begin(), taken.end());
-}
 
 }  // namespace
 
 void LaunchWriter::send(std::string_view message) {
   std::string framed;
-  put_bytes(framed, message);
+  put_array(framed, message);
   sink_(framed);
   bytes_ += framed.size();
 }
@@ -45,10 +29,10 @@ void LaunchWriter::put_memory(std::string& message, const device::SavedMemory& m
   put(message, std::uint64_t{memory.size()});
   for (const device::SavedRegion& region : memory) {
     put(message, region.kind, region.start, region.size, region.is_constant, region.is_variable);
-    put_bytes(message, region.symbol);
+    put_array(message, region.symbol);
     put(message, std::uint64_t{region.names.size()});
     for (const model::Buffer& name : region.names) {
-      put_bytes(message, name.name);
+      put_array(message, name.name);
       put(message, name.type, name.address);
     }
     for (const auto& page : region.pages) {
@@ -65,13 +49,14 @@ void LaunchWriter::put_memory(std::string& message, const device::SavedMemory& m
 void LaunchWriter::write(const LaunchReport& report) {
   const device::SavedLaunch& saved = report.saved;
   std::string message;
-  put(message, report_message, report.races, report.failed, saved.leftovers.clock,
-      saved.heap_bytes);
-  put_bytes(message, report.not_saved);
-  put_bytes(message, model::to_json_text(saved.launch));
-  put_bytes(message, saved.leftovers.shared);
+  put(message, report_message, report.races, report.failed, saved.leftovers.clock, saved.heap_bytes, report.turn, report.accesses);
+  put_array(message, report.use.pages);
+  put_array(message, report.use.writers);
+  put_array(message, report.not_saved);
+  put_array(message, model::to_json_text(saved.launch));
+  put_array(message, saved.leftovers.shared);
   put(message, std::uint64_t{saved.arguments.size()});
-  for (const auto& argument : saved.arguments) put_bytes(message, argument);
+  for (const auto& argument : saved.arguments) put_array(message, argument);
   put_memory(message, saved.memory);
   put_memory(message, report.after);
   send(message);
@@ -95,10 +80,10 @@ device::SavedMemory LaunchReader::take_memory(std::string_view& message) const {
   device::SavedMemory memory(take_count(message));
   for (device::SavedRegion& region : memory) {
     get(message, region.kind, region.start, region.size, region.is_constant, region.is_variable);
-    take_bytes(message, region.symbol);
+    get_array(message, region.symbol);
     region.names.resize(take_count(message));
     for (model::Buffer& name : region.names) {
-      take_bytes(message, name.name);
+      get_array(message, name.name);
       get(message, name.type, name.address);
     }
     region.for_each_page([&](auto... /*place*/) {
@@ -121,12 +106,14 @@ void LaunchReader::read(std::string_view message) {
   }
   LaunchReport report;
   device::SavedLaunch& saved = report.saved;
-  get(message, report.races, report.failed, saved.leftovers.clock, saved.heap_bytes);
-  take_bytes(message, report.not_saved);
+  get(message, report.races, report.failed, saved.leftovers.clock, saved.heap_bytes, report.turn, report.accesses);
+  get_array(message, report.use.pages);
+  get_array(message, report.use.writers);
+  get_array(message, report.not_saved);
   model::from_json_text(model::take(message, take_count(message)), saved.launch);
-  take_bytes(message, saved.leftovers.shared);
+  get_array(message, saved.leftovers.shared);
   saved.arguments.resize(take_count(message));
-  for (auto& argument : saved.arguments) take_bytes(message, argument);
+  for (auto& argument : saved.arguments) get_array(message, argument);
   saved.memory = take_memory(message);
   report.after = take_memory(message);
   reports.push_back(std::move(report));

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "device/saved_launch.h"
+#include "check/host/launch_use.h"
 
 /// How saved launches travel from a checked program to the runner. Each page is sent once.
 namespace smemlab::runtime {
@@ -15,7 +16,13 @@ struct LaunchReport {
   bool failed = false;
   std::string not_saved;  ///< why the rest is empty, as a clause
   device::SavedLaunch saved;
-  device::SavedMemory after;  ///< the same regions, if it races and did not fail
+  /// The same regions, if it did not fail, and races or its buffers are wanted.
+  device::SavedMemory after;
+
+  // If its buffers are wanted.
+  check::LaunchUse use;
+  std::uint32_t turn = 0;  ///< counts the launches that ran, and so leaves out repeats
+  std::uint64_t accesses = 0;
 };
 
 class LaunchWriter {

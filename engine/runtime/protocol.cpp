@@ -14,7 +14,7 @@ struct nlohmann::adl_serializer<std::filesystem::path> {
 namespace smemlab::model {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Detail, detailed, watched_blocks, wanted_launch, wanted_block,
                                    wanted_element)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SecondLooks, schedules, blocks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SecondLooks, schedules, blocks, buffers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Expectation, output, reference)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Expectations, list, tolerance)
 }  // namespace smemlab::model

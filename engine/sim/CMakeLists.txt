@@ -1,4 +1,4 @@
-smemlab_library(sim HOT USES device PRIVATE cuda_headers)
+smemlab_library(sim HOT USES device formula PRIVATE cuda_headers)
 
 # Loops over a warp's lanes are marked `omp simd`, which needs no OpenMP runtime.
 target_compile_options(smemlab_sim PRIVATE -fopenmp-simd -fno-math-errno -fno-trapping-math)

@@ -95,7 +95,7 @@ class Replayer final : public device::BlockReplayer {
     Machine machine(code, frames, memory_, launch, shared, {follower != nullptr, UINT32_MAX},
                     request.deadline);
     machine.logged = &values;
-    machine.follower = follower;
+    machine.rerun.follower = follower;
     try {
       return !Scheduler(model::Schedule::lockstep, 0).run_block(machine, block, observer);
     } catch (const LeftTheLog&) {

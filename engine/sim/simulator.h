@@ -10,6 +10,8 @@
 
 namespace smemlab::sim {
 
+class Follower;
+
 struct Options {
   model::Schedule schedule = model::Schedule::lockstep;
   std::uint64_t seed = 1;  ///< of the random schedule, and of the garbage in fresh memory
@@ -39,6 +41,7 @@ struct Rerun {
   std::uint64_t enough_ops = ~std::uint64_t{0};
   std::uint64_t most_ops = ~std::uint64_t{0};  ///< then the launch is given up
   std::shared_ptr<UnwrittenBytes> unwritten;   ///< the simulator's own
+  Follower* follower = nullptr;  ///< sees each op; it needs `Options::threads` to be 1
 };
 
 /// Whether the flow graph leaves it open that the kernel uses a variable before it is set.

@@ -136,6 +136,12 @@ void heading(const Theme& theme, std::string_view text, float size) {
   wrapped_label(text);
 }
 
+void section(const Theme& theme, std::string_view title) {
+  ImGui::Spacing();
+  const FontScope font(theme.fonts().bold, small_size);
+  label(title, theme.colours().muted);
+}
+
 void scrolling(const char* id, float reserved, const std::function<void()>& contents) {
   const float height = std::max(ImGui::GetContentRegionAvail().y - reserved, 1.0F);
   if (ImGui::BeginChild(id, {0, height}, ImGuiChildFlags_None, ImGuiWindowFlags_NoBackground)) {

@@ -49,6 +49,9 @@ void align_right(float width);
 
 void heading(const Theme& theme, std::string_view text, float size = heading_size);
 
+/// A small heading over a part of a sidebar.
+void section(const Theme& theme, std::string_view title);
+
 /// A child window that scrolls, with no background, above `reserved` pixels at the bottom.
 void scrolling(const char* id, float reserved, const std::function<void()>& contents);
 

@@ -71,9 +71,9 @@ void draw_code_row(const Frame& frame, const ExcerptRow& row, Box box, std::size
 }  // namespace
 
 void DiffPanel::follow(const Frame& frame) {
-  presentation::Code now = frame.session.visit->code();
+  const presentation::Code& now = frame.session.code();
   if (now == code_) return;
-  code_ = std::move(now);
+  code_ = now;
   excerpts_.clear();
   columns_wanted_ = presentation::columns_wanted(code_);
   digits_ = presentation::digits_of_lines(code_);

@@ -4,6 +4,7 @@
 #include "gui/panels/panels.h"
 #include "gui/panels/prose.h"
 #include "gui/platform/landmarks.h"
+#include "support/text.h"
 
 namespace smemlab::gui {
 namespace {
@@ -31,6 +32,16 @@ void draw_verdict(Frame& frame) {
       act(frame, &ExerciseAttempt::show_failed_run);
     }
   });
+  if (verdict->printed.empty()) return;
+  section(frame.theme, "That run printed");
+  const FontScope font(frame.theme.fonts().code, code_size);
+  const std::vector<std::string_view> lines = split_lines(verdict->printed);
+  const float height = static_cast<float>(std::min<std::size_t>(lines.size(), 6)) * ImGui::GetTextLineHeightWithSpacing();
+  if (ImGui::BeginChild("printed", {0, height + frame.px(4)})) {
+    for (const std::string_view line : lines) wrapped_label(line);
+  }
+  ImGui::EndChild();
+  mark("printed", ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), verdict->printed);
 }
 
 void draw_help(Frame& frame) {

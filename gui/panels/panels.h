@@ -27,6 +27,18 @@ void draw_parameters(Frame& frame, std::optional<std::span<const std::string>> o
 
 /// The sidebar of a program or a trace.
 void draw_program(Frame& frame);
+/// The start of what it printed.
+void draw_printed(Frame& frame, const model::Trace& trace);
+
+// What a program is run with.
+void draw_program_settings(Frame& frame);
+/// For a file without a `main`.
+void draw_launch_form(Frame& frame);
+/// A button for each reference that could be the expected output.
+void draw_offers(Frame& frame);
+/// Keeps the present version, or ends the comparison with another.
+void draw_version_link(Frame& frame);
+float version_link_width(const Frame& frame);
 
 /// Takes two rows.
 void draw_engine_choice(Frame& frame);

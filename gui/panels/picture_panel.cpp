@@ -27,7 +27,7 @@ void draw_picture_tabs(Frame& frame) {
     const std::string_view name = view->name;
     if (view->traits.picture_tab != 1) ImGui::SameLine();
     if (tab(frame.theme, view->title, frame.session.focus.picture == name, view->summary))
-      frame.session.focus.picture = name;
+      frame.session.focus.picture = frame.session.focus.view = name;
     mark(fmt::format("tab {}", name));
   }
 }

@@ -39,8 +39,8 @@ void escape(Frame& frame) {
 
 void toggle_exploring(Frame& frame) {
   ScreenKind& screen = frame.session.focus.screen;
-  if (frame.session.visit)
-    screen = screen == ScreenKind::lesson ? ScreenKind::explore : ScreenKind::lesson;
+  const ScreenKind own = frame.session.own_screen();
+  if (!frame.session.comparison.columns().empty() || frame.session.visit) screen = screen == own ? ScreenKind::explore : own;
 }
 
 void next_theme(Frame& frame) {
@@ -59,7 +59,7 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
      ImGuiKey_PageUp,
      [](Frame& frame) { turn_slide(frame, &Session::go_back); },
      false},
-    {{"Ctrl+E", "Explore, or go back to the lesson"}, ImGuiMod_Ctrl | ImGuiKey_E, toggle_exploring},
+    {{"Ctrl+E", "Explore, or go back"}, ImGuiMod_Ctrl | ImGuiKey_E, toggle_exploring},
     {{"Z", "Enlarge a step's code, or show its pictures"},
      ImGuiKey_Z,
      [](Frame& frame) { frame.session.focus.code_enlarged = !frame.session.focus.code_enlarged; },
@@ -134,7 +134,7 @@ void handle_shortcuts(Frame& frame) {
   }
   if (typing || frame.session.focus.screen == ScreenKind::home) return;
   replay::Player& player = frame.session.comparison.playback.player;
-  (frame.session.focus.screen == ScreenKind::lesson ? handle_phase_keys
+  (frame.session.focus.screen != ScreenKind::explore ? handle_phase_keys
                                                     : handle_timeline_keys)(player);
 }
 

@@ -54,6 +54,22 @@ void draw_stop(Frame& frame, const course::Lesson& lesson, const course::LessonP
             colours.text);
 }
 
+/// As many as there is room for.
+void draw_recent_programs(Frame& frame) {
+  const float row = ImGui::GetFrameHeightWithSpacing();
+  if (frame.preferences.recent.empty() || ImGui::GetContentRegionAvail().y < 4 * row) return;
+  ImGui::Dummy({0, frame.px(10)});
+  label("Recent programs", frame.colours().muted);
+  for (const RecentProgram& program : frame.preferences.recent) {
+    if (ImGui::GetContentRegionAvail().y < 2 * row) break;
+    const std::filesystem::path file = program.files[0];
+    ImGui::PushID(&program);
+    if (link(frame.theme, elide((file.parent_path().filename() / file.filename()).string(), ImGui::GetContentRegionAvail().x - frame.px(16)), file.string()))
+      frame.later([program](Session& session) { session.open(program.target()); });
+    ImGui::PopID();
+  }
+}
+
 void draw_starts(Frame& frame, std::size_t done) {
   Session& session = frame.session;
   const float width = ImGui::GetContentRegionAvail().x;
@@ -64,7 +80,7 @@ void draw_starts(Frame& frame, std::size_t done) {
   if (session.visit || !session.comparison.columns().empty()) {
     const bool is_fresh = session.visit && session.visit->index() == 0 && done == 0;
     if (button(frame.theme, is_fresh ? "Start" : "Continue", {.width = width, .primary = true})) {
-      session.focus.screen = session.visit ? ScreenKind::lesson : ScreenKind::explore;
+      session.focus.screen = session.own_screen();
     }
     wrapped_label(session.visit
                       ? fmt::format("{}: {}", session.title(), session.visit->slide().title)
@@ -84,6 +100,7 @@ void draw_starts(Frame& frame, std::size_t done) {
     frame.later(&Session::new_program);
   }
   ImGui::PopStyleVar();
+  draw_recent_programs(frame);
   ImGui::SetCursorPosY(std::max(
       ImGui::GetCursorPosY(),
       ImGui::GetCursorPosY() + ImGui::GetContentRegionAvail().y - ImGui::GetFrameHeight()));

@@ -165,6 +165,10 @@ void place_stage(Frame& frame, std::size_t column, Box area) {
   pane(frame.theme, column == 0 ? "stage 0" : "stage 1", area,
        [&] {
          draw_stage_header(frame, column);
+         const Slide& slide = frame.session.visit->slide();
+         if (slide.judged_run && scene::view_named(slide.scene.view).traits.shows_buffers && frame.session.focus.view != slide.scene.view &&
+             link(frame.theme, "\u2039 The buffers"))
+           frame.session.focus.show_view(slide.scene.view);
          const Column& shown = frame.session.comparison.columns()[column];
          const Box pictures{ImGui::GetCursorScreenPos(), area.inset(1).max};
          const float height = ImGui::GetContentRegionAvail().y;

@@ -7,6 +7,7 @@
 #include "gui/screens/home.h"
 #include "gui/screens/lesson_screen.h"
 #include "gui/screens/workbench.h"
+#include "gui/screens/program_screen.h"
 
 namespace smemlab::gui {
 namespace {
@@ -20,6 +21,13 @@ float fitting_scale(Size size) {
 float workbench_scale(Size size, float screen_scale) {
   const float fit = fitting_scale(size);
   return std::min(std::max(screen_scale, fit / 1.25F), fit);
+}
+
+std::vector<std::optional<model::Inquiry>> inquiries_of(const replay::Player& player) {
+  std::vector<std::optional<model::Inquiry>> all;
+  all.reserve(player.size());
+  for (std::size_t side = 0; side < player.size(); ++side) all.push_back(player.side(side).inquiry);
+  return all;
 }
 
 }  // namespace
@@ -40,6 +48,10 @@ bool Screen::draw() {
   Frame frame{theme_, session_, preferences_, views_, requests_};
   const Preferences before = preferences_;
   const ScreenKind screen_before = session_.focus.screen;
+  const replay::Player& player = session_.comparison.playback.player;
+  const auto inquiries = inquiries_of(player);
+  if (!session_.target().names.empty() && session_.file_runs().empty())
+    preferences_.remember(RecentProgram::of(session_.target()));
   cover_screen([&](Box area) {
     session_.notices.attempt([&] { handle_shortcuts(frame); });
     if (role_ == Role::main) return draw_main(frame, area);
@@ -47,7 +59,7 @@ bool Screen::draw() {
   });
   for (const auto& action : frame.actions) session_.notices.attempt([&] { action(session_); });
   return !frame.actions.empty() || preferences_ != before ||
-         session_.focus.screen != screen_before || session_.comparison.playback.player.wanted;
+         session_.focus.screen != screen_before || player.wanted || player.wanted_sources || inquiries != inquiries_of(player);
 }
 
 void Screen::draw_main(Frame& frame, Box area) {
@@ -56,11 +68,13 @@ void Screen::draw_main(Frame& frame, Box area) {
   }
   const ScreenKind screen = session_.focus.screen;
   session_.comparison.playback.player.motion = preferences_.motion;
-  views_.set_plain(screen == ScreenKind::lesson);
+  views_.set_plain(screen != ScreenKind::explore);
   if (screen == ScreenKind::home) {
     draw_home(frame, area);
   } else if (screen == ScreenKind::lesson && !session_.comparison.columns().empty()) {
     draw_lesson_screen(frame, area, sources_, diff_);
+  } else if (screen == ScreenKind::program && !session_.comparison.columns().empty()) {
+    draw_program_screen(frame, area, diff_);
   } else {
     draw_workbench(frame, area, sources_);
   }

@@ -16,8 +16,9 @@ struct Column {
   std::shared_ptr<Run> run;  ///< of the plan as it stands; null until the first one starts
   SharedTrace trace;         ///< the last good one, which the player shows
   std::optional<Failure> failure;
+  std::shared_ptr<Run> expected;  ///< of `Plan::expected`; may be null
 
-  [[nodiscard]] bool working() const { return !run || !run->ended(); }
+  [[nodiscard]] bool working() const { return !run || !run->ended() || (expected && !expected->ended()); }
 
   /// Whether a recording is shown while a slow first run is under way.
   [[nodiscard]] bool stands_in() const { return trace && trace == plan.recorded && working(); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 #include <utility>
+#include "presentation/versions.h"
 
 namespace smemlab::gui {
 namespace {
@@ -105,6 +106,7 @@ void Comparison::cancel() {
   start_at_.reset();
   for (Column& column : columns_) {
     if (column.working()) column.run = ended_with({"The run was cancelled.", {}, true});
+    column.expected.reset();
   }
   anticipated_.clear();
   ahead_.clear();
@@ -180,7 +182,7 @@ bool Comparison::update(double now) {
     start_runs();
     changed = true;
   }
-  if (adoption_due_ && std::ranges::none_of(columns_, &Column::working)) {
+  if (adoption_due_ && std::ranges::none_of(columns_, &Column::working) && !start_comparing()) {
     adopt_runs();
     changed = true;
   }
@@ -210,10 +212,14 @@ void Comparison::start_runs() {
   start_at_.reset();
   keep_edits();
   settle_source();
-  for (Column& column : columns_) column.run = start_run(column.plan);
+  for (Column& column : columns_) {
+    column.run = start_run(column.plan);
+    const bool is_expected = column.plan.expected && engines.machine.compiles();
+    column.expected = is_expected ? runs_.obtain(*column.plan.expected, true) : nullptr;
+  }
   adoption_due_ = true;
   stand_in_at_ = now_ + stand_in_delay;
-  if (std::ranges::none_of(columns_, &Column::working)) adopt_runs();
+  if (std::ranges::none_of(columns_, &Column::working) && !start_comparing()) adopt_runs();
 }
 
 void Comparison::settle_source() {
@@ -243,6 +249,36 @@ std::shared_ptr<Run> Comparison::start_run(const Plan& plan) {
   } catch (const std::exception& error) {
     return ended_with({error.what()});
   }
+}
+
+/// Puts runs that have ended against what they should be. False if there is nothing more to do.
+bool Comparison::start_comparing() {
+  if (columns_.empty() || !columns_[0].run->trace || columns_[0].run->is_derived) return false;
+  Column& first = columns_[0];
+  if (first.expected && first.expected->trace) {
+    first.run = runs_.derive([answer = first.run->trace, solution = first.expected->trace](const Job& job) {
+      model::Trace trace = *answer;
+      presentation::compare_with_solution(trace, *solution, job);
+      return trace;
+    });
+    return true;
+  }
+  if (!first.plan.is_version || !columns_[1].run->trace) return false;
+  struct Both {
+    std::once_flag once;
+    std::array<model::Trace, 2> traces;
+  };
+  const auto work = [both = std::make_shared<Both>(), raw = std::array{first.run->trace, columns_[1].run->trace},
+                     names = std::array{first.plan.name, columns_[1].plan.name},
+                     expectations = first.plan.request->expectations](std::size_t side, const Job& job) {
+    std::call_once(both->once, [&] {
+      both->traces = {*raw[0], *raw[1]};
+      presentation::compare_versions(both->traces, names, expectations, job);
+    });
+    return std::move(both->traces.at(side));
+  };
+  for (const std::size_t side : {0, 1}) columns_[side].run = runs_.derive(std::bind_front(work, side));
+  return true;
 }
 
 void Comparison::adopt_runs() {

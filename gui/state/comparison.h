@@ -90,6 +90,7 @@ class Comparison {
   void start_runs();
   void settle_source();
   [[nodiscard]] std::shared_ptr<Run> start_run(const Plan& plan);
+  [[nodiscard]] bool start_comparing();
   void adopt_runs();
   void show_stand_ins();
   void feed_player();

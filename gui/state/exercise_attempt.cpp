@@ -25,7 +25,7 @@ const grading::Verdict* ExerciseAttempt::verdict() const {
 
 void ExerciseAttempt::show_failed_run() {
   if (verdict() == nullptr || !verdict()->failed_run) return;
-  visit_.show(presentation::judged_slide(visit_.lesson(), *verdict()->failed_run));
+  visit_.show_judged(presentation::judged_slide(visit_.lesson(), *verdict()));
 }
 
 bool ExerciseAttempt::speaks_of_another_run(const Engines& engines) const {

@@ -34,10 +34,7 @@ void Experiments::open_block(std::size_t column, const model::Moment& moment) {
   block_ = workers_.start<Enriched>([trace, moment](const Job& job) {
     job.report({"running the saved launch"});
     model::Trace copy = *trace;
-    const auto place = std::ranges::lower_bound(
-        copy.blocks, std::pair(moment.launch, moment.block), {},
-        [](const model::Block& block) { return std::pair(block.launch, block.index); });
-    copy.blocks.insert(place, trace->saved_launches->block(moment.launch, moment.block, job));
+    copy.add(trace->saved_launches->block(moment.launch, moment.block, job));
     return Enriched{trace, replay::prepare(std::move(copy))};
   });
 }

@@ -12,7 +12,7 @@ namespace smemlab::gui {
 /// The row of the window that gets extra room.
 enum class Emphasis : std::uint8_t { memory, source, details };
 
-enum class ScreenKind : std::uint8_t { home, lesson, explore };
+enum class ScreenKind : std::uint8_t { home, lesson, program, explore };
 
 /// The tabs below the timeline are these, and by their names the views that have no `picture_tab`.
 inline constexpr std::string_view findings_tab = "findings";
@@ -29,8 +29,8 @@ struct Focus {
 
   std::optional<Line> line;  ///< until that column's source has scrolled to it
   ScreenKind screen = ScreenKind::explore;
-  std::string view =
-      scene::picture_views()[0]->name;  ///< the last one asked for, which a lesson's screen shows
+  std::size_t finding = 0;  ///< of the first column, whose lines a program's screen shows
+  std::string view = "flow";  ///< the last one asked for, which a lesson's screen shows
   std::string picture = view;
   std::string tab{findings_tab};
   bool code_enlarged = false;  ///< it has the room of a lesson's pictures

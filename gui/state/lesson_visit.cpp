@@ -49,6 +49,14 @@ void LessonVisit::go_to(std::size_t index) {
   });
 }
 
+void LessonVisit::show_judged(Slide slide) {
+  if (slide.scene.view != slide_.scene.view) {
+    context_.focus.start_with(slide.scene.view);
+    context_.focus.emphasis = Emphasis::source;
+  }
+  show(std::move(slide));
+}
+
 void LessonVisit::show(Slide slide) {
   std::vector<Plan> plans = plans_for(slide);
   slide_ = std::move(slide);
@@ -92,6 +100,7 @@ std::vector<Plan> LessonVisit::plans_for(const Slide& slide) {
     const course::Stage& stage = lesson_->stage(id);
     Plan& plan = plans.emplace_back(stage_plan(*lesson_, slide.run_of(id, recorded_as),
                                                document(stage.kernel), document(stage.host)));
+    plan.expected = slide.expected_run(context_.comparison.engines.options.settings);
     context_.notices.attempt([&] { plan.recorded = recordings_.find(*plan.request); });
   }
   return plans;

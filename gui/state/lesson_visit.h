@@ -57,6 +57,8 @@ class LessonVisit {
 
   /// Shows another slide in this one's place.
   void show(Slide slide);
+  /// The same for a verdict's slide, in its view.
+  void show_judged(Slide slide);
 
   void set_value(const std::string& parameter, std::int64_t value, double pause = 0);
   void choose_stage(std::size_t column, const std::string& stage);

@@ -12,6 +12,7 @@ model::Request Plan::completed(model::Request base, const RunOptions& options) c
     if (each->edited()) base.edit(each->name(), each->text());
   }
   base.settings = options.settings;
+  base.second_looks.buffers = true;
   base.mode = options.optimised ? model::Mode::traced_optimised : model::Mode::traced;
   if (options.wanted) {
     base.detail.wanted_launch = options.wanted->launch;
@@ -52,6 +53,15 @@ Plan program_plan(const model::Request& request, const course::EditStore& drafts
         std::make_shared<Document>(Document::Kind::own_file, file.string(), file, drafts));
   }
 
+  return plan;
+}
+
+Plan kept_plan(model::Request request, const std::string& text, const course::EditStore& drafts) {
+  const std::filesystem::path file = request.sources.files.at(0);
+  request.sources.edits[file] = text;
+  Plan plan = program_plan(request, drafts);
+  plan.name = "the kept version";
+  plan.documents = {std::make_shared<Document>(file.string(), text)};
   return plan;
 }
 

@@ -34,6 +34,10 @@ struct Plan {
   /// Stands for the run while no document is edited. May be null.
   SharedTrace recorded;
 
+  /// The solution's run, whose outputs this one should have.
+  std::optional<model::Request> expected;
+  bool is_version = false;  ///< of a program whose other version is the other side
+
   std::vector<std::string> plain_commands;  ///< that reproduce a lesson's stage
 
   /// One of the plan's requests, with these options and the documents as they are now.
@@ -52,6 +56,9 @@ Plan stage_plan(const course::Lesson& lesson, const course::StageRun& run,
 
 /// Throws an `Error` if one of the files can't be read.
 Plan program_plan(const model::Request& request, const course::EditStore& drafts);
+
+/// The program with this text in place of its first file, for good.
+Plan kept_plan(model::Request request, const std::string& text, const course::EditStore& drafts);
 
 Plan trace_plan(const SharedTrace& trace, const std::string& file_name);
 

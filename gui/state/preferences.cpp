@@ -36,7 +36,53 @@ void take(const json& value, std::string& target) {
   if (value.is_string()) target = value.get<std::string>();
 }
 
+using Words = std::vector<std::string> RecentProgram::*;
+constexpr std::array<std::pair<const char*, Words>, 7> lists_of_a_program{{{"files", &RecentProgram::files},
+  {"include_folders", &RecentProgram::include_folders}, {"defines", &RecentProgram::defines}, {"flags", &RecentProgram::flags},
+  {"launches", &RecentProgram::launches}, {"arguments", &RecentProgram::arguments}, {"expectations", &RecentProgram::expectations}}};
+constexpr std::size_t most_recent_programs = 5;
+
+std::vector<RecentProgram> recent_programs(const json& saved) {
+  std::vector<RecentProgram> all;
+  for (const json& each : saved.is_array() ? saved : json::array()) {
+    RecentProgram program;
+    for (const auto& [key, list] : lists_of_a_program) {
+      for (const json& word : member(each, key)) take(word, (program.*list).emplace_back());
+    }
+    take(member(each, "architecture"), program.architecture, model::default_architecture, 255);
+    if (!program.files.empty() && all.size() < most_recent_programs) all.push_back(std::move(program));
+  }
+  return all;
+}
+
 }  // namespace
+
+RecentProgram RecentProgram::of(const Target& target) {
+  const auto whole = [](const std::filesystem::path& path) { return std::filesystem::absolute(path).lexically_normal().string(); };
+  const model::Sources& sources = target.sources;
+  RecentProgram program{.defines = sources.defines, .flags = sources.flags, .launches = sources.launches,
+                        .arguments = target.arguments, .architecture = sources.architecture};
+  std::ranges::transform(target.names, std::back_inserter(program.files), whole);
+  std::ranges::transform(sources.include_folders, std::back_inserter(program.include_folders), whole);
+  for (const model::Expectation& each : target.expectations.list)
+    program.expectations.push_back(each.output + "=" + (each.is_file() ? whole(each.reference) : each.reference));
+  return program;
+}
+
+Target RecentProgram::target() const {
+  Target target{.names = files,
+                .sources = {.include_folders = {include_folders.begin(), include_folders.end()}, .defines = defines,
+                            .architecture = architecture, .flags = flags, .launches = launches},
+                .arguments = arguments};
+  std::ranges::transform(expectations, std::back_inserter(target.expectations.list), model::Expectation::parse);
+  return target;
+}
+
+void Preferences::remember(RecentProgram program) {
+  std::erase_if(recent, [&](const RecentProgram& each) { return each.files == program.files; });
+  recent.insert(recent.begin(), std::move(program));
+  recent.resize(std::min(recent.size(), most_recent_programs));
+}
 
 void Preferences::zoom_by(int steps) {
   zoom =
@@ -59,6 +105,7 @@ Preferences load_preferences(const std::filesystem::path& file) {
   take(member(saved, "lesson"), result.lesson);
   take(member(saved, "folder"), result.folder);
   take(member(saved, "slides_screen"), result.slides_screen);
+  result.recent = recent_programs(member(saved, "recent"));
   result.motion = member(saved, "motion") != false;
   const json panes = member(saved, "panes");
   take(member(panes, "sidebar"), result.panes.sidebar, 0, 1);
@@ -79,6 +126,11 @@ void save_preferences(const std::filesystem::path& file, const Preferences& pref
     const RowShares& shares = preferences.panes.rows[i];
     panes[emphasis_names[i]] = {{"source", shares.source}, {"details", shares.details}};
   }
+  json recent = json::array();
+  for (const RecentProgram& program : preferences.recent) {
+    json& entry = recent.emplace_back(json{{"architecture", program.architecture}});
+    for (const auto& [key, list] : lists_of_a_program) entry[key] = program.*list;
+  }
   const json saved{{"format", format},
                    {"theme", preferences.theme},
                    {"zoom", preferences.zoom},
@@ -88,7 +140,8 @@ void save_preferences(const std::filesystem::path& file, const Preferences& pref
                    {"folder", preferences.folder},
                    {"motion", preferences.motion},
                    {"slides_screen", preferences.slides_screen},
-                   {"panes", panes}};
+                   {"recent", recent},
+ {"panes", panes}};
   write_file(file, saved.dump(2, ' ', false, json::error_handler_t::replace) + "\n");
 }
 

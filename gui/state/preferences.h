@@ -5,6 +5,8 @@
 #include <string>
 
 #include "gui/state/focus.h"
+#include <vector>
+#include "gui/state/target.h"
 
 namespace smemlab::gui {
 
@@ -29,6 +31,25 @@ struct Panes {
   bool operator==(const Panes&) const = default;
 };
 
+/// A program as it was last run.
+struct RecentProgram {
+  std::vector<std::string> files;  ///< absolute; never empty
+  std::vector<std::string> include_folders;
+  std::vector<std::string> defines;
+  std::vector<std::string> flags;
+  std::vector<std::string> launches;
+  std::vector<std::string> arguments;
+  std::vector<std::string> expectations;  ///< "C=ref"
+  int architecture = model::default_architecture;
+
+  /// It needs files.
+  static RecentProgram of(const Target& target);
+  /// Throws an `Error` if it was damaged.
+  [[nodiscard]] Target target() const;
+
+  bool operator==(const RecentProgram&) const = default;
+};
+
 /// What the window remembers, in `window.json` (docs/window.md).
 struct Preferences {
   static constexpr float least_zoom = 0.7F;
@@ -43,6 +64,9 @@ struct Preferences {
   Panes panes;
   std::string lesson;  ///< the last one opened
   std::string folder;  ///< where the Open dialog was last
+  std::vector<RecentProgram> recent;  ///< the latest first
+
+  void remember(RecentProgram program);
 
   /// By steps of a tenth.
   void zoom_by(int steps);

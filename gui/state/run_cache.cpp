@@ -55,13 +55,21 @@ std::shared_ptr<Run> RunCache::obtain(const model::Request& request, bool only_d
   return run;
 }
 
+std::shared_ptr<Run> RunCache::derive(std::function<model::Trace(const Job&)> work) {
+  auto task = workers_.start<SharedTrace>([work = std::move(work)](const Job& job) {
+    job.report({"comparing the outputs"});
+    return replay::prepare(work(job));
+  });
+  return runs_.emplace_back(std::make_shared<Run>(Run{.task = std::move(task), .is_derived = true}));
+}
+
 void RunCache::collect() {
   std::size_t count = 0;
   std::size_t bytes = 0;
   std::erase_if(runs_, [&](const std::shared_ptr<Run>& run) {
     if (run->task.ready()) finish(*run);
-    bytes += bytes_of(*run);
-    const bool worth_keeping = run->trace && !run->trace->has(model::Problem::Kind::not_done) &&
+    bytes += run->is_derived ? 0 : bytes_of(*run);
+    const bool worth_keeping = run->trace && !run->is_derived && !run->trace->has(model::Problem::Kind::not_done) &&
                                ++count <= most_runs && bytes <= most_bytes;
     return run.use_count() == 1 && !worth_keeping;
   });

@@ -25,6 +25,7 @@ struct Run {
   Task<SharedTrace> task;
   SharedTrace trace;
   std::optional<Failure> failure;
+  bool is_derived = false;
 
   [[nodiscard]] bool ended() const { return !task.active(); }
 };
@@ -37,6 +38,9 @@ class RunCache {
   /// The run of this request, started now unless it is under way or remembered. One that is not
   /// done has the trace of what it found until then, or with `only_done` is a failure.
   std::shared_ptr<Run> obtain(const model::Request& request, bool only_done);
+
+  /// A run that is made of others, and is not remembered.
+  std::shared_ptr<Run> derive(std::function<model::Trace(const Job&)> work);
 
   /// Collects what has ended, and stops what nobody holds any more.
   void collect();

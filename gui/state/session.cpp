@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "model/stream.h"
-#include "replay/opened_block.h"
 #include "support/files.h"
+#include "replay/opened_block.h"
 
 namespace smemlab::gui {
 namespace fs = std::filesystem;
@@ -31,7 +31,8 @@ Session::Session(Setup setup)
       programs_(setup.data / "programs"),
       course(std::move(setup.packs)),
       comparison(workers_, notices, {setup.runs, setup.settings}),
-      experiments(workers_, comparison, notices) {
+      experiments(workers_, comparison, notices),
+      inquiries(workers_, comparison.playback, notices) {
   if (setup.recording) comparison.engines.preferred = TraceSource::recording;
   comparison.for_one_picture = setup.for_one_picture;
 }
@@ -84,6 +85,7 @@ void Session::new_program() {
     file = programs_ / fmt::format("program-{}.cu", number);
   write_file(file, read_file(share_folder() / "assets" / "new-program.cu"));
   open({.names = {file.string()}});
+  focus.screen = ScreenKind::explore;
   notices.tell("Your new program is " + file.string());
 }
 
@@ -97,7 +99,8 @@ void Session::close() {
   focus = {};
   target_ = {};
   way_back_.reset();
-  seeks_first_error_ = false;
+  seeks_first_error_ = chooses_view_ = awaits_sources_ = false;
+  difference_.clear();
 }
 
 void Session::open_lesson(const std::string& id, Overrides overrides,
@@ -113,39 +116,6 @@ void Session::open_lesson(const std::string& id, Overrides overrides,
 
   visit->go_to(slide.value_or(visit->progress().step));
   tell_mistakes();
-}
-
-void Session::open_program(const Target& target) {
-  comparison.keep_edits();
-  Plan plan = program_plan(request_for(target), drafts_);
-  Target opened = target;  // `target` may be `target_`.
-  close();
-  target_ = std::move(opened);
-  if (plan.edited()) notices.tell("These are your unsaved edits from last time. Reset drops them.");
-  comparison.engines.options.settings.schedule =
-      target_.schedule.value_or(model::Schedule::lockstep);
-  comparison.engines.options.settings.seed = target_.seed.value_or(model::Settings().seed);
-  comparison.engines.options.optimised = target_.optimised;
-  seeks_first_error_ = true;
-  comparison.show({std::move(plan)});
-}
-
-void Session::give_input(const fs::path& file) {
-  Target target = target_;
-  target.input_file = file;
-  open_program(target);
-}
-
-void Session::give_expectations(std::vector<model::Expectation> list) {
-  Target target = target_;
-  target.expectations.list = std::move(list);
-  open_program(target);
-}
-
-void Session::give_launches(std::vector<std::string> launches) {
-  Target target = target_;
-  target.sources.launches = std::move(launches);
-  open_program(target);
 }
 
 void Session::open_trace(const fs::path& file) {
@@ -166,6 +136,8 @@ void Session::show_file_runs(std::vector<SharedTrace> runs) {
   if (file_runs_.size() > 1) {
     plans.push_back(trace_plan(file_runs_[run_labelled(file_runs_, "fixed", 1)], title()));
   }
+  focus.screen = own_screen();
+  chooses_view_ = focus.screen == ScreenKind::program;
   comparison.show(std::move(plans));
 }
 
@@ -178,6 +150,8 @@ void Session::choose_file_run(std::size_t column, std::size_t run) {
 
 std::string Session::title() const {
   if (visit) return visit->lesson().title;
+  if (const auto& columns = comparison.columns(); !columns.empty() && columns[0].plan.is_version)
+    return columns[0].plan.name + " beside " + columns[1].plan.name;
   return target_.names.empty() ? "" : fs::path(target_.names[0]).filename().string();
 }
 
@@ -237,12 +211,14 @@ bool Session::update(double now) {
     changed = true;
     add_headers();
   }
-  if (comparison.take_adoption() && visit) {
-    notices.attempt([&] { visit->take_in_runs(); });
+  if (comparison.take_adoption()) {
+    notices.attempt([&] { visit ? visit->take_in_runs() : take_in_program(); });
     changed = true;
   }
   experiments.update();
+  changed = show_wanted_sources() || changed;
   open_wanted_block();
+  changed = inquiries.update(scene::view_named(focus.picture).traits.shows_buffers) || changed;
   for (std::string& notice : progress_.take_notices()) {
     notices.tell(std::move(notice));
     changed = true;
@@ -271,7 +247,7 @@ void Session::settle(const Job& job) {
 std::optional<Progress> Session::progress() const {
   if (loading_.active()) return loading_.progress();
   if (attempt && attempt->progress()) return attempt->progress();
-  if (!comparison.working()) return experiments.progress();
+  if (!comparison.working()) return experiments.progress() ? experiments.progress() : inquiries.progress();
   const auto& columns = comparison.columns();
   const auto busy = std::ranges::find_if(columns, &Column::working);
   return busy != columns.end() && busy->run ? busy->run->task.progress() : Progress{};
@@ -281,6 +257,7 @@ void Session::cancel() {
   loading_ = {};
   if (attempt) attempt->cancel();
   experiments.cancel();
+  inquiries.cancel();
   if (comparison.working()) comparison.cancel();
 }
 

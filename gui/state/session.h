@@ -11,6 +11,7 @@
 #include "gui/state/experiments.h"
 #include "gui/state/target.h"
 #include "presentation/route.h"
+#include "gui/state/inquiries.h"
 
 namespace smemlab::gui {
 
@@ -47,13 +48,20 @@ class Session {
   [[nodiscard]] const std::optional<Target>& way_back() const { return way_back_; }
   /// Writes a small working program to a new file among the user's data, and opens it.
   void new_program();
-  /// Opens the program again, with this file as its standard input; with none if it is empty.
-  void give_input(const std::filesystem::path& file);
-  /// Opens the program again, and compares these outputs in place of the earlier ones.
-  void give_expectations(std::vector<model::Expectation> list);
+  /// Opens the program again, on the same screen, with its target as `change` leaves it.
+  void change_program(const std::function<void(Target&)>& change);
+  /// Keeps the program's first file as it stands, to show beside what becomes of it.
+  void keep_version();
 
-  /// Opens the program again, with these in place of its `main`.
-  void give_launches(std::vector<std::string> launches);
+  /// Where two versions first differ; empty unless they are on show.
+  [[nodiscard]] const std::string& difference() const { return difference_; }
+  void show_difference();
+
+  /// What stands beside a lesson's step, or a program's picture.
+  [[nodiscard]] const presentation::Code& code();
+
+  /// The screen that shows what is open, apart from Explore.
+  [[nodiscard]] ScreenKind own_screen() const;
 
   /// The runs of the open trace file; two of them are shown.
   [[nodiscard]] const std::vector<SharedTrace>& file_runs() const { return file_runs_; }
@@ -109,6 +117,7 @@ class Session {
   Course course;
   Comparison comparison;
   Experiments experiments;
+  Inquiries inquiries;
   std::optional<LessonVisit> visit;
   std::optional<ExerciseAttempt> attempt;
 
@@ -120,6 +129,8 @@ class Session {
   void show_file_runs(std::vector<SharedTrace> runs);
   void add_headers();
   void open_wanted_block();
+  void take_in_program();
+  bool show_wanted_sources();
   bool watch_files();
   void reopen_lesson();
   void reload_lesson();
@@ -129,6 +140,11 @@ class Session {
   std::optional<Target> way_back_;
   presentation::Route route_;
   bool seeks_first_error_ = false;
+  bool chooses_view_ = false;
+  bool awaits_sources_ = false;  ///< the block for `Player::wanted_sources` has been asked for
+  std::string difference_;
+  presentation::Code code_;
+  std::pair<std::vector<std::weak_ptr<const model::Trace>>, std::vector<model::Location>> code_is_of_;
   std::filesystem::path loading_file_;
   Task<std::vector<SharedTrace>> loading_;
   std::vector<SharedTrace> file_runs_;

@@ -44,4 +44,15 @@ std::optional<ByteRange> counterpart(const Side& ours, const Side& theirs, ByteR
   return found ? std::optional(found->range) : std::nullopt;
 }
 
+std::optional<model::NumberPlace> counterpart(const model::Inspection& ours,
+                                              std::optional<model::NumberPlace> number,
+                                              const model::Inspection& theirs) {
+  if (!number) return std::nullopt;
+  const model::BufferState& own = (*ours.buffers)[number->buffer];
+  const std::vector<model::BufferState>& others = *theirs.buffers;
+  const auto named = std::ranges::find(others, own.buffer.name, [](const auto& each) { return each.buffer.name; });
+  if (named != others.end()) number->buffer = named - others.begin();
+  return number->buffer < others.size() && others[number->buffer].size() == own.size() ? number : std::nullopt;
+}
+
 }  // namespace smemlab::replay

@@ -16,4 +16,9 @@ std::optional<Cell> counterpart(const Region& ours, const Region& theirs, std::i
 
 std::optional<ByteRange> counterpart(const Side& ours, const Side& theirs, ByteRange cell);
 
+/// The same number of the buffer that has the same name and size, or else the same place and size.
+std::optional<model::NumberPlace> counterpart(const model::Inspection& ours,
+                                              std::optional<model::NumberPlace> number,
+                                              const model::Inspection& theirs);
+
 }  // namespace smemlab::replay

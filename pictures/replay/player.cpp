@@ -75,6 +75,12 @@ void Player::replace(std::size_t side, std::shared_ptr<const model::Trace> trace
     fresh.seek(*moment, model.point().lane);
     if (model.selected) fresh.selected = counterpart(model, fresh, *model.selected);
   }
+  // The same run with one more block.
+  if (side < size() && model.inspection && model.trace().saved_launches &&
+      model.trace().saved_launches == fresh.trace().saved_launches && model.trace().fetched == fresh.trace().fetched) {
+    fresh.inspection = model.inspection;
+    fresh.inquiry = model.inquiry;
+  }
   if (side < size()) {
     sides_[side] = std::move(fresh);
   } else if (size() < max_sides) {

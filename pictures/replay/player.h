@@ -92,6 +92,16 @@ class Player {
   /// The access whose sources a side shows now; `no_access` if there is none. It needs a block.
   [[nodiscard]] model::AccessId subject(std::size_t side) const;
 
+  /// Asks for a launch's buffers or a number's formula, and of the other side for the same.
+  void inquire(std::size_t side, const model::Inquiry& inquiry);
+  /// Ends a side's inquiry, with nothing if it failed.
+  void answer(std::size_t side, std::optional<model::Inspection> inspection);
+  /// Answers all inquiries now, for a front end that can wait.
+  void answer_all(const Job& job);
+  /// Goes to the end of the block that wrote a side's chosen number, and shows that store's sources.
+  /// Gives the block if it was not kept.
+  std::optional<model::Moment> show_chosen_store(std::size_t side);
+
   /// The thread whose variables are shown: the followed one, else one of the last event's.
   [[nodiscard]] std::uint32_t thread(std::size_t side) const;
 
@@ -113,6 +123,9 @@ class Player {
 
   /// A place in a block that the leader's trace lacks, for whoever can run the program again.
   std::optional<model::Moment> wanted;
+
+  /// A side whose chosen number is to be followed in `flow`, for whoever chooses the view.
+  std::optional<std::size_t> wanted_sources;
 
   /// Leaves the second side out of all views, until a presenter reveals it.
   bool second_side_hidden = false;

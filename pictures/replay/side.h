@@ -62,6 +62,16 @@ class Side {
   /// Goes to the nearest point that was kept. False, and no move, if the block was not.
   bool seek(const model::Moment& moment, unsigned lane = Point::all_lanes);
 
+  /// The counts of the block's launch if the run is of a program that has several, and has kept
+  /// them; else null, and `Trace::lines` stands for them.
+  [[nodiscard]] const model::LaunchTotals* launch_totals() const;
+  [[nodiscard]] const std::vector<model::LineTotals>& lines() const {
+    return launch_totals() != nullptr ? launch_totals()->lines : trace_->lines;
+  }
+
+  std::optional<model::Inspection> inspection;
+  std::optional<model::Inquiry> inquiry;  ///< that waits for `Player::answer`
+
   std::optional<ByteRange> selected;
   std::vector<ByteRange> highlighted;
   /// The access whose sources are shown, in place of the most telling one.

@@ -112,17 +112,23 @@ Box Canvas::label(Box& line, std::string_view text, Colour colour) {
   return part;
 }
 
-void Canvas::remark(Box box, std::string_view text) {
+std::vector<std::string_view> Canvas::wrapped(std::string_view text, float width) const {
   std::vector<std::string_view> lines;
   while (!text.empty()) {
-    std::size_t end = text.size();
-    while (text_width(text.substr(0, end)) > box.width() && text.rfind(' ', end - 1) < end) {
-      end = std::max<std::size_t>(text.rfind(' ', end - 1), 1);
-      if (end == 1) break;
+    std::size_t end = std::min(text.find(' ', 1), text.size());
+    while (end < text.size()) {
+      const std::size_t next = std::min(text.find(' ', end + 1), text.size());
+      if (text_width(text.substr(0, next)) > width) break;
+      end = next;
     }
     lines.push_back(text.substr(0, end));
     text = trim(text.substr(end));
   }
+  return lines;
+}
+
+void Canvas::remark(Box box, std::string_view text) {
+  const std::vector<std::string_view> lines = wrapped(text, box.width());
   float top = box.centre().y - (font_size() * static_cast<float>(lines.size()) / 2);
   for (const std::string_view line : lines) {
     this->text({box.centre().x, top}, {0.5F, 0}, elide(line, box.width()), colours().muted);

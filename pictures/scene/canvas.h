@@ -60,6 +60,9 @@ class Canvas : public Theme {
   /// has all of itself as a tip. Gives the part.
   Box label(Box& line, std::string_view text, Colour colour);
 
+  /// Broken at spaces. A word that is wider than `width` has a line of its own.
+  [[nodiscard]] std::vector<std::string_view> wrapped(std::string_view text, float width) const;
+
   /// Wrapped and centred, where there is nothing to draw.
   void remark(Box box, std::string_view text);
 

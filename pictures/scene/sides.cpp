@@ -48,6 +48,11 @@ void add_side_name(Canvas& canvas, const replay::Player& player, std::size_t sid
                canvas.colours().text);
 }
 
+std::string scope_of_counts(const replay::Side& side) {
+  if (side.launch_totals() == nullptr) return "The whole run";
+  return fmt::format("Launch {}: {}", side.launch()->index + 1, side.program().kernels[side.launch()->kernel].name);
+}
+
 std::string name_on_side(std::string_view view, std::size_t side) {
   return fmt::format("{}/{}", view, side == 0 ? "left" : "right");
 }

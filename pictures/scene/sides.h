@@ -43,6 +43,9 @@ std::string side_name(const replay::Player& player, std::size_t side);
 /// The side's name in bold at the left of the line, unless the picture is of that side alone.
 void add_side_name(Canvas& canvas, const replay::Player& player, std::size_t side, Box& line);
 
+/// What a side's `lines` are the counts of: "The whole run", "Launch 2: reduce".
+std::string scope_of_counts(const replay::Side& side);
+
 /// "memory/left", for a target.
 std::string name_on_side(std::string_view view, std::size_t side);
 

@@ -12,6 +12,8 @@
 #include "presentation/figures.h"
 #include "presentation/report.h"
 #include "presentation/run_choice.h"
+#include "presentation/versions.h"
+#include "replay/first_difference.h"
 
 namespace smemlab::web {
 namespace {
@@ -36,9 +38,10 @@ class ReportWriter {
   }
 
   std::string finding(std::size_t side, const model::Finding& finding) {
-    const bool kept = player_.seek(side, finding);
+    const std::string_view view = presentation::view_for(player_.side(side), &finding);
+    const bool kept = player_.seek(side, finding) || scene::view_named(view).traits.of_whole_run;
     player_.lead(side);
-    const presentation::Code code = presentation::code_of(player_.side(side).program(), finding);
+    const presentation::Code code = presentation::code_at(player_.side(side).program(), presentation::places_shown(player_.side(side), view, &finding));
     const bool widens = player_.size() == 1 && needs_wide_card(code);
     const std::string text =
         fmt::format("<p>{}.</p><p>{}</p>{}{}", message(finding.message), message(finding.remedy),
@@ -49,6 +52,29 @@ class ReportWriter {
     return section(fmt::format("{}: {}", name(severity(finding.kind)), name(finding.kind)), text,
                    stages_in(presentation::view_for(player_.side(side), &finding),
                              widens ? Room::beside_wide_card : Room::whole));
+  }
+
+  std::string difference() {
+    const std::string sentence = replay::seek_first_difference(player_);
+    return section("Where they differ",
+                   fmt::format("<p>{}</p>{}", message(sentence),
+                               excerpt(presentation::code_of_versions(player_.side(0).program(), player_.side(1).program()), false, 14)),
+                   stages_in(presentation::view_for(player_.side(0), nullptr), Room::whole));
+  }
+
+  /// Empty if the run has none, or a finding shows them.
+  std::string buffers() {
+    const replay::Side& side = player_.side(0);
+    if (!side.inspection || std::ranges::any_of(side.trace().findings, [&](const model::Finding& each) {
+          return scene::view_named(presentation::view_for(side, &each)).traits.shows_buffers;
+        }))
+      return "";
+    const presentation::Outcome headline = presentation::headline_of(side.trace());
+    std::string words = fmt::format("<p>{}</p>", message(headline.explanation));
+    for (const model::Expectation& offer : side.trace().outputs.offered)
+      words += fmt::format("<p>{}</p>", message(fmt::format("If the host has worked out the right output, add `--expect {}`.", offer.text())));
+    const presentation::Code code = presentation::code_at(side.program(), presentation::places_shown(side, "buffers", nullptr));
+    return section(headline.text, words + excerpt(code, false, 12), stages_in("buffers", Room::whole));
   }
 
   /// Only this section lists whole files, which may be long.
@@ -104,6 +130,7 @@ std::string trace_page(const std::string& title, std::span<const model::Trace> r
   return within_size([&](Album& album) {
     ReportWriter writer(traces, feedback, album);
     std::string sections = feedback.lines.empty() ? "" : writer.opening(title);
+    if (presentation::are_versions(traces)) sections += writer.difference();
     for (std::size_t side = 0; side < traces.size(); ++side) {
       const std::vector<const model::Finding*> findings =
           presentation::findings_shown(runs[side], nullptr);
@@ -111,6 +138,7 @@ std::string trace_page(const std::string& title, std::span<const model::Trace> r
            std::span(findings).first(std::min(findings.size(), most_findings)))
         sections += writer.finding(side, *finding);
     }
+    if (!runs.empty()) sections += writer.buffers();
     if (!runs.empty()) sections += writer.end();
     return whole_page({title, sections, album.packed()});
   });

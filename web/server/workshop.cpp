@@ -10,6 +10,7 @@
 #include "pages/markup.h"
 #include "pages/page.h"
 #include "pages/slide_markup.h"
+#include "support/text.h"
 
 namespace smemlab::server {
 namespace {
@@ -101,12 +102,12 @@ std::string Workshop::check(const std::string& request_text) {
   if (verdict.failed_run) {
     presentation::Staging staging(runs_, settings_, job_);
     markup =
-        web::markup_of(presentation::judged_slide(lesson, *verdict.failed_run), staging, album);
+        web::markup_of(presentation::judged_slide(lesson, verdict), staging, album);
   }
   const presentation::Outcome outcome = presentation::outcome_of(verdict);
   return reply({{"passed", verdict.passed},
-                {"verdict", fmt::format("<b class=\"{}\">{}</b> {}", web::class_of(outcome.tone),
-                                        outcome.text, web::message(outcome.explanation))}},
+                {"verdict", fmt::format("<b class=\"{}\">{}</b> {}{}", web::class_of(outcome.tone), outcome.text, web::message(outcome.explanation),
+   verdict.printed.empty() ? "" : "<pre class=\"printed\">" + escape_markup(verdict.printed) + "</pre>")}},
                markup, album);
 }
 

@@ -17,6 +17,7 @@ namespace smemlab::grading {
 namespace {
 
 constexpr std::size_t schedules = model::schedule_names.size();
+constexpr std::size_t most_printed_bytes = 16 << 10;
 
 /// Its lowest three bits take each value in turn, so that a host can choose kinds of input by them.
 /// The rest tells nothing of the secret.
@@ -177,6 +178,7 @@ class Judge {
 
   [[nodiscard]] Verdict run_tests(const std::string& answer, Extent extent, const Job& job) const {
     Verdict verdict = refusal("");
+    const bool prints = answer.find("printf") != std::string::npos;
     std::optional<model::Trace> first;  // if that run was right
     for (std::size_t test = 0; test < exercise_.tests.size(); ++test) {
       TestResult& outcome = verdict.tests[test];
@@ -188,7 +190,13 @@ class Judge {
         const runs::Result result = run(each, test + schedule == 0, job);
         std::string fault = fault_of(each, result, job);
         if (fault.empty() && test + schedule == 0) first = result.trace();
+        const bool is_told = !exercise_.tests[test].hidden && verdict.reason.empty();
+        if (is_told && prints && (!fault.empty() || test + schedule == 0))
+          verdict.printed = result.so_far().outcome.standard_output.substr(0, most_printed_bytes);
         if (fault.empty()) continue;
+        if (is_told)
+          verdict.is_only_wrong = result.done() && !result.trace().has(model::Severity::error) &&
+                                  !result.trace().has(model::Problem::Kind::program_failed) && !result.trace().passed();
         if (schedule != 0 && !result.past_limit()) each = plainest_failing(each, fault, job);
         outcome.reason = exercise_.tests[test].hidden
                              ? fmt::format("It fails {}.", outcome.name)
@@ -211,6 +219,8 @@ class Judge {
           (verdict.reason.empty() ? "The output is right, but " : verdict.reason + " Also, ") +
           shortcut);
       refused.failed_run = verdict.failed_run.value_or(trial(0, 0, answer));
+      refused.is_only_wrong = verdict.is_only_wrong;
+      refused.printed = verdict.printed;
       return refused;
     }
     verdict.passed = verdict.reason.empty();

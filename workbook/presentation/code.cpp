@@ -4,6 +4,7 @@
 #include <map>
 
 #include "source/conditionals.h"
+#include "scene/views.h"
 
 namespace smemlab::presentation {
 namespace {
@@ -72,8 +73,43 @@ source::Version version_of(const model::Program& program, model::Id file) {
 }
 
 Code code_of(const model::Program& program, const model::Finding& finding) {
+  return code_at(program, finding.locations);
+}
+
+Code code_of_versions(const model::Program& first, const model::Program& second) {
+  const auto is_shared = [](const model::SourceFile& file, const model::Program& other) {
+    return std::ranges::any_of(other.files, [&](const model::SourceFile& each) {
+      return each.path == file.path && each.text == file.text;
+    });
+  };
+  const auto own_file = [&](const model::Program& program, const model::Program& other) {
+    return static_cast<model::Id>(
+        std::ranges::find_if(program.files, [&](const auto& file) { return !is_shared(file, other); }) - program.files.begin());
+  };
+  const model::Id before = own_file(first, second);
+  const model::Id after = own_file(second, first);
+  if (before == first.files.size() || after == second.files.size()) return {};
+  return {{"", version_of(first, before), version_of(second, after)}};
+}
+
+std::vector<model::Location> places_shown(const replay::Side& side, std::string_view view,
+                                          const model::Finding* finding) {
+  const auto& inspection = side.inspection;
+  if (scene::view_named(view).traits.shows_buffers && inspection && inspection->formula && inspection->formula->writer &&
+      (finding == nullptr || (finding->kind == model::FindingKind::wrong_output && finding->cause != model::Cause::output_not_fetched)))
+    return inspection->formula->locations;
+  if (finding == nullptr) return {};
+  std::vector<model::Location> places = finding->locations;
+  // What was never written has its reason in the finding that follows.
+  const std::vector<model::Finding>& all = side.trace().findings;
+  if (finding->kind == model::FindingKind::wrong_output && finding != &all.back() && severity(finding[1].kind) != model::Severity::advice)
+    places.insert(places.end(), finding[1].locations.begin(), finding[1].locations.end());
+  return places;
+}
+
+Code code_at(const model::Program& program, std::span<const model::Location> places) {
   std::map<model::Id, std::vector<std::uint32_t>> cited;
-  for (const model::Location& place : finding.locations) {
+  for (const model::Location& place : places) {
     if (place.known()) cited[place.file].push_back(place.line);
   }
   Code code;

@@ -5,6 +5,7 @@
 
 #include "presentation/run_choice.h"
 #include "source/diff/excerpt.h"
+#include "replay/side.h"
 
 /// The code that stands beside a picture.
 namespace smemlab::presentation {
@@ -29,6 +30,17 @@ Code code_of(const Slide& slide, const SourceReader& read, std::span<const Share
 
 /// The lines that a finding names, file by file.
 Code code_of(const model::Program& program, const model::Finding& finding);
+
+/// The same for any lines.
+Code code_at(const model::Program& program, std::span<const model::Location> places);
+
+/// The file in which two versions of a program differ, as a diff; empty if they don't.
+Code code_of_versions(const model::Program& first, const model::Program& second);
+
+/// The lines that a program's picture is about: the chosen number's in `buffers`, and else the
+/// finding's, which may be null.
+std::vector<model::Location> places_shown(const replay::Side& side, std::string_view view,
+                                          const model::Finding* finding);
 
 /// One of a program's files, with the lines that its build left out.
 source::Version version_of(const model::Program& program, model::Id file);

@@ -4,6 +4,7 @@
 
 #include "course/lesson.h"
 #include "replay/side.h"
+#include "presentation/heading.h"
 
 /// What is said of a run's findings.
 namespace smemlab::presentation {
@@ -23,6 +24,13 @@ std::string right_outputs(const model::Trace& trace);
 /// What a run without findings shows and doesn't show, as sentences that follow "Nothing found".
 /// Empty unless some block was checked.
 std::string extent_of_silence(const model::Trace& trace);
+
+/// The first thing to say of a program's run: "C is wrong in all 1,961 places".
+Outcome headline_of(const model::Trace& trace);
+
+/// The view that a program's run opens in: `buffers`, unless the gravest that is known is an error
+/// at some moment of a block.
+std::string_view opening_view(const replay::Side& side);
 
 /// The view that shows a finding best where the side stands. `finding` may be null.
 std::string_view view_for(const replay::Side& side, const model::Finding* finding);

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "support/error.h"
+#include "scene/views.h"
+#include "support/text.h"
 
 namespace smemlab::presentation {
 namespace {
@@ -60,6 +62,17 @@ course::StageRun Slide::run_of(const std::string& stage, model::Settings setting
           .overrides = judged_run ? judged_run->overrides : course::Values()};
 }
 
+std::optional<model::Request> Slide::expected_run(const model::Settings& settings) const {
+  if (!judged_run || !scene::view_named(scene.view).traits.shows_buffers ||
+      trim(lesson->source(lesson->exercise->solution.kernel)).empty())
+    return std::nullopt;
+  course::StageRun run = run_of(lesson->exercise->solution.id, settings);
+  run.settings.engine = model::Engine::sim;
+  model::Request request = stage_request(*lesson, run);
+  request.second_looks.buffers = true;
+  return request;
+}
+
 std::size_t slide_count(const course::Lesson& lesson) {
   return rule_slide(lesson) + (lesson.exercise ? 2 : 1);
 }
@@ -91,8 +104,10 @@ Slide slide_of(const course::Lesson& lesson, std::size_t index, const Overrides&
   return slide;
 }
 
-Slide judged_slide(const course::Lesson& lesson, const course::StageRun& failed) {
+Slide judged_slide(const course::Lesson& lesson, const grading::Verdict& verdict) {
+  const course::StageRun& failed = verdict.failed_run.value();
   Slide slide = slide_of(lesson, rule_slide(lesson) + 1);
+  if (verdict.is_only_wrong) slide.scene.view = "buffers";
   slide.scene.values = failed.values;
   slide.scene.schedule = failed.settings.schedule;
   slide.scene.seed = failed.settings.seed;

@@ -5,6 +5,7 @@
 
 #include "course/stage_run.h"
 #include "course/store.h"
+#include "grading/judge.h"
 
 /// What a lesson, an exercise's result or a program's report shows. It is decided here, once: the
 /// window, the pages and `export` only paint it (docs/contributing/architecture.md).
@@ -41,6 +42,8 @@ struct Slide {
   [[nodiscard]] bool pins(const std::string& parameter) const;
   /// What is run for one of them, with the scene's schedule in place of that of `settings`.
   [[nodiscard]] course::StageRun run_of(const std::string& stage, model::Settings settings) const;
+  /// The solution's run that has the outputs which the judged one should have, if the slide shows them.
+  [[nodiscard]] std::optional<model::Request> expected_run(const model::Settings& settings) const;
 };
 
 std::size_t slide_count(const course::Lesson& lesson);
@@ -51,8 +54,8 @@ std::string slide_title(const course::Lesson& lesson, std::size_t index);
 Slide slide_of(const course::Lesson& lesson, std::size_t index, const Overrides& overrides = {},
                bool revealed = false);
 
-/// The exercise, with the run of an answer that failed.
-Slide judged_slide(const course::Lesson& lesson, const course::StageRun& failed);
+/// The exercise, with the verdict's `failed_run`.
+Slide judged_slide(const course::Lesson& lesson, const grading::Verdict& verdict);
 
 /// What would give an answer away, and so stays out of sight for now.
 struct Secrets {

@@ -5,6 +5,8 @@
 #include "presentation/direction.h"
 #include "presentation/heading.h"
 #include "replay/opened_block.h"
+#include "presentation/versions.h"
+#include "scene/views.h"
 
 namespace smemlab::presentation {
 std::vector<SharedTrace> traces_of(std::span<const StagedRun> runs) {
@@ -37,7 +39,9 @@ StagedRun Staging::run(const Slide& slide, const std::string& stage, RunChoice c
   if (choice.source == TraceSource::simulator) run.settings.engine = model::Engine::sim;
   if (from_recording) run.settings.engine = choice.recorded_on;
   model::Request request = stage_request(*slide.lesson, run);
-  if (from_recording) staged.trace = recordings_.find(request);
+  request.second_looks.buffers = scene::view_named(slide.scene.view).traits.shows_buffers;
+  // A recording has no buffers.
+  if (from_recording && !(request.second_looks.buffers && machine_.compiles())) staged.trace = recordings_.find(request);
   if (staged.trace) return staged;
 
   if (from_recording) request.settings.engine = settings_.engine;
@@ -45,9 +49,13 @@ StagedRun Staging::run(const Slide& slide, const std::string& stage, RunChoice c
   if (!made_.contains(request.key())) {
     try {
       runs::Result result = runs_.run(request, job_);
-      made_[request.key()].first =
-          replay::prepare(staged.edited && result.past_limit() ? std::move(result).so_far()
-                                                               : std::move(result).trace());
+      model::Trace trace = staged.edited && result.past_limit() ? std::move(result).so_far() : std::move(result).trace();
+      if (const auto expected = slide.expected_run(settings_)) {
+        compare_with_solution(trace, runs_.run(*expected, job_).trace(), job_);
+      } else {
+        add_inspection(trace, job_);
+      }
+      made_[request.key()].first = replay::prepare(std::move(trace));
     } catch (const model::CompileError& error) {
       if (staged.stage->compile_error.empty() && !staged.edited) throw;
       made_[request.key()].second = error.what();

@@ -2,6 +2,7 @@
 
 #include "model/values.h"
 #include "support/text.h"
+#include "model/buffer_state.h"
 
 namespace smemlab::check {
 namespace {
@@ -48,9 +49,16 @@ void Regions::name_variable(const Handle& variable) {
 std::vector<model::Buffer> Regions::buffers() const {
   std::vector<model::Buffer> all;
   const auto add = [&](const Region& region, const Handle& named) {
-    if (region.holds(named.address, 1))
-      all.push_back(
-          {named.name, named.type, named.address, region.start + region.size - named.address});
+    if (!region.holds(named.address, 1)) return;
+    model::Buffer& buffer = all.emplace_back(named.name, named.type, named.address,
+                                             region.start + region.size - named.address);
+    const model::Id type = element_type(named);
+    const std::uint64_t stride = type == model::no_id ? 0 : program_index_.program().types[type].size;
+    const Usage& usage = region.usage;
+    if (stride != 0 && usage.pitch != 0 && usage.pitch % stride == 0 && usage.pitch <= buffer.size) {
+      buffer.row_length = usage.pitch / stride;
+      buffer.used_columns = usage.width / stride;
+    }
   };
   for (const std::uint64_t start : passed_) {
     const Region& region = regions_.at(start);
@@ -125,11 +133,7 @@ const Handle* Regions::result_handle(const Region& region) const {
 }
 
 model::Id Regions::element_type(const Handle& handle) const {
-  if (handle.type == model::no_id) return model::no_id;
-  const model::Program& program = program_index_.program();
-  const model::Type& type = program.types[handle.type];
-  return model::element_type(program,
-                             type.kind == model::Type::Kind::pointer ? type.element : handle.type);
+  return model::element_type(program_index_.program(), model::Buffer{.type = handle.type});
 }
 
 ElementName Regions::name(const Region& region, std::uint64_t address, unsigned width,

@@ -206,9 +206,11 @@ void HostChecks::repeat_launch(std::span<const PageRun> runs, bool changes_value
 void HostChecks::end_launch() {
   last_launch_.emplace();
   last_regions_.clear();
+  if (last_use_) last_use_.emplace();
   std::vector<PendingUse> uses;
   for (const auto& [address, region] : regions_.take_visited()) {
     const auto segments = std::move(region->page(address).segments);
+    if (last_use_) last_use_->add(address, *segments);
     PageMask changed{};
     uses.clear();
     for (std::size_t at = 0; at < segments->size(); ++at) {

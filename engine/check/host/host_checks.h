@@ -3,6 +3,7 @@
 #include "check/global/regions.h"
 #include "check/host/buffer_use.h"
 #include "check/host/overlap.h"
+#include "check/host/launch_use.h"
 
 namespace smemlab::check {
 
@@ -61,6 +62,9 @@ class HostChecks {
   [[nodiscard]] const std::optional<std::vector<PageRun>>& last_launch() const {
     return last_launch_;
   }
+  /// From now on, `take_use` gives all that the last launch touched.
+  void keep_uses() { last_use_.emplace(); }
+  [[nodiscard]] LaunchUse take_use() { return std::exchange(last_use_.value(), {}); }
   /// The starts of the regions that it used, and whether it wrote to each.
   [[nodiscard]] const std::map<std::uint64_t, bool>& last_regions() const { return last_regions_; }
   /// The work is a launch that does the same again. Its regions must still be there.
@@ -95,6 +99,7 @@ class HostChecks {
   StreamOrder order_;
   std::optional<std::vector<PageRun>> last_launch_;
   std::map<std::uint64_t, bool> last_regions_;
+  std::optional<LaunchUse> last_use_;
   std::shared_ptr<const Work> work_ = std::make_shared<Work>();
 
   // Of the copy under way.

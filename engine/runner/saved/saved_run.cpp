@@ -5,6 +5,8 @@
 #include "check/checker.h"
 #include "runtime/saved_checks.h"
 #include "support/text.h"
+#include "runner/saved/buffer_states.h"
+#include "runner/saved/formula_search.h"
 
 namespace smemlab::runner {
 namespace {
@@ -29,7 +31,12 @@ SavedRun::SavedRun(Program program, runtime::Setup setup,
     : built_(std::move(program)),
       setup_(std::move(setup)),
       reports_(std::move(reports)),
-      bytes_(bytes) {}
+      bytes_(bytes) {
+  for (const runtime::LaunchReport& report : reports_) {
+    if (setup_.second_looks.buffers && report.not_saved.empty() && !report.after.empty())
+      with_buffers_[report.turn] = &report;
+  }
+}
 
 std::shared_ptr<const ptx::Image> SavedRun::image() const {
   const std::scoped_lock lock(mutex_);
@@ -70,7 +77,41 @@ const device::SavedLaunch* SavedRun::find(std::uint32_t launch) const {
   return found == reports_.end() ? nullptr : &found->saved;
 }
 
-bool SavedRun::has(std::uint32_t launch) const { return find(launch) != nullptr; }
+bool SavedRun::has(std::uint32_t launch) const {
+  return setup_.second_looks.blocks && find(launch) != nullptr;
+}
+
+std::vector<std::uint32_t> SavedRun::launches_with_buffers() const {
+  std::vector<std::uint32_t> launches;
+  launches.reserve(with_buffers_.size());
+  for (const auto& [turn, report] : with_buffers_) launches.push_back(report->saved.launch.index);
+  return launches;
+}
+
+const runtime::LaunchReport& SavedRun::report_with_buffers(std::uint32_t launch) const {
+  for (const auto& [turn, report] : with_buffers_) {
+    if (report->saved.launch.index == launch) return *report;
+  }
+  throw Error("That launch was not saved.");
+}
+
+const runtime::LaunchReport* SavedRun::report_of_turn(std::uint32_t turn) const {
+  const auto found = with_buffers_.find(turn);
+  return found == with_buffers_.end() ? nullptr : found->second;
+}
+
+model::Launch SavedRun::launch(std::uint32_t index) const {
+  return report_with_buffers(index).saved.launch;
+}
+
+std::vector<model::BufferState> SavedRun::buffers(std::uint32_t launch) const {
+  return buffer_states(report_with_buffers(launch), *image());
+}
+
+model::Formula SavedRun::formula(std::uint32_t launch, const model::Element& element,
+                                 model::Terms terms, const Job& job) const {
+  return search_formula(*this, launch, element, terms, job);
+}
 
 // The whole launch runs, since a block finds what earlier ones left, and races with them.
 model::Block SavedRun::block(std::uint32_t launch, std::uint64_t index, const Job& job) const {

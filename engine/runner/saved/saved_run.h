@@ -30,6 +30,7 @@ class SavedRun final : public model::SavedLaunches {
 
   [[nodiscard]] const runtime::Setup& setup() const { return setup_; }
   [[nodiscard]] std::span<const runtime::LaunchReport> reports() const { return reports_; }
+  [[nodiscard]] std::shared_ptr<const ptx::Image> image() const;
   [[nodiscard]] const model::Program& program() const { return image()->program; }
 
   /// The run's time limit, counted from now.
@@ -42,15 +43,25 @@ class SavedRun final : public model::SavedLaunches {
   [[nodiscard]] bool has(std::uint32_t launch) const override;
   [[nodiscard]] model::Block block(std::uint32_t launch, std::uint64_t index,
                                    const Job& job) const override;
+  [[nodiscard]] std::vector<std::uint32_t> launches_with_buffers() const override;
+  [[nodiscard]] model::Launch launch(std::uint32_t index) const override;
+  [[nodiscard]] std::vector<model::BufferState> buffers(std::uint32_t launch) const override;
+  [[nodiscard]] model::Formula formula(std::uint32_t launch, const model::Element& element,
+                                       model::Terms terms, const Job& job) const override;
   [[nodiscard]] std::uint64_t bytes() const override { return bytes_; }
 
+  /// Throws an `Error` unless it is one of `launches_with_buffers`.
+  [[nodiscard]] const runtime::LaunchReport& report_with_buffers(std::uint32_t launch) const;
+  /// Null unless it is one of those.
+  [[nodiscard]] const runtime::LaunchReport* report_of_turn(std::uint32_t turn) const;
+
  private:
-  [[nodiscard]] std::shared_ptr<const ptx::Image> image() const;
   [[nodiscard]] const device::SavedLaunch* find(std::uint32_t launch) const;
 
   Program built_;  ///< keeps the files that the setup names
   runtime::Setup setup_;
   std::vector<runtime::LaunchReport> reports_;
+  std::map<std::uint32_t, const runtime::LaunchReport*> with_buffers_;  ///< by turn
   std::uint64_t bytes_;
   mutable std::mutex mutex_;
   mutable std::shared_ptr<const ptx::Image> image_;  ///< linked when it is first needed

@@ -38,6 +38,11 @@ device::LaunchRequest make_request(Session& state, const Kernel& kernel,
   if (check::HostChecks* checks = state.reporter.host_checks()) {
     checks->regions().pass(handles);
     request.launch.buffers = checks->regions().buffers();
+    if (state.setup.simulator.detail.detailed || state.setup.second_looks.buffers ||
+        !state.setup.expectations.list.empty()) {
+      state.row_lengths.try_emplace(kernel.id, *state.engine.image, kernel.id)
+          .first->second.add_to(request.launch, request.arguments);
+    }
     state.judge.outputs().passed(checks->regions(), request.launch);
     checks->begin_launch(state.stream(configuration.stream).id, request.launch, stack_of(place));
   }
@@ -100,7 +105,7 @@ void look_again(Session& state, const model::Launch& launch, std::uint64_t acces
   const device::SavedLaunch* saved = state.saver.saved();
   const bool is_suspect = state.follow_up.take(checker, launch, saved, accesses, failure);
   state.nans.remember(checker.host(), saved);
-  state.judge.outputs().launched(checker.host(), launch, saved);
+  state.judge.outputs().launched(checker.host(), launch);
   const std::shared_ptr<const check::Work>& work = checker.host().work();
   if (state.engine.device->has_printed()) state.printers[work->turn.stream] = work;
   if (!failure || failure->problem.kind != model::Problem::Kind::not_done)

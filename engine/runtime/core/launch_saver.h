@@ -3,6 +3,7 @@
 #include "runtime/core/code.h"
 #include "runtime/core/memory_copies.h"
 #include "runtime/launch_stream.h"
+#include <deque>
 
 namespace smemlab::runtime {
 
@@ -19,6 +20,8 @@ class LaunchSaver {
   [[nodiscard]] const device::SavedLaunch* saved();
   /// Later launches of a kernel that `is_suspect` are saved too.
   void end(std::uint64_t accesses, bool failed, bool is_suspect);
+  /// At the program's end: sends the last launches, if their buffers are wanted.
+  void finish();
 
  private:
   struct KernelHistory {
@@ -32,10 +35,13 @@ class LaunchSaver {
   [[nodiscard]] std::vector<const check::Region*> regions_to_save() const;
   [[nodiscard]] std::string obstacle() const;
   [[nodiscard]] bool has_room_for(std::uint64_t work) const;
-  void send_for_blocks();
-  void send_racy(std::uint64_t accesses);
+  [[nodiscard]] bool is_small() const;
+  void save_effect();
+  void send_for_viewing();
+  void send_racy();
 
   const model::SecondLooks wanted_;
+  const std::uint64_t most_bytes_;  ///< of one launch
   Reporter& reporter_;
   device::Device& device_;
   const Code& code_;
@@ -47,6 +53,8 @@ class LaunchSaver {
   std::uint64_t suspects_work_ = 0;
   bool lost_race_ = false;
 
+  std::uint32_t turns_ = 0;
+  std::deque<LaunchReport> latest_;  ///< that have not been sent
   LaunchReport report_;  ///< of the launch under way
 };
 

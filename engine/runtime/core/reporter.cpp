@@ -59,9 +59,11 @@ void Reporter::begin(const model::Provenance& provenance, const model::Program& 
         if (!explainer_.hold(block, launch, is_wanted)) write(block);
       };
       sink.detail = setup.simulator.detail;
+      sink.totals = write;
     }
     auto checker = check::make_checker(program, sink);
     checker_ = checker.get();
+    if (setup.second_looks.buffers) checker_->host().keep_uses();
     observer_ = std::move(checker);
   } else {
     observer_ = std::make_unique<model::Unobserved>();
@@ -124,6 +126,11 @@ void Reporter::add(const model::Problem& problem) {
 void Reporter::add(const model::OutputChecks& outputs) {
   const std::scoped_lock lock(mutex_);
   writer_.write(outputs);
+}
+
+void Reporter::add(const model::FetchedOutput& output) {
+  const std::scoped_lock lock(mutex_);
+  writer_.write(output);
 }
 
 void Reporter::add(model::Finding finding) {

@@ -61,6 +61,7 @@ class Reporter {
   void end_launch();
   void add(const model::Problem& problem);
   void add(const model::OutputChecks& outputs);
+  void add(const model::FetchedOutput& output);
   void add(model::Readback readback);
   /// Of the host's own code. A run that is not checked has none.
   void add(model::Finding finding);

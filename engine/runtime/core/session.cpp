@@ -45,6 +45,7 @@ void tell_of_free(Address start, std::uint64_t size) {
 void check_end(Session& state, int status) {
   const std::unique_lock lock(state.mutex, std::try_to_lock);
   check::HostChecks* checks = state.reporter.host_checks();
+  if (lock) state.saver.finish();
   if (!lock || checks == nullptr || state.sticky_error != cudaSuccess) return;
   for (const auto& [stream, launch] : state.printers) {
     if (!checks->order().is_done(launch->turn))

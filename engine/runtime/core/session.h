@@ -19,6 +19,7 @@
 #include "runtime/expect/output_judge.h"
 #include "runtime/reruns/follow_up.h"
 #include "runtime/reruns/nan_search.h"
+#include "ptx/passes/row_lengths.h"
 
 namespace smemlab::runtime {
 
@@ -53,7 +54,8 @@ struct Session {
   Reruns reruns{setup, engine.image};
   FollowUp follow_up{setup, reruns};
   NanSearch nans{reruns};
-  OutputJudge judge{setup.expectations, reporter, memory, watch, reruns};
+  OutputJudge judge{setup, reporter, memory, watch, engine.image->program};
+  std::map<model::Id, ptx::RowLengths> row_lengths;  ///< by kernel
   const std::chrono::steady_clock::time_point deadline;  ///< counted from when `code` was loaded
   std::map<cudaStream_t, Stream> streams;
   std::map<cudaEvent_t, Event> events;

@@ -6,9 +6,9 @@
 #include <algorithm>
 
 #include "model/npy.h"
-#include "runtime/expect/row_length.h"
 #include "support/files.h"
 #include "support/text.h"
+#include "model/wrong_output.h"
 
 namespace smemlab::runtime {
 namespace {
@@ -58,9 +58,11 @@ std::string listed(const std::vector<std::string>& entries) {
 }
 
 /// The host may fetch one stretch of a larger buffer, and have a reference for only that.
-void keep_fetched_stretch(check::ReceivedOutput& got, std::uint64_t& first) {
-  first = std::ranges::find(got.is_fetched, true) - got.is_fetched.begin();
-  const auto count = std::ranges::count(got.is_fetched, true);
+void keep_fetched_stretch(model::FetchedOutput& got) {
+  const std::uint64_t first = std::ranges::find(got.is_fetched, 1) - got.is_fetched.begin();
+  const auto count = std::ranges::count(got.is_fetched, 1);
+  got.shape.first = first;
+  got.shape.row_length = 0;
   const auto stride = static_cast<std::ptrdiff_t>(got.values.layout.stride);
   const auto begin = static_cast<std::ptrdiff_t>(first);
   const auto bytes = got.values.bytes.begin() + (begin * stride);
@@ -71,7 +73,7 @@ void keep_fetched_stretch(check::ReceivedOutput& got, std::uint64_t& first) {
 }  // namespace
 
 model::NumberLayout OutputJudge::layout_of(const Output& output) const {
-  return model::NumberLayout::of(reruns_.image().program, output.element_type);
+  return model::NumberLayout::of(program_, output.element_type);
 }
 
 void OutputJudge::look_if_cheap() {
@@ -168,28 +170,27 @@ model::ComparedOutput OutputJudge::compare(const model::Expectation& expectation
   } else {
     expected = reference_for(expectation, output);
   }
-  check::ReceivedOutput got = output.elements(layout);
-  check::OutputShape shape{expectation.output, 0, output.block};
+  model::FetchedOutput got = output.elements(expectation.output, layout);
   const std::uint64_t whole = got.values.size();
-  if (whole != expected.values->size()) keep_fetched_stretch(got, shape.first);
+  if (whole != expected.values->size()) keep_fetched_stretch(got);
   if (got.values.size() != expected.values->size()) {
     throw Error(fmt::format("{} holds {}, and `{}` has {}", expectation.reference,
                             counted(expected.values->size(), "number"), expectation.output,
                             with_commas(whole)));
   }
-  const check::OutputComparison comparison(got, *expected.values, wanted_.tolerance);
   const std::uint64_t elements = got.values.elements();
-  if (comparison.wrong_elements() == 0) return {expectation, elements};
-  if (whole == got.values.size()) {
-    shape.row_length = output.pitch != 0          ? output.width / layout.stride
-                       : expected.row_length != 0 ? expected.row_length / layout.numbers.size()
-                       : output.launch ? row_length_of(reruns_, *output.launch, output.start,
-                                                       elements, layout.stride)
-                                       : 0;
-    if (shape.row_length < 2 || shape.row_length >= elements || elements % shape.row_length != 0)
-      shape.row_length = 0;
+  if (const std::uint64_t columns = expected.row_length / layout.numbers.size();
+      whole == got.values.size() && got.shape.row_length == 0 && columns > 1 &&
+      columns < elements && elements % columns == 0)
+    got.shape.row_length = columns;
+  const model::OutputComparison comparison(got, *expected.values, wanted_.tolerance);
+  const std::string reference = fmt::format("`{}`", expectation.reference);
+  if (sends_outputs_) {
+    comparison.note_in(got, reference);
+    reporter_.add(got);
   }
-  model::Finding finding = comparison.finding(shape, expectation.reference);
+  if (comparison.wrong_elements() == 0) return {expectation, elements};
+  model::Finding finding = comparison.finding(reference);
   if (finding.cause == model::Cause::output_not_fetched && !output.fetched_by.empty()) {
     finding.host_places = {{"call", output.fetched_by}};
   } else if (output.written_at.known()) {
@@ -231,6 +232,22 @@ std::vector<model::Expectation> OutputJudge::offers() const {
   return all;
 }
 
+/// In the order in which the host last fetched them.
+void OutputJudge::send_other_outputs() {
+  std::map<std::uint64_t, const Output*> fetched;
+  for (const std::string& name : outputs_.written_names()) {
+    const Output* output = outputs_.named(name);
+    if (!output->received.empty() && output->written_at.known() &&
+        !layout_of(*output).numbers.empty())
+      fetched[output->last_fetch] = output;
+  }
+  for (const model::Expectation& each : wanted_.list) {
+    if (const Output* compared = outputs_.named(each.output)) fetched.erase(compared->last_fetch);
+  }
+  for (const auto& [turn, output] : fetched)
+    reporter_.add(output->elements(output->written_as, layout_of(*output)));
+}
+
 void OutputJudge::judge() {
   if (fewest_fetched_ != UINT64_MAX || !wanted_.list.empty()) references_.look();
   model::OutputChecks checks;
@@ -249,6 +266,7 @@ void OutputJudge::judge() {
               : fmt::format("--expect {}: {}", expectation.text(), error.what())});
     }
   }
+  if (sends_outputs_) send_other_outputs();
   if (wanted_.list.empty()) checks.offered = offers();
   if (!checks.compared.empty() || !checks.offered.empty()) reporter_.add(checks);
 }

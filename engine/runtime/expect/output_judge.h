@@ -2,7 +2,7 @@
 
 #include "runtime/expect/outputs.h"
 #include "runtime/expect/references.h"
-#include "runtime/reruns/reruns.h"
+#include "runtime/protocol.h"
 
 namespace smemlab::runtime {
 
@@ -10,13 +10,14 @@ namespace smemlab::runtime {
 /// For the thread that holds the session's lock.
 class OutputJudge {
  public:
-  OutputJudge(const model::Expectations& wanted, Reporter& reporter, Memory& memory,
-              HostWatch& watch, const Reruns& reruns)
-      : wanted_(wanted),
+  OutputJudge(const Setup& setup, Reporter& reporter, Memory& memory, HostWatch& watch,
+              const model::Program& program)
+      : wanted_(setup.expectations),
+        sends_outputs_(setup.second_looks.buffers),
         reporter_(reporter),
-        reruns_(reruns),
-        outputs_(wanted),
-        references_(wanted, memory, watch) {}
+        program_(program),
+        outputs_(wanted_, sends_outputs_),
+        references_(wanted_, memory, watch) {}
 
   [[nodiscard]] Outputs& outputs() { return outputs_; }
 
@@ -36,6 +37,7 @@ class OutputJudge {
   };
 
   void look_if_cheap();
+  void send_other_outputs();
   [[nodiscard]] model::NumberLayout layout_of(const Output& output) const;
   [[nodiscard]] const Output& output_for(const model::Expectation& expectation) const;
   [[nodiscard]] Expected reference_for(const model::Expectation& expectation,
@@ -45,8 +47,9 @@ class OutputJudge {
   [[nodiscard]] std::vector<model::Expectation> offers() const;
 
   const model::Expectations& wanted_;
+  const bool sends_outputs_;
   Reporter& reporter_;
-  const Reruns& reruns_;
+  const model::Program& program_;
   const std::filesystem::path directory_ = std::filesystem::current_path();  ///< at the start
   Outputs outputs_;
   References references_;

@@ -8,6 +8,7 @@ namespace smemlab::runtime {
 namespace {
 
 constexpr std::size_t most_freed_outputs = 64;
+constexpr std::uint64_t most_kept_bytes = std::uint64_t{128} << 20;
 
 auto claim_to_a_name(const Output& output) {
   return std::pair(output.last_fetch, !output.written_as.empty());
@@ -15,15 +16,30 @@ auto claim_to_a_name(const Output& output) {
 
 }  // namespace
 
-check::ReceivedOutput Output::elements(const model::NumberLayout& layout) const {
+model::FetchedOutput Output::elements(const std::string& name,
+                                      const model::NumberLayout& layout) const {
   const std::uint64_t count = used_bytes() / layout.stride;
-  check::ReceivedOutput got{{layout, std::vector<std::uint8_t>(count * layout.stride)},
-                            std::vector<bool>(count)};
+  const std::uint64_t columns = pitch != 0 ? width / layout.stride : row_length;
+  const bool has_rows = columns > 1 && columns < count && count % columns == 0;
+  model::FetchedOutput got{{name, has_rows ? columns : 0, block},
+                           element_type,
+                           start,
+                           pitch,
+                           launch,
+                           written_at,
+                           {layout, std::vector<std::uint8_t>(count * layout.stride)},
+                           std::vector<std::uint8_t>(count)};
+  if (pitch == 0 && received_ranges.holds(0, got.values.bytes.size())) {
+    std::copy_n(received.begin(), got.values.bytes.size(), got.values.bytes.begin());
+    std::ranges::fill(got.is_fetched, 1);
+    return got;
+  }
   for (std::uint64_t index = 0; index < count; ++index) {
     const std::uint64_t at = index * layout.stride;
     const std::uint64_t offset = pitch == 0 ? at : (at / width * pitch) + (at % width);
-    got.is_fetched[index] = received_ranges.holds(offset, layout.stride);
-    if (got.is_fetched[index]) std::copy_n(&received[offset], layout.stride, &got.values.bytes[at]);
+    if (!received_ranges.holds(offset, layout.stride)) continue;
+    got.is_fetched[index] = 1;
+    std::copy_n(&received[offset], layout.stride, &got.values.bytes[at]);
   }
   return got;
 }
@@ -50,8 +66,7 @@ void Outputs::passed(check::Regions& regions, const model::Launch& launch) {
   }
 }
 
-void Outputs::launched(check::HostChecks& checks, const model::Launch& launch,
-                       const device::SavedLaunch* saved) {
+void Outputs::launched(check::HostChecks& checks, const model::Launch& launch) {
   for (const auto& [start, is_written] : checks.last_regions()) {
     const auto found = live_.find(start);
     const check::Region* region = checks.regions().around(start);
@@ -62,7 +77,9 @@ void Outputs::launched(check::HostChecks& checks, const model::Launch& launch,
     output.element_type = checks.regions().element_type(*region->written_through);
     output.written_at = checks.location(region->usage.write_line);
     output.block = launch.block;
-    output.launch = saved != nullptr && is_expected(output) ? std::optional(*saved) : std::nullopt;
+    output.launch = launch.index;
+    const auto buffer = std::ranges::find(launch.buffers, output.written_as, &model::Buffer::name);
+    output.row_length = buffer == launch.buffers.end() ? 0 : buffer->row_length;
   }
 }
 
@@ -73,8 +90,11 @@ const Output* Outputs::fetched(check::Regions& regions, std::span<const ArrivedR
   Output& output = found->second;
   output.last_fetch = ++fetches_;
   output.fetched_bytes = rows.size() * rows.front().bytes.size();
-  if (!is_expected(output)) return &output;
-  output.fetched_by = current_stack();
+  if (is_expected(output)) {
+    output.fetched_by = current_stack();
+  } else if (!keeps_all_ || output.size > most_kept_bytes) {
+    return &output;
+  }
   output.received.resize(output.size);
   for (const auto& [from, bytes] : rows) {
     std::ranges::copy(bytes, &output.received[from - output.start]);

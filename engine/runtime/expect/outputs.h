@@ -3,8 +3,8 @@
 #include <deque>
 #include <set>
 
-#include "check/host/wrong_output.h"
 #include "runtime/core/memory.h"
+#include "model/fetched_output.h"
 
 namespace smemlab::runtime {
 
@@ -20,7 +20,8 @@ struct Output {
   std::string written_as;  ///< empty if no kernel has written it
   model::Location written_at;
   model::Dim3 block;
-  std::optional<device::SavedLaunch> launch;
+  std::uint32_t launch = 0;
+  std::uint64_t row_length = 0;
 
   // Of `cudaMallocPitch`.
   std::uint64_t pitch = 0;
@@ -29,7 +30,7 @@ struct Output {
   std::uint64_t last_fetch = 0;     ///< counts the run's fetches from 1
   std::uint64_t fetched_bytes = 0;  ///< by that one
   model::HostStack fetched_by;
-  std::vector<std::uint8_t> received;  ///< only under a name that is expected
+  std::vector<std::uint8_t> received;  ///< only if it may be compared
   check::Ranges received_ranges;       ///< of offsets
 
   /// Without the gaps between rows.
@@ -37,18 +38,17 @@ struct Output {
     return pitch == 0 ? size : size / pitch * width;
   }
   /// All its elements, again without the gaps.
-  [[nodiscard]] check::ReceivedOutput elements(const model::NumberLayout& layout) const;
+  [[nodiscard]] model::FetchedOutput elements(const std::string& name, const model::NumberLayout& layout) const;
 };
 
 /// Follows the buffers that kernels are given.
 class Outputs {
  public:
-  explicit Outputs(const model::Expectations& wanted) : wanted_(wanted) {}
+  Outputs(const model::Expectations& wanted, bool keeps_all) : wanted_(wanted), keeps_all_(keeps_all) {}
 
   void passed(check::Regions& regions, const model::Launch& launch);
-  /// The last launch has ended. `saved` may be null.
-  void launched(check::HostChecks& checks, const model::Launch& launch,
-                const device::SavedLaunch* saved);
+  /// The last launch has ended.
+  void launched(check::HostChecks& checks, const model::Launch& launch);
   /// Returns the buffer, or null if no kernel was given it.
   const Output* fetched(check::Regions& regions, std::span<const ArrivedRow> rows);
   void freed(Address start);
@@ -64,6 +64,7 @@ class Outputs {
   [[nodiscard]] bool is_expected(const Output& output) const;
 
   const model::Expectations& wanted_;
+  bool keeps_all_;  ///< what the host receives, and not only what is expected
   std::map<Address, Output> live_;
   std::deque<Output> freed_;
   std::uint64_t fetches_ = 0;

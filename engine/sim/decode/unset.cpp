@@ -6,6 +6,7 @@
 #include "ptx/passes/flow.h"
 #include "ptx/passes/reach.h"
 #include "sim/instructions/lanes.h"
+#include "sim/follow/follower.h"
 
 namespace smemlab::sim {
 namespace {
@@ -63,6 +64,7 @@ UnsetVariable unset_variable(const model::Program& program, model::Id variable,
 const Op* run_unset_register(Machine& machine, const Op* op) {
   broadcast(machine.registers, op->slots[0], garbage, machine.lanes);
   machine.bad_values.unset_register(op->slots[0], static_cast<model::Id>(op->immediate));
+  if (Follower* follower = machine.rerun.follower) follower->unset_register(machine, op->slots[0], static_cast<model::Id>(op->immediate));
   return op + 1;
 }
 
@@ -76,6 +78,7 @@ const Op* run_unset_stack(Machine& machine, const Op* op) {
       std::memcpy(machine.warp->stacks.of(lane) + start, first, variable.size);
     });
     machine.bad_values.unset_stack(variable);
+    if (Follower* follower = machine.rerun.follower) follower->unset_stack(machine, variable);
   }
   return op + 1;
 }

@@ -32,7 +32,7 @@ bool BadValues::holds_taints(const Warp& warp, const Frame* frame) const {
 }
 
 bool BadValues::follows_undefined() const {
-  return machine_.follower == nullptr && machine_.rerun.follow <= Follow::unwritten;
+  return machine_.rerun.follower == nullptr && machine_.rerun.follow <= Follow::unwritten;
 }
 
 /// Puts the strand aside after this op, so that it goes on under watch.

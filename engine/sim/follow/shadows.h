@@ -6,8 +6,7 @@
 #include "sim/op.h"
 
 /// Shadow values: something that is known of each lane's value in a register, or in a word of its
-/// stack. `SourceFollower` keeps the loads that a value comes from, and `BadValues` its undefined
-/// bits.
+/// stack. `SourceFollower` keeps the loads that a value comes from, `TermFollower` its formula, and `BadValues` its undefined bits.
 namespace smemlab::sim {
 
 inline unsigned halves_of(Slot slot) { return slot.width == Width::wide ? 2 : slot ? 1 : 0; }
@@ -63,6 +62,14 @@ class Shadows {
     if (!source.has(from)) return clear(to, lanes);
     for (unsigned half = 0; half < halves_of(to); ++half)
       set(shadow_key(to, half), source.at(shadow_key(from, half)), lanes);
+  }
+
+  /// `visit` may change a fact, but not whether there is one.
+  template <typename Visit>
+  void for_each_fact(Visit&& visit) {
+    for (Row& held : rows_) {
+      for (Fact& fact : held.facts) visit(fact);
+    }
   }
 
   void clear(std::uint32_t key, LaneMask lanes) {

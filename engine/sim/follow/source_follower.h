@@ -7,6 +7,7 @@
 #include "sim/follow/source_sets.h"
 #include "sim/memory.h"
 #include "sim/run/logged_values.h"
+#include "sim/follow/follower.h"
 
 namespace smemlab::sim {
 
@@ -14,7 +15,7 @@ namespace smemlab::sim {
 using ConstantVariables = std::map<const Allocation*, model::Id>;
 
 /// Watches a replay, and notes which loads each value comes from and which lines each thread runs.
-class SourceFollower {
+class SourceFollower final : public Follower {
  public:
   /// All three must outlive it.
   SourceFollower(const model::Block& block, const LoggedValues& logged,
@@ -22,11 +23,15 @@ class SourceFollower {
   SourceFollower(const SourceFollower&) = delete;
   SourceFollower& operator=(const SourceFollower&) = delete;
 
-  /// `op` is about to run for the running lanes. Throws `LeftTheLog` once there is too much to
-  /// keep.
-  void before(Machine& machine, const Op* op);
-  /// A shuffle is complete. `lanes_read` has the lane that each of the strand reads.
-  void shuffle(Machine& machine, const Strand& strand, const Row<std::uint8_t>& lanes_read);
+  /// Throws `LeftTheLog` once there is too much to keep.
+  const Op* run(Machine& machine, const Op* op) override {
+    before(machine, op);
+    return op->run(machine, op);
+  }
+  void pass(Frame& to, Slot slot, Frame& from, Slot value, LaneMask lanes) override {
+    to.sources.copy(slot, from.sources, value, lanes);
+  }
+  void shuffle(Machine& machine, const Strand& strand, const Row<std::uint8_t>& lanes_read) override;
 
   /// What it has noted. Call it once, at the end.
   model::Replay finish();
@@ -63,6 +68,7 @@ class SourceFollower {
     std::unordered_map<const Op*, Row<Passage>> passages;
   };
 
+  void before(Machine& machine, const Op* op);
   void add(Words& into, const Words& more, LaneMask lanes);
   Words words_of(const Frame& frame, Slot slot, LaneMask lanes);
   void compute(Machine& machine, const Op* op);

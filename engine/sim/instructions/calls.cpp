@@ -8,6 +8,7 @@
 #include "ptx/instructions.h"
 #include "sim/instructions/lanes.h"
 #include "sim/run/barriers.h"
+#include "sim/follow/follower.h"
 
 namespace smemlab::sim {
 namespace {
@@ -22,12 +23,12 @@ const Op* continue_at(Machine& machine, const Strand& strand) {
   return nullptr;
 }
 
-void pass(Frame& to, const std::vector<Slot>& slots, Frame& from, const std::vector<Slot>& values,
+void pass(const Machine& machine, Frame& to, const std::vector<Slot>& slots, Frame& from, const std::vector<Slot>& values,
           LaneMask lanes) {
   for (std::size_t index = 0; index < std::min(slots.size(), values.size()); ++index) {
     assign(to.base(), slots[index], from.base(), values[index], lanes);
     to.taints.copy(slots[index], from.taints, values[index], lanes);
-    to.sources.copy(slots[index], from.sources, values[index], lanes);
+    if (Follower* follower = machine.rerun.follower) follower->pass(to, slots[index], from, values[index], lanes);
   }
 }
 
@@ -52,7 +53,7 @@ Strand enter(Machine& machine, const Op* op, const Call& call, Routine& routine,
   machine.watch_deadline(op);
   machine.recorder.sample(machine, {machine.frame, op, lanes});
   Frame* callee = machine.enter(routine, op, lanes);
-  pass(*callee, routine.parameters, *machine.frame, call.arguments, lanes);
+  pass(machine, *callee, routine.parameters, *machine.frame, call.arguments, lanes);
   return {callee, routine.ops.data(), lanes};
 }
 
@@ -91,7 +92,7 @@ const Op* call_through_pointer(Machine& machine, const Op* op) {
 const Op* run_return(Machine& machine, const Op* /*op*/) {
   Frame* callee = machine.frame;
   Frame* caller = callee->caller;
-  pass(*caller, caller->routine->calls[callee->call->immediate].results, *callee,
+  pass(machine, *caller, caller->routine->calls[callee->call->immediate].results, *callee,
        callee->routine->results, machine.lanes);
   machine.leave(callee);
   return continue_at(machine, {caller, callee->call + 1, machine.lanes});

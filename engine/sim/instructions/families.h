@@ -56,6 +56,9 @@ void spill_parameters(Decoder& decoder);
 bool decode_parameter_access(Decoder& decoder, bool loads, Type type, const ptx::Operand& address,
                              const std::vector<ptx::Operand>& values);
 
+/// Whether the op loads from the kernel's own parameters.
+bool is_argument_load(const Op& op);
+
 /// The handler for a call of a function that CUDA provides, such as `vprintf`; null for any other.
 Handler builtin(const Call& call);
 

@@ -61,6 +61,8 @@ bool decode_parameter_access(Decoder& decoder, bool loads, Type type, const ptx:
   return true;
 }
 
+bool is_argument_load(const Op& op) { return op.run == load_argument; }
+
 void spill_parameters(Decoder& decoder) {
   const Slot address = decoder.registers().scratch(b64);
   for (const ptx::Variable& parameter : decoder.function().parameters) {

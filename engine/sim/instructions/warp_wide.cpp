@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "sim/follow/source_follower.h"
+#include "sim/follow/follower.h"
 #include "sim/instructions/lanes.h"
 #include "sim/run/barriers.h"
 
@@ -51,7 +51,7 @@ void shuffle(Machine& machine, const Strand& strand, LaneMask members) {
     return std::pair(has_lane(members, sources[lane]) ? warp.offered[sources[lane]] : 0,
                      source.has_value());
   });
-  if (machine.follower != nullptr) machine.follower->shuffle(machine, strand, sources);
+  if (machine.rerun.follower != nullptr) machine.rerun.follower->shuffle(machine, strand, sources);
   if (warp.was_tainted || is_too_far || (needed & ~members) != 0)
     machine.bad_values.shuffle(strand, members, sources);
 }
@@ -78,6 +78,7 @@ void reduce(Machine& machine, const Strand& strand, LaneMask members) {
     operands.a = strand.op->scalar(operands);
   });
   broadcast(strand.frame->base(), strand.op->slots[meeting_result], operands.a, strand.lanes);
+  if (machine.rerun.follower != nullptr) machine.rerun.follower->reduce(machine, strand, members);
 }
 
 constexpr std::array<Scalar, 6> reductions{[](const Lane& x) { return x.a + x.b; },

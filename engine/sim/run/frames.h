@@ -10,6 +10,7 @@
 #include "sim/follow/source_sets.h"
 #include "sim/follow/taint.h"
 #include "sim/op.h"
+#include "formula/terms.h"
 
 namespace smemlab::sim {
 
@@ -30,6 +31,7 @@ struct Frame {
   model::CallPath path = 0;
   Shadows<WordTaint> taints;
   Shadows<WordSources> sources;  ///< only in a replay
+  Shadows<formula::TermId> terms;  ///< only for a formula; a wide register has one, in its low half
 
   [[nodiscard]] std::byte* base() { return reinterpret_cast<std::byte*>(registers.data()); }
 };
@@ -53,6 +55,11 @@ class Frames {
     frame.routine = &routine;
     frame.registers.resize((routine.register_bytes / sizeof(Frame::Line)) + 1);
     return &frame;
+  }
+
+  template <typename Visit>
+  void for_each(Visit&& visit) {
+    for (Frame& frame : all_) visit(frame);
   }
 
   void give_back(Frame* frame) { idle_[frame->routine->number].push_back(frame); }

@@ -7,6 +7,7 @@
 
 #include "model/values.h"
 #include "support/text.h"
+#include "sim/follow/follower.h"
 
 namespace smemlab::sim {
 namespace {
@@ -46,6 +47,7 @@ void Machine::begin_block(std::uint64_t index) {
   block = index;
   named_barriers = {};
   bad_values.begin_block();
+  if (rerun.follower != nullptr) rerun.follower->begin_block(*this);
   Routine& routine = code.routine(code.entry());
   for (Warp& each : warps) {
     const auto threads = std::min<std::uint64_t>(launch.block.count() - each.thread(0), warp_size);

@@ -21,7 +21,7 @@ struct Stop {
 };
 
 class LoggedValues;
-class SourceFollower;
+
 
 /// A barrier with a count of threads.
 struct NamedBarrier {
@@ -84,7 +84,7 @@ struct Machine {
   Rerun rerun;
   std::uint64_t first_op = 0;          ///< of the launch, by `clock`
   LoggedValues* logged = nullptr;      ///< stands in for shared and global memory, in a replay
-  SourceFollower* follower = nullptr;  ///< sees each op of a replay
+  
 
   // For blocks that take turns with others.
   bool paused = false;

@@ -4,7 +4,7 @@
 #include <limits>
 #include <numeric>
 
-#include "sim/follow/source_follower.h"
+#include "sim/follow/follower.h"
 #include "sim/run/barriers.h"
 
 namespace smemlab::sim {
@@ -24,11 +24,8 @@ void run(Machine& machine, const Strand& strand, const Op* limit) {
     } while (op != nullptr && reinterpret_cast<std::uintptr_t>(op) < machine.limit);
   };
   machine.is_followed = machine.bad_values.must_follow(*machine.warp, strand.frame);
-  if (machine.follower != nullptr) {
-    run_ops([&] {
-      machine.follower->before(machine, op);
-      return op->run(machine, op);
-    });
+  if (machine.rerun.follower != nullptr) {
+    run_ops([&] { return machine.rerun.follower->run(machine, op); });
   } else if (machine.is_followed) {
     run_ops([&] { return machine.bad_values.run(op); });
   } else {

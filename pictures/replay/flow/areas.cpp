@@ -157,7 +157,9 @@ void Flow::add_areas(const Layout& layout) {
   }
   for (const auto& [buffer, use] : uses) {
     Area& area = areas_[use.area];
-    if (area.width == 0 && area.region.fields.size() == 1) {
+    if (buffer->row_length != 0 && area.width == 0) {
+      area.width = static_cast<std::int64_t>(buffer->row_length * area.region.fields.size());
+    } else if (area.width == 0 && area.region.fields.size() == 1) {
       area.width = width_by_runs(use.cells);
       if (area.width == 0 && launch.block.y > 1)
         area.width = width_by_threads(use.first_cells, launch.block);

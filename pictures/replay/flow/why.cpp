@@ -7,7 +7,6 @@
 #include "model/values.h"
 #include "replay/flow/explanation.h"
 #include "replay/flow/kept_fate.h"
-#include "support/error.h"
 #include "support/text.h"
 
 namespace smemlab::replay {
@@ -230,19 +229,6 @@ std::optional<Why> of_constant(Tracer& tracer, const model::Trace& trace,
   return std::nullopt;
 }
 
-/// In the first row, any column names some element of a flat buffer.
-void refuse_column_past_row(const model::Trace& trace, std::string_view element,
-                            const model::ElementFate& fate) {
-  const model::Block* block = trace.block(fate.store.moment.launch, fate.store.moment.block);
-  if (fate.writer != model::ElementFate::Writer::thread || block == nullptr) return;
-  const model::Launch& launch = *trace.launch(block->launch);
-  const std::uint64_t length = row_length_in(trace.program, launch, element, block->activity);
-  if (length != 0 && !find_element(trace.program, launch, element, length)) {
-    throw Error(fmt::format("`{}` is past the end of its row: the kernel stores in rows of {}",
-                            element, with_commas(length)));
-  }
-}
-
 }  // namespace
 
 std::optional<Why> why(const std::shared_ptr<const model::Trace>& trace, std::string_view element,
@@ -257,7 +243,7 @@ std::optional<Why> why(const std::shared_ptr<const model::Trace>& trace, std::st
                           });
   if (!kept) return of_constant(tracer, *trace, element);
   const model::ElementFate& fate = kept->fate;
-  refuse_column_past_row(*trace, element, fate);
+  
   Why answer = fate.writer == model::ElementFate::Writer::thread
                    ? with_store(tracer, *trace, fate, other ? &*other : nullptr)
                    : without_store(trace->program, fate);
@@ -265,7 +251,7 @@ std::optional<Why> why(const std::shared_ptr<const model::Trace>& trace, std::st
       fate.writer == model::ElementFate::Writer::host)
     explain_omission(tracer, *trace, fate.element, other ? &*other : nullptr, answer);
   if (fate.element.row_length != 0) {
-    answer.notes.push_back(fmt::format("{} is {}, since the kernel stores in rows of {}.", element,
+    answer.notes.push_back(fmt::format("{} is {}, since the kernel indexes it in rows of {}.", element,
                                        fate.element.name, with_commas(fate.element.row_length)));
   }
   answer.is_final = fate.is_final && !kept->is_in_doubt;

@@ -88,7 +88,7 @@ class BanksView final : public View {
     const bool tall = room.y >= canvas.px(230);
     std::size_t lines = 0;
     for (std::size_t each = 0; each < player.shown(); ++each)
-      lines = std::max(lines, player.side(each).trace().lines.size());
+      lines = std::max(lines, player.side(each).lines().size());
     const float summary = room.y >= canvas.px(80) ? canvas.font_size() : 0;
     const float totals = tall ? std::min(table_height(canvas, lines), room.y * 0.35F) : summary;
     const Box below = box.take_bottom(std::round(totals));

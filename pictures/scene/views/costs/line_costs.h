@@ -9,7 +9,7 @@
 
 namespace smemlab::scene {
 
-/// A side's `Trace::lines`. A click on a line goes to its next access in the side's block.
+/// A side's `lines`. A click on a line goes to its next access in the side's block.
 class LineCosts {
  public:
   void add_table(Canvas& canvas, replay::Player& player, std::size_t side, Box box);
@@ -21,12 +21,14 @@ class LineCosts {
   void prepare(const replay::Side& side);
 
   std::shared_ptr<const model::Trace> trace_;
+  const std::vector<model::LineTotals>* lines_ = nullptr;  ///< in that
+  std::string scope_;
   std::vector<std::string> sources_;
   std::vector<std::size_t> by_cost_;
   Scroll scroll_;
 };
 
 /// The sums over all lines.
-model::LineTotals total_cost(const model::Trace& trace);
+model::LineTotals total_cost(const replay::Side& side);
 
 }  // namespace smemlab::scene

@@ -89,8 +89,8 @@ float count_bars_height(const Canvas& canvas) {
 
 /// A bar for each count, on a scale that both sides share.
 void add_count_bars(Canvas& canvas, const replay::Player& player, std::size_t side, Box& box) {
-  const LineTotals own = total_cost(player.side(side).trace());
-  const LineTotals other = total_cost(player.side(player.shown() - 1 - side).trace());
+  const LineTotals own = total_cost(player.side(side));
+  const LineTotals other = total_cost(player.side(player.shown() - 1 - side));
   const float names = canvas.text_width("Shared writes") + canvas.px(10);
   const float width = box.width();
   const float longest = std::max(width - names - canvas.text_width(" 0,000,000,000"), 1.0F);
@@ -149,7 +149,7 @@ class TimingView final : public View {
           canvas.colours().muted);
       const float bars = count_bars_height(canvas);
       const float table =
-          table_height(canvas, std::min<std::size_t>(player.side(side).trace().lines.size(), 2));
+          table_height(canvas, std::min<std::size_t>(player.side(side).lines().size(), 2));
       Scroll& scroll = count_scrolls_[side];
       const float height = std::max(column.height(), bars + table);
       add_scrolled(canvas, column, scroll, 0, height, [&](Box visible) {

@@ -26,9 +26,9 @@ Movement shared_movement(const LineTotals& line) {
   return {line.reads + line.writes, line.wavefronts};
 }
 
-LineTotals sum_of(const model::Trace& trace) {
+LineTotals sum_of(const replay::Side& side) {
   LineTotals sum;
-  for (const LineTotals& line : trace.lines) {
+  for (const LineTotals& line : side.lines()) {
     for (const auto count :
          {&LineTotals::reads, &LineTotals::writes, &LineTotals::wavefronts,
           &LineTotals::global_reads, &LineTotals::global_writes, &LineTotals::sectors}) {
@@ -38,7 +38,7 @@ LineTotals sum_of(const model::Trace& trace) {
   return sum;
 }
 
-/// Global and shared accesses over the whole run, line by line. A bar's length is its transfers, or
+/// Global and shared accesses of a side's `lines`, line by line. A bar's length is its transfers, or
 /// else its accesses, on one scale for both sides.
 class TrafficView final : public View {
  public:
@@ -48,9 +48,9 @@ class TrafficView final : public View {
     float bars = 1;
     float headings = 1;
     for (std::size_t side = 0; side < player.size(); ++side) {
-      const LineTotals sum = sum_of(player.side(side).trace());
+      const LineTotals sum = sum_of(player.side(side));
       most_ = std::max({most_, size_of(global_movement(sum)), size_of(shared_movement(sum))});
-      const std::vector<LineTotals>& lines = player.side(side).trace().lines;
+      const std::vector<LineTotals>& lines = player.side(side).lines();
       headings = std::max(headings, static_cast<float>(lines.size() + 1));
       float own = 2;
       for (const LineTotals& line : lines)
@@ -87,8 +87,9 @@ class TrafficView final : public View {
   }
 
   void add_side(Canvas& canvas, const replay::Player& player, std::size_t side, Box box) const {
-    const model::Trace& trace = player.side(side).trace();
-    if (trace.lines.empty()) return canvas.remark(box, "No kernel used shared or global memory.");
+    const replay::Side& own = player.side(side);
+    const model::Trace& trace = own.trace();
+    if (own.lines().empty()) return canvas.remark(box, "No kernel used shared or global memory.");
     const float heading = std::floor(canvas.px(traffic_heading));
     const float bar =
         std::floor(canvas.px(traffic_label)) + std::floor(canvas.px(traffic_bar)) + growth_;
@@ -100,16 +101,16 @@ class TrafficView final : public View {
       const FontScope font(canvas, Font::bold, text_size + 1);
       Box line = box.take_top(heading);
       add_side_name(canvas, player, side, line);
-      canvas.label(line, "The whole run", canvas.colours().text);
+      canvas.label(line, scope_of_counts(own), canvas.colours().text);
     }
-    if (trace.provenance.format != 1) add_bar(canvas, box, global_movement(sum_of(trace)), true);
-    add_bar(canvas, box, shared_movement(sum_of(trace)), false);
+    if (trace.provenance.format != 1) add_bar(canvas, box, global_movement(sum_of(own)), true);
+    add_bar(canvas, box, shared_movement(sum_of(own)), false);
     box.take_top(std::floor(canvas.px(traffic_gap)));
 
     const auto height_of = [&](const LineTotals& line) {
       return growth_ + heading + (line.sectors != 0 ? bar : 0) + (line.instructions != 0 ? bar : 0);
     };
-    std::vector<LineTotals> lines = trace.lines;
+    std::vector<LineTotals> lines = own.lines();
     std::ranges::stable_sort(lines, std::greater(), [&](const LineTotals& line) {
       return size_of(global_movement(line)) + size_of(shared_movement(line));
     });
@@ -130,11 +131,11 @@ class TrafficView final : public View {
       if (line.sectors != 0) add_bar(canvas, box, global_movement(line), true);
       if (line.instructions != 0) add_bar(canvas, box, shared_movement(line), false);
     }
-    if (lines.size() == trace.lines.size()) return;
+    if (lines.size() == own.lines().size()) return;
     const FontScope font(canvas, Font::text, text_size);
     Box rest = box.take_top(heading);
     canvas.label(
-        rest, fmt::format("and {} with less", counted(trace.lines.size() - lines.size(), "line")),
+        rest, fmt::format("and {} with less", counted(own.lines().size() - lines.size(), "line")),
         canvas.colours().muted);
   }
 

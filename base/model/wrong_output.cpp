@@ -1,4 +1,4 @@
-#include "check/host/wrong_output.h"
+#include "model/wrong_output.h"
 
 #include <fmt/format.h>
 
@@ -8,13 +8,14 @@
 
 #include "support/text.h"
 
-namespace smemlab::check {
+namespace smemlab::model {
 namespace {
 
 /// Fewer could share a trait by chance.
 constexpr std::uint64_t fewest_for_a_trait = 4;
 
-/// With as many figures as tell the two apart.
+}  // namespace
+
 std::pair<std::string, std::string> told_apart(long double got, long double expected,
                                                bool is_float) {
   if (!is_float) return {fmt::format("{:.0f}", got), fmt::format("{:.20g}", expected)};
@@ -32,19 +33,44 @@ std::pair<std::string, std::string> told_apart(long double got, long double expe
   }
 }
 
-}  // namespace
+void lead_to(const Finding& next, Finding& wrong_output) {
+  if (severity(next.kind) != Severity::advice && next.kind != FindingKind::wrong_output)
+    wrong_output.facts["lead"] = fmt::format("; the `{}` that follows may be why", name(next.kind));
+}
 
-OutputComparison::OutputComparison(const ReceivedOutput& got, const model::Numbers& expected,
-                                   double tolerance)
-    : got_(got), expected_(expected), tolerance_(tolerance), wrong_(got.is_fetched) {
-  wrong_.flip();
+OutputComparison::OutputComparison(const FetchedOutput& got, const Numbers& expected,
+                                   double tolerance, std::span<const std::uint8_t> is_known)
+    : got_(got),
+      expected_(expected),
+      tolerance_(tolerance),
+      is_known_(is_known.begin(), is_known.end()),
+      wrong_(got.is_fetched.size()) {
+  is_known_.resize(wrong_.size(), true);
+  const std::uint64_t parts = got.values.layout.numbers.size();
   const std::uint64_t size = expected.size();
   for (std::uint64_t index = 0; index < size; ++index) {
     if (const long double value = expected[index]; std::isfinite(value))
       largest_ = std::max(largest_, std::abs(value));
   }
   for (std::uint64_t index = 0; index < size; ++index) {
-    if (!agrees(index, expected[index])) wrong_[index / got.values.layout.numbers.size()] = true;
+    const std::uint64_t element = index / parts;
+    if (is_known_[element] && (got.is_fetched[element] == 0 || !agrees(index, expected[index])))
+      wrong_[element] = true;
+  }
+}
+
+void OutputComparison::note_in(FetchedOutput& output, const std::string& reference) const {
+  const std::uint64_t parts = got_.values.layout.numbers.size();
+  output.reference = reference;
+  output.expected.resize(expected_.size());
+  output.is_wrong.resize(expected_.size());
+  for (std::uint64_t index = 0; index < output.expected.size(); ++index) {
+    const std::uint64_t element = index / parts;
+    const long double should = expected_[index];
+    output.expected[index] = is_known_[element] ? static_cast<double>(should) : std::nan("");
+    output.is_wrong[index] =
+        wrong_[element] && (got_.is_fetched[element] == 0 || !agrees(index, should)) ? 1 : 0;
+    if (!is_known_[element]) output.is_fetched[element] = 1;  // nobody misses it
   }
 }
 
@@ -69,7 +95,7 @@ bool OutputComparison::all_wrong_are(Expected expected) const {
   return agreeing >= fewest_for_a_trait;
 }
 
-std::string OutputComparison::common_trait(const OutputShape& shape, std::uint64_t first) const {
+std::string OutputComparison::common_trait(std::uint64_t first) const {
   using Value = std::optional<long double>;
   if (got_.values.layout.numbers.size() != 1) return "";
   const std::uint64_t size = wrong_.size();
@@ -77,7 +103,7 @@ std::string OutputComparison::common_trait(const OutputShape& shape, std::uint64
   const long double should = expected_[first];
   if (all_wrong_are([&](std::uint64_t /*index*/) { return Value(value); }))
     return "; every wrong element has that value";
-  if (const std::uint64_t columns = shape.row_length;
+  if (const std::uint64_t columns = got_.shape.row_length;
       columns != 0 && all_wrong_are([&](std::uint64_t index) {
         const std::uint64_t rows = size / columns;
         return Value(expected_[(index % rows * columns) + (index / rows)]);
@@ -97,32 +123,34 @@ std::string OutputComparison::common_trait(const OutputShape& shape, std::uint64
   return "";
 }
 
-model::Finding OutputComparison::finding(const OutputShape& shape,
-                                         const std::string& reference) const {
-  model::Finding finding{.count = wrong_elements(), .space = model::Space::global};
+Finding OutputComparison::finding(const std::string& reference) const {
+  const OutputShape& shape = got_.shape;
+  Finding finding{.count = wrong_elements(), .space = Space::global};
   finding.facts = {{"name", fmt::format("`{}`", shape.name)},
-                   {"reference", fmt::format("`{}`", reference)},
+                   {"reference", reference},
                    {"elements", describe_wrong_elements(wrong_, shape)},
                    {"lead", ""}};
-  const auto missing = static_cast<std::uint64_t>(std::ranges::count(got_.is_fetched, false));
+  std::uint64_t missing = 0;
+  for (std::uint64_t element = 0; element < wrong_.size(); ++element)
+    missing += wrong_[element] && got_.is_fetched[element] == 0 ? 1 : 0;
   if (missing == finding.count) {
-    finding.explain(model::Cause::output_not_fetched);
+    finding.explain(Cause::output_not_fetched);
     return finding;
   }
   const std::uint64_t parts = got_.values.layout.numbers.size();
   std::uint64_t first = 0;
-  while (!got_.is_fetched[first / parts] || agrees(first, expected_[first])) ++first;
+  while (!wrong_[first / parts] || got_.is_fetched[first / parts] == 0 || agrees(first, expected_[first])) ++first;
   const auto [value, should] =
       told_apart(got_.values[first], expected_[first], got_.values.is_float(first));
-  finding.explain(model::Cause::values_differ,
+  finding.explain(Cause::values_differ,
                   {{"element", fmt::format("`{}{}`", shape.element(first / parts),
                                            got_.values.number(first).path)},
                    {"value", value},
                    {"expected", should},
                    {"trait", missing != 0 ? fmt::format("; the host never fetched {} of them",
                                                         with_commas(missing))
-                                          : common_trait(shape, first)}});
+                                          : common_trait(first)}});
   return finding;
 }
 
-}  // namespace smemlab::check
+}  // namespace smemlab::model

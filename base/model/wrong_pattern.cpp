@@ -1,4 +1,4 @@
-#include "check/host/wrong_pattern.h"
+#include "model/wrong_pattern.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -8,7 +8,7 @@
 
 #include "support/text.h"
 
-namespace smemlab::check {
+namespace smemlab::model {
 namespace {
 
 using Found = std::optional<std::string>;
@@ -127,4 +127,4 @@ std::string describe_wrong_elements(const std::vector<bool>& wrong, const Output
                      pattern ? " (" + *pattern + ")" : "");
 }
 
-}  // namespace smemlab::check
+}  // namespace smemlab::model

@@ -6,13 +6,13 @@
 
 #include "model/launch.h"
 
-namespace smemlab::check {
+namespace smemlab::model {
 
 /// How a buffer's elements are arranged, and who wrote them.
 struct OutputShape {
   std::string name;
   std::uint64_t row_length = 0;  ///< 0 for a flat buffer; else it divides the elements
-  model::Dim3 block;             ///< of the launch that wrote it last
+  Dim3 block;             ///< of the launch that wrote it last
 
   std::uint64_t first = 0;  ///< the index of the first element that is compared
 
@@ -24,4 +24,4 @@ struct OutputShape {
 /// 37". At least one must be wrong.
 std::string describe_wrong_elements(const std::vector<bool>& wrong, const OutputShape& shape);
 
-}  // namespace smemlab::check
+}  // namespace smemlab::model

@@ -1,0 +1,1 @@
+smemlab_library(formula HOT USES model)
