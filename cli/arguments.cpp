@@ -78,8 +78,11 @@ void declare_commands(CLI::App& app, Options& options) {
       .beside()
       .shown();
   root.add("list", "List the lessons", list).packs().json();
-  root.add("compare", "Run a lesson's buggy and fixed kernels, or two versions of a program, side by side", compare)
-      .targets("LESSON|A.cu B.cu", "A lesson, or two files; B's outputs are the expected ones", 1, 2)
+  root.add("compare",
+           "Run a lesson's buggy and fixed kernels, or two versions of a program, side by side",
+           compare)
+      .targets("LESSON|FILES", "A lesson, or A.cu B.cu, whose second has the expected outputs", 1,
+               2)
       .program()
       .recording()
       .set()
@@ -257,9 +260,12 @@ std::optional<Options> parse_words(std::vector<std::string> words,
     options.beside = options.targets.back();
     options.targets.pop_back();
   }
-  if (!options.beside.empty() && (options.targets.empty() || options.names_lesson() ||
-                                  model::is_trace_file(options.targets.front()) || model::is_trace_file(options.beside)))
-    throw Error("two versions are two source files, as in `smemlab compare A.cu B.cu` or `smemlab A.cu --beside B.cu`");
+  if (!options.beside.empty() &&
+      (options.targets.empty() || options.names_lesson() ||
+       model::is_trace_file(options.targets.front()) || model::is_trace_file(options.beside)))
+    throw Error(
+        "two versions are two source files, as in `smemlab compare A.cu B.cu` or `smemlab A.cu "
+        "--beside B.cu`");
   settle_engine(options);
   return options;
 }

@@ -18,7 +18,8 @@ namespace {
 using model::Problem;
 
 /// A command for the same program, with further words.
-std::string command_with(const Options& options, const std::vector<std::string>& more, const std::string& command = "check") {
+std::string command_with(const Options& options, const std::vector<std::string>& more,
+                         const std::string& command = "check") {
   std::vector<std::string> words{"smemlab", command};
   words.insert(words.end(), options.targets.begin(), options.targets.end());
   std::ranges::copy(options.program_request().sources.options(), std::back_inserter(words));
@@ -42,10 +43,13 @@ std::string replay_command(const Options& options, const model::Trace& trace) {
 
 /// The command that gives the formula of the first wrong element; empty if there is none.
 std::string why_text(const Options& options, const model::Trace& trace) {
-  const auto wrong = std::ranges::find(trace.findings, model::Cause::values_differ, &model::Finding::cause);
+  const auto wrong =
+      std::ranges::find(trace.findings, model::Cause::values_differ, &model::Finding::cause);
   if (wrong == trace.findings.end() || trace.provenance.recorded) return "";
-  const std::string command = command_with(options, {replace_all(wrong->facts.at("element"), "`", "")}, "why");
-  return fmt::format("To see how that element was made:\n    {}\n\n", styled(printable(command), Style::bold));
+  const std::string command =
+      command_with(options, {replace_all(wrong->facts.at("element"), "`", "")}, "why");
+  return fmt::format("To see how that element was made:\n    {}\n\n",
+                     styled(printable(command), Style::bold));
 }
 
 std::string outputs_text(const Options& options, const model::Trace& trace) {
@@ -81,7 +85,8 @@ void print_text(const Options& options, const model::Trace& trace) {
   for (const Problem& problem : trace.problems) {
     if (problem.kind != Problem::Kind::not_done) fmt::print("{}\n", problem_text(trace, problem));
   }
-  fmt::print("{}{}{}{}", why_text(options, trace), outputs_text(options, trace), timings_text(trace), summary_text(trace));
+  fmt::print("{}{}{}{}", why_text(options, trace), outputs_text(options, trace),
+             timings_text(trace), summary_text(trace));
 }
 
 int report(const Options& options, const model::Trace& trace) {
@@ -122,7 +127,7 @@ int check(const Options& options) {
   request.inherit_input = true;
   request.detail.detailed = !options.trace.empty();
   request.second_looks = {.schedules = !options.no_search && !options.schedule_given,
- .buffers = request.detail.detailed};
+                          .buffers = request.detail.detailed};
   const TraceOutput output(options);
   std::vector<runs::Result> results;
   {

@@ -68,7 +68,8 @@ class CommandBuilder {
   }
 
   CommandBuilder& beside() {
-    return option("--beside", options_.beside, "B.cu", "Show this version of the program beside it, and expect its outputs");
+    return option("--beside", options_.beside, "B.cu",
+                  "Show this version of the program beside it, and expect its outputs");
   }
 
   CommandBuilder& recording() {

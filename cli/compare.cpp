@@ -2,23 +2,23 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "cli/commands.h"
 #include "cli/engines.h"
 #include "cli/json_report.h"
 #include "cli/terminal.h"
 #include "cli/trace_output.h"
+#include "cli/versions.h"
 #include "course/stage_run.h"
 #include "model/values.h"
+#include "presentation/code.h"
+#include "presentation/report.h"
+#include "replay/first_difference.h"
 #include "runs/recorded_runs.h"
 #include "scene/painters/text.h"
 #include "scene/views.h"
 #include "support/text.h"
-#include "cli/versions.h"
-#include "presentation/code.h"
-#include "presentation/report.h"
-#include "replay/first_difference.h"
-#include <ranges>
 
 namespace smemlab::cli {
 namespace {
@@ -40,8 +40,10 @@ void print_columns(const Column& left, const Column& right) {
 
 Column result_column(const model::Trace& run) {
   const bool is_judged = !run.lesson.empty() || run.has(model::FindingKind::wrong_output);
-  Column column{fmt::format("{}: {}, {}", run.label, is_judged ? std::string(run.verdict()) : run.ending(), findings_summary(run)),
-                run.provenance.label()};
+  Column column{
+      fmt::format("{}: {}, {}", run.label, is_judged ? std::string(run.verdict()) : run.ending(),
+                  findings_summary(run)),
+      run.provenance.label()};
   for (const std::string_view line : split_lines(run.outcome.standard_output)) {
     column.push_back(fmt::format("> {}", line));
   }
@@ -99,7 +101,8 @@ void print_text(const course::Lesson& lesson, const std::vector<model::Trace>& r
   show_values(player, runs);
   player.link(false);
   const auto column = [&](std::size_t side) {
-    return player.seek(side, moment) ? memory_column(player, side, "at the end of") : Column{"the block was not kept"};
+    return player.seek(side, moment) ? memory_column(player, side, "at the end of")
+                                     : Column{"the block was not kept"};
   };
   print_columns(column(0), column(1));
   fmt::print("{}\n\n", styled(scene::text_marks, Style::faint));
@@ -110,10 +113,13 @@ void print_diff(const std::vector<model::Trace>& runs) {
   using Kind = source::ExcerptRow::Kind;
   constexpr std::size_t widest = 112;
   constexpr std::size_t most_rows = 60;
-  const auto rows = presentation::rows_of(presentation::code_of_versions(runs[0].program, runs[1].program), widest, 0);
+  const auto rows = presentation::rows_of(
+      presentation::code_of_versions(runs[0].program, runs[1].program), widest, 0);
   for (const source::ExcerptRow& row : rows | std::views::take(most_rows)) {
     const char sign = row.kind == Kind::added ? '+' : row.kind == Kind::removed ? '-' : ' ';
-    fmt::print("{:>4} {} {}\n", row.kind == Kind::gap || row.continues ? "" : fmt::to_string(row.line), sign, printable(row.text));
+    fmt::print("{:>4} {} {}\n",
+               row.kind == Kind::gap || row.continues ? "" : fmt::to_string(row.line), sign,
+               printable(row.text));
   }
   if (rows.size() > most_rows) fmt::print("       and {} more rows\n", rows.size() - most_rows);
   fmt::print("{}\n", rows.empty() ? "The two have the same code.\n" : "");
@@ -124,7 +130,8 @@ void print_formulas(const model::Trace& run) {
   if (!inspection || !inspection->formula || inspection->formula->lines.empty()) return;
   const model::BufferState& state = (*inspection->buffers)[inspection->chosen->buffer];
   fmt::print("In {}:\n{}\n", printable(run.label),
-             formula_text(state.element(run.program, inspection->chosen->index).name, *inspection->formula));
+             formula_text(state.element(run.program, inspection->chosen->index).name,
+                          *inspection->formula));
 }
 
 int compare_versions(const Options& options) {
@@ -146,7 +153,8 @@ int compare_versions(const Options& options) {
     }
     if (runs[0].has(model::FindingKind::wrong_output)) std::ranges::for_each(runs, print_formulas);
     print_reports(runs);
-    if (const std::string right = presentation::right_outputs(runs[0]); !right.empty()) fmt::print("{}\n", printable(right));
+    if (const std::string right = presentation::right_outputs(runs[0]); !right.empty())
+      fmt::print("{}\n", printable(right));
   }
   return std::ranges::count_if(runs, print_unfinished) == 0 ? status_success : status_not_done;
 }
@@ -182,9 +190,12 @@ std::vector<runs::Result> both_sides(const course::Lesson& lesson, const Options
 
 int compare(const Options& options) {
   if (!options.beside.empty()) return compare_versions(options);
-  if (!options.names_lesson()) throw Error("name a lesson, or two versions of a program: `smemlab compare A.cu B.cu`");
+  if (!options.names_lesson())
+    throw Error("name a lesson, or two versions of a program: `smemlab compare A.cu B.cu`");
   if (!options.sources.options().empty() || !options.program_arguments.empty() || options.optimised)
-    throw Error("nvcc's flags, --launch, --optimised and the words after -- are for a program; a lesson takes --set");
+    throw Error(
+        "nvcc's flags, --launch, --optimised and the words after -- are for a program; a lesson "
+        "takes --set");
   const course::Catalogue catalogue = course::load_catalogue(options.packs);
   const course::Lesson& lesson = catalogue.at(options.targets.front());
   const TraceOutput output(options,

@@ -4,21 +4,21 @@
 #include "cli/commands.h"
 #include "cli/engines.h"
 #include "cli/terminal.h"
+#include "cli/versions.h"
 #include "cli/window.h"
 #include "course/catalogue.h"
 #include "model/stream.h"
 #include "pages/edition.h"
 #include "presentation/heading.h"
+#include "presentation/report.h"
 #include "presentation/staging.h"
+#include "presentation/versions.h"
+#include "replay/first_difference.h"
 #include "scene/painters/svg.h"
 #include "scene/views.h"
 #include "support/output_file.h"
 #include "support/parallel.h"
 #include "support/text.h"
-#include "cli/versions.h"
-#include "presentation/versions.h"
-#include "presentation/report.h"
-#include "replay/first_difference.h"
 
 namespace smemlab::cli {
 namespace {
@@ -39,7 +39,8 @@ std::vector<model::Trace> traces_of(const Options& options, const Job& job) {
   if (!options.assignments.empty()) throw Error("--set is for a lesson; a program takes -D and --");
   if (model::is_trace_file(options.targets.front())) return model::load(options.targets.front());
   std::vector<model::Trace> traces;
-  for (runs::Result& result : run_for_viewing(options, job)) traces.push_back(std::move(result).trace());
+  for (runs::Result& result : run_for_viewing(options, job))
+    traces.push_back(std::move(result).trace());
   return traces;
 }
 
@@ -132,7 +133,8 @@ std::string view_svg(const Options& options, const Job& job) {
     }
     player.show(traces);
     if (presentation::are_versions(traces)) replay::seek_first_difference(player);
-    if (options.view.empty() && traces[0]->has(model::FindingKind::wrong_output)) view = presentation::opening_view(player.side(0));
+    if (options.view.empty() && traces[0]->has(model::FindingKind::wrong_output))
+      view = presentation::opening_view(player.side(0));
   }
   return scene::svg_file(*scene::view_named(view).make(), player, theme,
                          {static_cast<float>(width), static_cast<float>(height)},

@@ -123,8 +123,12 @@ void print_json_compare(const std::string& lesson, const model::Trace& buggy,
   print_json({{"lesson", lesson}, {"buggy", check_json(buggy)}, {"fixed", check_json(fixed)}});
 }
 
-void print_json_versions(const model::Trace& first, const model::Trace& second, const std::string& difference) {
-  print_json({{"versions", Json::array({first.label, second.label})}, {"buggy", check_json(first)}, {"fixed", check_json(second)}, {"difference", difference}});
+void print_json_versions(const model::Trace& first, const model::Trace& second,
+                         const std::string& difference) {
+  print_json({{"versions", Json::array({first.label, second.label})},
+              {"buggy", check_json(first)},
+              {"fixed", check_json(second)},
+              {"difference", difference}});
 }
 
 void print_json_list(const course::Catalogue& catalogue) {

@@ -18,7 +18,8 @@ void print_json_error(const std::string& cause);
 void print_json_check(const model::Trace& trace, const std::string& command);
 void print_json_compare(const std::string& lesson, const model::Trace& buggy,
                         const model::Trace& fixed);
-void print_json_versions(const model::Trace& first, const model::Trace& second, const std::string& difference);
+void print_json_versions(const model::Trace& first, const model::Trace& second,
+                         const std::string& difference);
 void print_json_list(const course::Catalogue& catalogue);
 
 }  // namespace smemlab::cli

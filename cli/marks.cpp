@@ -8,9 +8,9 @@
 #include "cli/terminal.h"
 #include "model/stream.h"
 #include "pages/edition.h"
+#include "presentation/versions.h"
 #include "source/lexer.h"
 #include "support/text.h"
-#include "presentation/versions.h"
 
 namespace smemlab::cli {
 namespace {
@@ -132,7 +132,9 @@ void FeedbackFolder::write(const runs::Runs& runs, const course::Lesson& lesson,
       model::Request request = grading::answer_request(lesson, *verdict.failed_run);
       request.second_looks.buffers = verdict.is_only_wrong;
       model::Trace& trace = traces.emplace_back(runs.run(request, {.stop = job.stop}).so_far());
-      presentation::compare_with_solution(trace, expected ? runs.run(*expected, {.stop = job.stop}).so_far() : model::Trace(), {.stop = job.stop});
+      presentation::compare_with_solution(
+          trace, expected ? runs.run(*expected, {.stop = job.stop}).so_far() : model::Trace(),
+          {.stop = job.stop});
       write_output(trace_file, model::file_bytes(traces));
       opening.push_back(fmt::format("To step through this run: `smemlab {}`",
                                     trace_file.path().filename().string()));

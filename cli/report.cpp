@@ -98,7 +98,9 @@ std::string search_text(const model::Trace& trace, const std::string& command) {
 std::string formula_text(const std::string& element, const model::Formula& formula) {
   std::string text;
   for (const std::string& line : formula.lines)
-    text += fmt::format("{} {}\n", text.empty() ? printable(element) : std::string(element.size(), ' '), styled(printable(line), Style::bold));
+    text +=
+        fmt::format("{} {}\n", text.empty() ? printable(element) : std::string(element.size(), ' '),
+                    styled(printable(line), Style::bold));
   for (const std::string& note : formula.notes) text += printable(note) + "\n";
   return text;
 }

@@ -20,7 +20,8 @@ std::vector<runs::Result> run_for_viewing(const Options& options, const Job& job
   }
   const auto names = presentation::names_of_versions(options.targets.front(), options.beside);
   const std::array requests{request, presentation::request_beside(request, options.beside)};
-  std::array traces{live_runs().run(requests[0], job).so_far(), live_runs().run(requests[1], job).so_far()};
+  std::array traces{live_runs().run(requests[0], job).so_far(),
+                    live_runs().run(requests[1], job).so_far()};
   presentation::compare_versions(traces, names, options.expectations, job);
   for (std::size_t side = 0; side < traces.size(); ++side) {
     if (options.time && !traces[side].has(model::Problem::Kind::not_done))

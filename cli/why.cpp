@@ -11,9 +11,9 @@
 #include "course/stage_run.h"
 #include "model/stream.h"
 #include "model/values.h"
+#include "model/wrong_output.h"
 #include "support/platform.h"
 #include "support/text.h"
-#include "model/wrong_output.h"
 
 namespace smemlab::cli {
 namespace {
@@ -86,8 +86,11 @@ std::optional<std::string> misnamed(const model::Program& program, const model::
     std::string what = describe(buffer.name, buffer.type, buffer.size);
     if (buffer_named_by_row(program, launch, element) != &buffer) return what;
     if (buffer.row_length != 0)
-      return fmt::format("{}, which the kernel indexes in rows of {}", what, with_commas(buffer.row_length));
-    return what + ", and the kernel's indices show no rows in it: give one subscript, the row times its length plus the column";
+      return fmt::format("{}, which the kernel indexes in rows of {}", what,
+                         with_commas(buffer.row_length));
+    return what +
+           ", and the kernel's indices show no rows in it: give one subscript, the row times its "
+           "length plus the column";
   }
   for (const model::Placement& placed : launch.placements) {
     const model::SharedArray& array = program.arrays[placed.array];
@@ -126,14 +129,16 @@ std::string no_such_element(const model::Trace& trace, const std::string& elemen
 }
 
 /// Of an element of global memory that a kernel wrote, or of the one that a stored trace opens on.
-std::optional<model::Formula> formula_for(const model::Trace& trace, const std::string& element, model::Terms terms, const Job& job) {
+std::optional<model::Formula> formula_for(const model::Trace& trace, const std::string& element,
+                                          model::Terms terms, const Job& job) {
   if (const auto& stored = trace.inspection; stored && stored->chosen) {
     const auto named = find_element(trace.program, stored->launch, element);
     const model::BufferState& state = (*stored->buffers)[stored->chosen->buffer];
     if (named && named->address == state.address_of(stored->chosen->index)) return stored->formula;
   }
   const auto& fate = trace.element;
-  if (!fate || fate->writer != model::ElementFate::Writer::thread || fate->element.space != model::Space::global ||
+  if (!fate || fate->writer != model::ElementFate::Writer::thread ||
+      fate->element.space != model::Space::global ||
       !std::ranges::binary_search(inspectable_launches(trace), fate->store.moment.launch))
     return std::nullopt;
   return trace.saved_launches->formula(fate->store.moment.launch, fate->element, terms, job);
@@ -141,13 +146,19 @@ std::optional<model::Formula> formula_for(const model::Trace& trace, const std::
 
 /// A sentence on what `--expect` wants of the element; empty if it says nothing.
 std::string expectation_for(const model::Trace& trace) {
-  for (const auto& output : trace.element ? std::span(trace.fetched) : decltype(std::span(trace.fetched))()) {
+  for (const auto& output :
+       trace.element ? std::span(trace.fetched) : decltype(std::span(trace.fetched))()) {
     const std::uint64_t parts = output->values.layout.numbers.size();
     for (std::uint64_t index = 0; index < output->expected.size(); ++index) {
-      if (output->address_of_element(index / parts) + output->values.number(index).offset != trace.element->element.address) continue;
+      if (output->address_of_element(index / parts) + output->values.number(index).offset !=
+          trace.element->element.address)
+        continue;
       if (output->is_wrong[index] == 0) return fmt::format("It agrees with {}.", output->reference);
       return fmt::format("It should be {}, by {}.",
-                         model::told_apart(output->values[index], output->expected[index], output->values.is_float(index)).second, output->reference);
+                         model::told_apart(output->values[index], output->expected[index],
+                                           output->values.is_float(index))
+                             .second,
+                         output->reference);
     }
   }
   return "";
@@ -225,7 +236,8 @@ int why(const Options& asked) {
   {
     const TerminalJob terminal;
     subject = subject_of(options, element, terminal.job());
-    formula = formula_for(*subject.trace, element, options.all ? model::Terms::all : model::Terms::first, terminal.job());
+    formula = formula_for(*subject.trace, element,
+                          options.all ? model::Terms::all : model::Terms::first, terminal.job());
   }
   const auto answer = replay::why(subject.trace, element, subject.reference);
   if (!answer) throw Error(no_such_element(*subject.trace, element));
@@ -241,7 +253,8 @@ int why(const Options& asked) {
   }
   fmt::print("{}\n\n", styled(printable(answer->sentence), Style::bold));
   if (formula) fmt::print("{}", formula_text(element, *formula));
-  if (const std::string expected = expectation_for(*subject.trace); !expected.empty()) fmt::print("{}\n", printable(expected));
+  if (const std::string expected = expectation_for(*subject.trace); !expected.empty())
+    fmt::print("{}\n", printable(expected));
   if (formula) fmt::print("\n");
   std::string footer = subject.trace->provenance.label();
   if (const auto& written = answer->origin.written) {

@@ -68,7 +68,8 @@ Image draw_picture(const Opening& opening, const Picture& picture, const Job& jo
   insist_on_runs(session, opening);
   if (!picture.view.empty()) {
     session.focus.show_view(picture.view);
-    if (!session.visit && scene::view_named(picture.view).traits.picture_tab == 0) session.focus.screen = ScreenKind::explore;
+    if (!session.visit && scene::view_named(picture.view).traits.picture_tab == 0)
+      session.focus.screen = ScreenKind::explore;
     session.settle(job);
   }
   session.notices.clear();

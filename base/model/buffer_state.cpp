@@ -28,7 +28,9 @@ std::string name_in_buffer(const Program& program, const Buffer& buffer, std::in
   const std::int64_t stride = type == no_id ? 0 : program.types[type].size;
   if (buffer.row_length == 0 || stride == 0)
     return element_name(program, buffer.name, buffer.type, offset, width);
-  const auto floor_of = [](std::int64_t a, std::int64_t b) { return (a / b) - (a % b < 0 ? 1 : 0); };
+  const auto floor_of = [](std::int64_t a, std::int64_t b) {
+    return (a / b) - (a % b < 0 ? 1 : 0);
+  };
   const auto length = static_cast<std::int64_t>(buffer.row_length);
   const std::int64_t index = floor_of(offset, stride);
   const std::int64_t row = floor_of(index, length);
@@ -38,9 +40,9 @@ std::string name_in_buffer(const Program& program, const Buffer& buffer, std::in
 
 std::optional<BufferState> BufferState::of(const Program& program, const Buffer& buffer,
                                            std::vector<std::uint8_t> bytes) {
-  BufferState state{.buffer = buffer,
-                    .values = {NumberLayout::of(program, element_type(program, buffer)),
-                               std::move(bytes)}};
+  BufferState state{
+      .buffer = buffer,
+      .values = {NumberLayout::of(program, element_type(program, buffer)), std::move(bytes)}};
   if (state.values.layout.numbers.empty() || state.values.size() == 0) return std::nullopt;
   state.marks.resize(state.values.size());
   return state;

@@ -18,9 +18,9 @@ struct BufferState {
     unwritten = 4,  ///< by anything, so far
     not_finite = 8,
     wrong = 16,
-    unfetched = 32,     ///< it is compared, and the host never got it
-    left_border = 64,   ///< another block wrote the number before it
-    top_border = 128,   ///< or the one above it
+    unfetched = 32,    ///< it is compared, and the host never got it
+    left_border = 64,  ///< another block wrote the number before it
+    top_border = 128,  ///< or the one above it
   };
 
   Buffer buffer;

@@ -22,7 +22,7 @@ struct Detail {
 struct SecondLooks {
   bool schedules = false;  ///< after a race: for `Trace::schedule_search`
 
-  bool blocks = false;  ///< from `Trace::saved_launches`
+  bool blocks = false;   ///< from `Trace::saved_launches`
   bool buffers = false;  ///< from there too, with their formulas; and for `Trace::fetched`
 };
 

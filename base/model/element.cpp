@@ -25,9 +25,10 @@ std::vector<Named> named_in(const Program& program, const Launch& launch) {
   std::vector<Named> all;
   for (const Buffer& buffer : launch.buffers) {
     const std::string word = buffer.name.substr(0, buffer.name.find_first_of(".["));
-    all.push_back({buffer.name, Space::global, buffer.address, buffer.size, buffer.type,
-                   std::ranges::count(program.kernels[launch.kernel].parameters, word,
-                                      &Parameter::name) > 0, &buffer});
+    all.push_back(
+        {buffer.name, Space::global, buffer.address, buffer.size, buffer.type,
+         std::ranges::count(program.kernels[launch.kernel].parameters, word, &Parameter::name) > 0,
+         &buffer});
   }
   for (const Placement& placed : launch.placements) {
     const SharedArray& array = program.arrays[placed.array];

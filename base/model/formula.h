@@ -23,8 +23,8 @@ struct Formula {
   };
 
   std::optional<Writer> writer;  ///< nothing if no kernel was seen to write the number
-  /// "= Σ A[9][k] · B[k][12] for k = 0 … 31". A later one that starts with "=" says the same in what
-  /// earlier launches were given, and one that starts with "where" gives a name its meaning.
+  /// "= Σ A[9][k] · B[k][12] for k = 0 … 31". A later one that starts with "=" says the same in
+  /// what earlier launches were given, and one that starts with "where" gives a name its meaning.
   std::vector<std::string> lines;
   std::vector<std::string> notes;    ///< sentences; `code` stands in backticks
   std::vector<std::string> through;  ///< the shared arrays that its values passed

@@ -37,9 +37,10 @@ struct Buffer {
   std::uint64_t address = 0;
   std::uint64_t size = 0;  ///< from there to the end of the allocation
 
-  /// In elements, if the kernel indexes a flat buffer by rows; else 0. The last row may not be full.
+  /// In elements, if the kernel indexes a flat buffer by rows; else 0. The last row may not be
+  /// full.
   std::uint64_t row_length = 0;
-  std::string row_parameter;  ///< the kernel's parameter that is that length, if one is
+  std::string row_parameter;       ///< the kernel's parameter that is that length, if one is
   std::uint64_t used_columns = 0;  ///< of `cudaMallocPitch`: those before each row's gap
 };
 

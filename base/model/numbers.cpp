@@ -11,7 +11,9 @@ NumberLayout NumberLayout::of(const Program& program, Id element) {
   NumberLayout layout{program.types[element].size};
   for (const Field& field : fields(program, element, most_numbers + 1)) {
     const Type& type = program.types[field.type];
-    if (type.kind > Type::Kind::character || field.offset + type.size > layout.stride || layout.numbers.size() == most_numbers) return {};
+    if (type.kind > Type::Kind::character || field.offset + type.size > layout.stride ||
+        layout.numbers.size() == most_numbers)
+      return {};
     layout.numbers.push_back({field.offset, type, field.path});
   }
   return layout;

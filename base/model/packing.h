@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <string>
@@ -7,7 +8,6 @@
 
 #include "model/trace.h"
 #include "support/error.h"
-#include <algorithm>
 
 /// The parts of the trace format that are raw little-endian bytes.
 namespace smemlab::model {

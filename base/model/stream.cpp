@@ -6,13 +6,13 @@
 #include <algorithm>
 #include <memory>
 
+#include "model/buffer_packing.h"
 #include "model/format_1.h"
 #include "model/format_2.h"
 #include "model/json.h"
 #include "model/packing.h"
 #include "model/validate.h"
 #include "support/files.h"
-#include "model/buffer_packing.h"
 
 namespace smemlab::model {
 namespace {

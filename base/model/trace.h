@@ -9,15 +9,15 @@
 #include "model/activity.h"
 #include "model/element.h"
 #include "model/expectation.h"
+#include "model/fetched_output.h"
 #include "model/finding.h"
 #include "model/host.h"
+#include "model/inspection.h"
 #include "model/launch.h"
 #include "model/program.h"
 #include "model/replay.h"
 #include "model/schedule.h"
 #include "support/job.h"
-#include "model/fetched_output.h"
-#include "model/inspection.h"
 
 namespace smemlab::model {
 
@@ -157,7 +157,7 @@ struct Trace {
   std::vector<Launch> launches;  ///< the first ones and those with kept blocks, ordered
   std::vector<Block> blocks;     ///< the first ones and those with findings, ordered
   std::vector<Finding> findings;
-  std::vector<LineTotals> lines;  ///< over the whole run
+  std::vector<LineTotals> lines;            ///< over the whole run
   std::vector<LaunchTotals> launch_totals;  ///< of the first launches, ordered
   Coverage coverage;
   HostActivity host;
@@ -169,9 +169,9 @@ struct Trace {
   std::vector<Timing> timings;
   std::optional<ScheduleSearch> schedule_search;  ///< if one was wanted, and a launch has a race
   std::optional<ElementFate> element;             ///< if one was wanted, and a launch can name it
-  std::shared_ptr<const SavedLaunches> saved_launches;  ///< may be null; not stored
+  std::shared_ptr<const SavedLaunches> saved_launches;        ///< may be null; not stored
   std::vector<std::shared_ptr<const FetchedOutput>> fetched;  ///< not stored
-  std::optional<Inspection> inspection;  ///< see `add_inspection`
+  std::optional<Inspection> inspection;                       ///< see `add_inspection`
 
   // Null where it was not kept.
   [[nodiscard]] const Launch* launch(std::uint32_t index) const;

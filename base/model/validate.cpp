@@ -255,7 +255,8 @@ void check(const Program& program, const ElementFate& fate) {
 
 void check(const Program& program, const Inspection& inspection) {
   check_id(inspection.launch.kernel, program.kernels);
-  require(inspection.launch.grid.count() > 0 && inspection.launch.block.count() > 0, "a launch has no thread");
+  require(inspection.launch.grid.count() > 0 && inspection.launch.block.count() > 0,
+          "a launch has no thread");
   const std::vector<BufferState>& buffers = *inspection.buffers;
   for (const BufferState& state : buffers) {
     require(state.buffer.row_length <= state.size() &&
@@ -266,7 +267,8 @@ void check(const Program& program, const Inspection& inspection) {
     require(chosen->buffer < buffers.size() && chosen->index < buffers[chosen->buffer].size(),
             "a number lies in no buffer");
   if (!inspection.formula) return;
-  for (const Location location : inspection.formula->locations) check_id(location.file, program.files);
+  for (const Location location : inspection.formula->locations)
+    check_id(location.file, program.files);
   if (const auto& writer = inspection.formula->writer) check(program, writer->location);
 }
 

@@ -139,7 +139,9 @@ Finding OutputComparison::finding(const std::string& reference) const {
   }
   const std::uint64_t parts = got_.values.layout.numbers.size();
   std::uint64_t first = 0;
-  while (!wrong_[first / parts] || got_.is_fetched[first / parts] == 0 || agrees(first, expected_[first])) ++first;
+  while (!wrong_[first / parts] || got_.is_fetched[first / parts] == 0 ||
+         agrees(first, expected_[first]))
+    ++first;
   const auto [value, should] =
       told_apart(got_.values[first], expected_[first], got_.values.is_float(first));
   finding.explain(Cause::values_differ,

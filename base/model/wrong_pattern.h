@@ -12,7 +12,7 @@ namespace smemlab::model {
 struct OutputShape {
   std::string name;
   std::uint64_t row_length = 0;  ///< 0 for a flat buffer; else it divides the elements
-  Dim3 block;             ///< of the launch that wrote it last
+  Dim3 block;                    ///< of the launch that wrote it last
 
   std::uint64_t first = 0;  ///< the index of the first element that is compared
 

@@ -23,7 +23,7 @@ gui::Opening opening_of(const Options& options) {
                      .input_file = platform::redirected_input(),
                      .optimised = options.optimised,
                      .expectations = options.expectations,
- .beside = options.beside,
+                     .beside = options.beside,
                      .assignments = options.assignments};
   if (options.schedule_given) target.schedule = options.settings.schedule;
   if (options.seed_given) target.seed = options.settings.seed;

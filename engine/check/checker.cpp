@@ -188,9 +188,9 @@ class StreamingChecker final : public Checker {
     std::vector<Totals> lines;
     for (LineId line = 1; line < totals_.size(); ++line) {
       Totals own = totals_[line];
-      for (const auto count : {&Totals::reads, &Totals::writes, &Totals::instructions,
-                               &Totals::wavefronts, &Totals::conflicts, &Totals::global_reads,
-                               &Totals::global_writes, &Totals::sectors})
+      for (const auto count :
+           {&Totals::reads, &Totals::writes, &Totals::instructions, &Totals::wavefronts,
+            &Totals::conflicts, &Totals::global_reads, &Totals::global_writes, &Totals::sectors})
         own.*count -= before.empty() ? 0 : before[line].*count;
       if (own.instructions == 0 && own.sectors == 0) continue;
       lines.emplace_back(own).location = program_index_.location(line);

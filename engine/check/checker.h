@@ -16,7 +16,7 @@ namespace smemlab::check {
 
 /// Receives what is worth keeping for viewing. Never called from two threads at once.
 struct BlockSink {
-  std::function<void(const model::Launch&)> launch;  ///< before the first of its blocks
+  std::function<void(const model::Launch&)> launch;        ///< before the first of its blocks
   std::function<void(const model::LaunchTotals&)> totals;  ///< of the first launches; may be empty
   /// If empty, no block is kept. `is_wanted` unless it is only one of the first.
   std::function<void(const model::Block&, const model::Launch&, bool is_wanted)> block;

@@ -30,8 +30,7 @@ void ElementWatch::InBlock::observe(const model::Activity& activity) {
 }
 
 bool ElementWatch::InBlock::matters() const {
-  return
-         std::ranges::any_of(stores_, [](const auto& each) { return each.second.has_value(); });
+  return std::ranges::any_of(stores_, [](const auto& each) { return each.second.has_value(); });
 }
 
 void ElementWatch::begin_launch(const model::Launch& launch) {
@@ -39,7 +38,7 @@ void ElementWatch::begin_launch(const model::Launch& launch) {
   launch_ = launch;
   launching_ = true;
   named_.reset();
-  
+
   std::erase_if(places_,
                 [](const Place& each) { return each.fate.element.space == model::Space::shared; });
   if (const auto element = find_element(program_, launch, name_)) name_place(*element);
@@ -62,7 +61,7 @@ ElementWatch::InBlock ElementWatch::begin_block(std::uint64_t index) const {
   InBlock block;
   block.program_ = &program_;
   block.index_ = index;
-  
+
   for (const Place& place : places_) {
     // Each block has its own shared memory, and the first that writes there is the one meant.
     if (place.fate.element.space == model::Space::global || place.candidates.empty() ||
@@ -123,7 +122,8 @@ void ElementWatch::look_at_unwritten(Place& place, const Read& read) {
   const Region* region = host_.regions().around(element.address);
   const bool was_known = !place.is_new && fate.is_final && (value == fate.value || value.empty());
   if (was_known && fate.writer != Writer::nothing) return;
-  const bool may_be_kernel = place.is_new && region != nullptr && written_regions_.contains(region->start);
+  const bool may_be_kernel =
+      place.is_new && region != nullptr && written_regions_.contains(region->start);
   const bool is_written = host_.is_written(element.address, element.size);
   fate = {.element = element,
           .value = value,

@@ -87,6 +87,6 @@ class ElementWatch {
   model::Launch launch_;
   bool launching_ = false;
   std::optional<model::Element> named_;
-  };
+};
 
 }  // namespace smemlab::check

@@ -59,7 +59,8 @@ std::vector<TermId> walk_own_launch(const TermGraph& graph, TermId root, const N
     if (!reached[id]) continue;
     const Term& term = graph[id];
     if (term.location().known()) locations.insert(term.location());
-    if (term.op == Operator::stored && term.operands[1] != model::no_id) arrays.insert(term.operands[1]);
+    if (term.op == Operator::stored && term.operands[1] != model::no_id)
+      arrays.insert(term.operands[1]);
     if (term.op == Operator::recalled) recalled.push_back(id);
     for (unsigned link = 0; link < (term.op == Operator::recalled ? 1 : term.links()); ++link)
       reached[term.operands[link]] = true;
@@ -96,12 +97,15 @@ model::Formula describe(const TermGraph& graph, TermId root, Kind kind, const Na
       (whole.is_whole && whole.text.size() <= longest_expansion && whole.definitions.size() <= 2)) {
     add_lines("= ", whole, formula);
   } else {
-    add_lines(fmt::format("where {} = ", names.of(element)),
-              words_for(patterns, folded(first.operands[1], Reach::one_launch).expression, taken, terms),
-              formula);
+    add_lines(
+        fmt::format("where {} = ", names.of(element)),
+        words_for(patterns, folded(first.operands[1], Reach::one_launch).expression, taken, terms),
+        formula);
   }
-  formula.notes.push_back(fmt::format("Launch {} wrote `{}`.", first.detail + 1, names.of(element)));
-  if (std::ranges::any_of(formula.lines, [](const std::string& line) { return line.find('@') != line.npos; }))
+  formula.notes.push_back(
+      fmt::format("Launch {} wrote `{}`.", first.detail + 1, names.of(element)));
+  if (std::ranges::any_of(formula.lines,
+                          [](const std::string& line) { return line.find('@') != line.npos; }))
     formula.notes.emplace_back("After an @ stands the launch that has that name for a buffer.");
   return formula;
 }

@@ -40,8 +40,8 @@ class Folder {
     for (NodeId id = 1; id <= top; ++id) {
       if (nodes_[id].is_shown && nodes_[id].op != Operator::number) add_expression(id);
     }
-    result_.expression = nodes_[top].op == Operator::number ? operand({top}, kind)
-                                                            : std::move(expressions_[top]);
+    result_.expression =
+        nodes_[top].op == Operator::number ? operand({top}, kind) : std::move(expressions_[top]);
     return std::move(result_);
   }
 
@@ -112,9 +112,8 @@ class Folder {
   [[nodiscard]] NodeId zero_factor(NodeId id, Kind kind) const {
     const Node& node = nodes_[id];
     if (node.op != Operator::multiply || !std::isfinite(term_of(id).number())) return 0;
-    const auto* zero = std::ranges::find_if(node.inputs, [&](NodeId input) {
-      return input != 0 && is_plain(input, kind, 0);
-    });
+    const auto* zero = std::ranges::find_if(
+        node.inputs, [&](NodeId input) { return input != 0 && is_plain(input, kind, 0); });
     return zero == node.inputs.end() ? 0 : *zero;
   }
 
@@ -132,7 +131,8 @@ class Folder {
     if (std::ranges::all_of(operands, vanishes)) return;
     for (const Operand each : operands) {
       if (!vanishes(each) || nodes_[zero_factor(each.node, kind)].op != Operator::stored) continue;
-      if (result_.zero_products++ == 0) result_.first_zero = nodes_[zero_factor(each.node, kind)].term;
+      if (result_.zero_products++ == 0)
+        result_.first_zero = nodes_[zero_factor(each.node, kind)].term;
     }
     std::erase_if(operands, vanishes);
   }
@@ -198,7 +198,8 @@ class Folder {
     switch (node.op) {
       case Operator::convert:
       case Operator::part:
-        if (node.op == Operator::convert || (term.detail == 0 && !graph_[term.operands[0]].is_float()))
+        if (node.op == Operator::convert ||
+            (term.detail == 0 && !graph_[term.operands[0]].is_float()))
           return called(fmt::format("{}int{}", term.kind == Kind::signed_int ? "" : "u",
                                     term.size == 4 ? "" : fmt::to_string(8 * term.size)),
                         inputs);
@@ -210,7 +211,8 @@ class Folder {
       case Operator::packed:
         return called(fmt::format("put_at_byte{}", term.detail), inputs);
       case Operator::divide:
-        return term.is_float() ? between("/", inputs) : called("int", std::array{between("/", inputs)});
+        return term.is_float() ? between("/", inputs)
+                               : called("int", std::array{between("/", inputs)});
       case Operator::infix:
         return between(graph_.name_of(term), inputs);
       default:
@@ -256,8 +258,9 @@ bool changes_value(const TermGraph& graph, const Term& term) {
             term.number(Kind::signed_int) != from.number());
   const auto kind = static_cast<Kind>(term.detail);
   if (term.is_float()) return false;
-  return kind >= Kind::floating || (term.size < from.size && term.number(kind) != from.number(kind) &&
-                                    term.number() != from.number());
+  return kind >= Kind::floating ||
+         (term.size < from.size && term.number(kind) != from.number(kind) &&
+          term.number() != from.number());
 }
 
 Folded fold(const TermGraph& graph, TermId root, Kind kind, const Names& names, Reach reach,

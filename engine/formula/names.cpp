@@ -33,7 +33,8 @@ std::string Names::of(const Term& term) const {
   }
   if (term.op == Operator::unset)
     return first == model::no_id ? "unset" : program.variables[first].name;
-  if (second == model::no_id) return fmt::format("shared_byte[{}]", static_cast<std::int32_t>(third));
+  if (second == model::no_id)
+    return fmt::format("shared_byte[{}]", static_cast<std::int32_t>(third));
   const model::SharedArray& array = program.arrays[second];
   return element_name(program, array.name, array.type, static_cast<std::int32_t>(third), term.size);
 }

@@ -46,14 +46,16 @@ class MishapSearch {
     };
     if (term.op == Operator::unset) {
       tell("unset", [&] {
-        return fmt::format("{} was never set. The simulator fills it with {}.",
-                           term.operands[0] == model::no_id ? "A variable" : "`" + names_.of(term) + "`",
-                           names_.value_of(term));
+        return fmt::format(
+            "{} was never set. The simulator fills it with {}.",
+            term.operands[0] == model::no_id ? "A variable" : "`" + names_.of(term) + "`",
+            names_.value_of(term));
       });
     } else if (term.op == Operator::unwritten) {
       says(term.detail == 0 ? "had not been written by this block" : "lies outside its array");
     } else if (term.op == Operator::element) {
-      if (offset_of(term) < 0 || std::cmp_greater(offset_of(term) + term.size, names_.buffer_of(term).size)) {
+      if (offset_of(term) < 0 ||
+          std::cmp_greater(offset_of(term) + term.size, names_.buffer_of(term).size)) {
         says("lies outside its buffer");
       } else if (term.detail != 0) {
         says("was never written");
@@ -78,7 +80,8 @@ class MishapSearch {
                                                             {Operator::multiply, " · "},
                                                             {Operator::divide, " / "}};
     if (signs.contains(term.op)) return fmt::to_string(fmt::join(values, signs.at(term.op)));
-    if (term.op == Operator::fused) return fmt::format("{} · {} + {}", values[0], values[1], values[2]);
+    if (term.op == Operator::fused)
+      return fmt::format("{} · {} + {}", values[0], values[1], values[2]);
     return fmt::format("{}({})", term.op == Operator::call ? graph_.name_of(term) : "convert",
                        fmt::join(values, ", "));
   }
@@ -92,15 +95,19 @@ class MishapSearch {
       if (std::isnan(given) || (std::isinf(given) && std::isinf(value))) return;
     }
     const std::string_view what = std::isnan(value) ? "A NaN" : "An infinity";
-    tell(what, [&] { return fmt::format("{} is made{}, by `{}`.", what, at_line(term), with_values(term)); });
+    tell(what, [&] {
+      return fmt::format("{} is made{}, by `{}`.", what, at_line(term), with_values(term));
+    });
   }
 
   void visit_integer(const Term& term) {
     const Term& first = graph_[term.operands[0]];
     if (term.op == Operator::convert || term.op == Operator::part) {
       const Kind kind = term.op == Operator::part ? first.kind : static_cast<Kind>(term.detail);
-      const bool is_cut = kind < Kind::floating && (term.op == Operator::convert || term.detail == 0);
-      if (is_cut && first.op >= Operator::add && first.op < Operator::infix && changes_value(graph_, term))
+      const bool is_cut =
+          kind < Kind::floating && (term.op == Operator::convert || term.detail == 0);
+      if (is_cut && first.op >= Operator::add && first.op < Operator::infix &&
+          changes_value(graph_, term))
         tell("cut", [&] {
           return fmt::format("{} does not fit in {}{}, and becomes {}.", first.text(first.kind),
                              counted(term.size, "byte"), at_line(term), term.text(term.kind));
@@ -123,9 +130,12 @@ class MishapSearch {
                            term.text(term.kind));
       });
     // PTX adds `unsigned` values as signed ones too, so only what fits neither is certain.
-    const long double exact = term.op == Operator::add ? a + b : term.op == Operator::multiply ? a * b : term.number();
+    const long double exact = term.op == Operator::add        ? a + b
+                              : term.op == Operator::multiply ? a * b
+                                                              : term.number();
     if (term.size <= 4 && exact != term.number() &&
-        (exact != term.number(Kind::unsigned_int) || result_ != Kind::unsigned_int) && a >= 0 && b >= 0)
+        (exact != term.number(Kind::unsigned_int) || result_ != Kind::unsigned_int) && a >= 0 &&
+        b >= 0)
       tell("overflow", [&] {
         return fmt::format("`{}` overflows{}, and gives {}.", with_values(term), at_line(term),
                            term.text(term.kind));
@@ -140,7 +150,8 @@ class MishapSearch {
 
 }  // namespace
 
-std::vector<std::string> mishaps(const TermGraph& graph, TermId root, Kind kind, const Names& names) {
+std::vector<std::string> mishaps(const TermGraph& graph, TermId root, Kind kind,
+                                 const Names& names) {
   const std::vector<bool> reached = graph.reached_from({&root, 1});
   MishapSearch search(graph, names, kind);
   for (TermId id = 1; id <= root; ++id) {

@@ -37,7 +37,8 @@ PatternId Patterns::id_of(Pattern pattern) {
   const auto [known, is_new] = ids_.try_emplace(std::move(pattern), all_.size());
   if (!is_new) return known->second;
   const Pattern& own = known->first;
-  Facts sum{.leaves = 0, .has_fold = own.kind == PatternKind::fold || own.kind == PatternKind::list};
+  Facts sum{.leaves = 0,
+            .has_fold = own.kind == PatternKind::fold || own.kind == PatternKind::list};
   for (const PatternId child : own.children) {
     sum = {sum.subscripts + facts(child).subscripts, sum.leaves + facts(child).leaves,
            sum.has_fold || facts(child).has_fold};
@@ -49,7 +50,8 @@ PatternId Patterns::id_of(Pattern pattern) {
 
 std::uint64_t Patterns::operands_of(PatternId id, Join join) const {
   const Pattern& pattern = (*this)[id];
-  if (pattern.kind < PatternKind::times || pattern.kind == PatternKind::named || pattern.join != join)
+  if (pattern.kind < PatternKind::times || pattern.kind == PatternKind::named ||
+      pattern.join != join)
     return 1;
   std::uint64_t count = 0;
   for (const PatternId child : pattern.children) count += operands_of(child, join);
@@ -109,9 +111,10 @@ std::vector<Expression> Patterns::counted_once(Join join, std::vector<Expression
   std::vector<Expression> distinct;
   for (std::size_t at = 0; at < operands.size(); ++at) {
     if (counts[at] == 0) continue;
-    distinct.push_back(counts[at] == 1 || join >= Join::max
-                           ? std::move(operands[at])
-                           : around({PatternKind::times, join, {}, {}, counts[at]}, {&operands[at], 1}));
+    distinct.push_back(
+        counts[at] == 1 || join >= Join::max
+            ? std::move(operands[at])
+            : around({PatternKind::times, join, {}, {}, counts[at]}, {&operands[at], 1}));
   }
   return distinct;
 }
@@ -122,13 +125,15 @@ std::vector<Expression> Patterns::fold_runs(Join join, const std::vector<Express
   std::vector<Expression> parts;
   for (std::size_t first = 0; first < alike.size();) {
     std::size_t end = first + 1;
-    const Subscripts step = end < alike.size() ? step_between(alike[first], alike[end]) : Subscripts();
+    const Subscripts step =
+        end < alike.size() ? step_between(alike[first], alike[end]) : Subscripts();
     while (end < alike.size() && is_step(alike[end - 1], alike[end], step)) ++end;
     if (end - first < shortest) {
       parts.push_back(alike[first++]);
       continue;
     }
-    parts.push_back(around({PatternKind::fold, join, {}, {}, end - first, step}, {&alike[first], 1}));
+    parts.push_back(
+        around({PatternKind::fold, join, {}, {}, end - first, step}, {&alike[first], 1}));
     first = end;
   }
   return parts;
@@ -138,7 +143,8 @@ std::vector<Expression> Patterns::fold_runs(Join join, const std::vector<Express
 void Patterns::fold_into_list(Join join, std::vector<Expression>& alike) {
   std::ranges::sort(alike);
   Subscripts steps = step_between(alike[0], alike[1]);
-  const auto lead = std::ranges::find_if(steps, [](auto step) { return step != 0; }) - steps.begin();
+  const auto lead =
+      std::ranges::find_if(steps, [](auto step) { return step != 0; }) - steps.begin();
   for (std::int64_t& step : steps) step = step != 0 ? 1 : 0;
   Subscripts offsets;
   for (const Expression& each : alike) {
@@ -148,7 +154,8 @@ void Patterns::fold_into_list(Join join, std::vector<Expression>& alike) {
       if (moved[at] != steps[at] * offsets.back()) return;
     }
   }
-  alike = {around({PatternKind::list, join, {}, {}, alike.size(), steps, offsets}, {alike.data(), 1})};
+  alike = {
+      around({PatternKind::list, join, {}, {}, alike.size(), steps, offsets}, {alike.data(), 1})};
 }
 
 /// Tries the operands by rows, by columns and as they came.
@@ -204,7 +211,8 @@ Expression Patterns::joined(Join join, std::vector<Expression> operands) {
                                  ? parts.size() < operands.size()
                                  : parts.size() == 1 || (parts.size() == 2 && operands.size() > 5);
     const bool has_folds = facts(operands[0].pattern).has_fold;
-    if (is_worth_it && (operands.size() >= fewest_to_fold || has_folds)) operands = std::move(parts);
+    if (is_worth_it && (operands.size() >= fewest_to_fold || has_folds))
+      operands = std::move(parts);
   }
   return operands.size() == 1 ? operands[0] : around({PatternKind::joined, join}, operands);
 }

@@ -77,8 +77,8 @@ TermId TermGraph::packed(TermId base, TermId field, unsigned offset, unsigned si
   // A `double` goes through a shuffle as two halves, and comes together again.
   if (offset != 0 && offset + upper.size == size) {
     const Term lower = terms_[part(base, 0, offset)];
-    const bool are_halves = lower.op == upper.op && lower.size == offset &&
-                            lower.operands[0] == upper.operands[0];
+    const bool are_halves =
+        lower.op == upper.op && lower.size == offset && lower.operands[0] == upper.operands[0];
     if (are_halves && upper.op == Operator::part && lower.detail == 0 && upper.detail == offset)
       return part(upper.operands[0], 0, size);
     if (are_halves && upper.op == Operator::element &&
@@ -90,11 +90,12 @@ TermId TermGraph::packed(TermId base, TermId field, unsigned offset, unsigned si
     }
   }
   const std::uint64_t replaced = low_bytes(~std::uint64_t{0}, upper.size) << (8 * offset);
-  return add({.bits = low_bytes((terms_[base].bits & ~replaced) | (upper.bits << (8 * offset)), size),
-              .operands = {base, field},
-              .detail = offset,
-              .op = Operator::packed,
-              .size = static_cast<std::uint8_t>(size)});
+  return add(
+      {.bits = low_bytes((terms_[base].bits & ~replaced) | (upper.bits << (8 * offset)), size),
+       .operands = {base, field},
+       .detail = offset,
+       .op = Operator::packed,
+       .size = static_cast<std::uint8_t>(size)});
 }
 
 std::vector<bool> TermGraph::reached_from(std::span<const TermId> roots) const {

@@ -28,7 +28,9 @@ struct Affine {
     const auto add = [&](std::int64_t factor, const std::string& name) {
       const std::int64_t size = std::abs(factor);
       out += out.empty() ? (factor < 0 ? "-" : "") : factor < 0 ? " − " : " + ";
-      out += name.empty() ? fmt::to_string(size) : size == 1 ? name : fmt::format("{}·{}", size, name);
+      out += name.empty() ? fmt::to_string(size)
+             : size == 1  ? name
+                          : fmt::format("{}·{}", size, name);
     };
     const bool constant_leads = !factors.empty() && factors[0].second < 0 && constant > 0;
     if (constant_leads) add(constant, "");
@@ -105,8 +107,9 @@ class Writer {
     return piece.binding < wanted ? "(" + piece.text + ")" : piece.text;
   }
 
-  std::vector<std::string> write_children(const Pattern& pattern, std::span<const Affine> subscripts,
-                                          Binding first, Binding others) {
+  std::vector<std::string> write_children(const Pattern& pattern,
+                                          std::span<const Affine> subscripts, Binding first,
+                                          Binding others) {
     std::vector<std::string> texts;
     for (const PatternId child : pattern.children) {
       const std::size_t count = patterns_.facts(child).subscripts;
@@ -139,7 +142,8 @@ class Writer {
         return {"−" + children(Binding::product)[0], Binding::sum};
       case times:
         if (pattern.join == Join::sum)
-          return {fmt::format("{} · {}", pattern.count, children(Binding::product)[0]), Binding::product};
+          return {fmt::format("{} · {}", pattern.count, children(Binding::product)[0]),
+                  Binding::product};
         return {children(Binding::atom)[0] +
                     (pattern.count == 2 ? "²" : fmt::format("^{}", pattern.count)),
                 Binding::product};
@@ -221,14 +225,16 @@ class Writer {
                         std::views::transform([&](std::int64_t each) { return start + each; });
     if (shown == offsets.size()) return fmt::to_string(fmt::join(values, ", "));
     is_whole_ = false;
-    return fmt::format("{} and {} more", fmt::join(values, ", "), with_commas(offsets.size() - shown));
+    return fmt::format("{} and {} more", fmt::join(values, ", "),
+                       with_commas(offsets.size() - shown));
   }
 
   Piece write_fold(PatternId id, Affines subscripts) {
     const Join join = patterns_[id].join;
     const auto is_fold = [&](PatternId each) {
       const Pattern& own = patterns_[each];
-      return (own.kind == Pattern::Kind::fold || own.kind == Pattern::Kind::list) && own.join == join;
+      return (own.kind == Pattern::Kind::fold || own.kind == Pattern::Kind::list) &&
+             own.join == join;
     };
     const bool is_one_of_several = is_fold(patterns_[id].children[0]);
     std::vector<std::string> ranges;

@@ -49,7 +49,8 @@ void LaunchWriter::put_memory(std::string& message, const device::SavedMemory& m
 void LaunchWriter::write(const LaunchReport& report) {
   const device::SavedLaunch& saved = report.saved;
   std::string message;
-  put(message, report_message, report.races, report.failed, saved.leftovers.clock, saved.heap_bytes, report.turn, report.accesses);
+  put(message, report_message, report.races, report.failed, saved.leftovers.clock, saved.heap_bytes,
+      report.turn, report.accesses);
   put_array(message, report.use.pages);
   put_array(message, report.use.writers);
   put_array(message, report.not_saved);
@@ -106,7 +107,8 @@ void LaunchReader::read(std::string_view message) {
   }
   LaunchReport report;
   device::SavedLaunch& saved = report.saved;
-  get(message, report.races, report.failed, saved.leftovers.clock, saved.heap_bytes, report.turn, report.accesses);
+  get(message, report.races, report.failed, saved.leftovers.clock, saved.heap_bytes, report.turn,
+      report.accesses);
   get_array(message, report.use.pages);
   get_array(message, report.use.writers);
   get_array(message, report.not_saved);

@@ -3,8 +3,8 @@
 #include <functional>
 #include <map>
 
-#include "device/saved_launch.h"
 #include "check/host/launch_use.h"
+#include "device/saved_launch.h"
 
 /// How saved launches travel from a checked program to the runner. Each page is sent once.
 namespace smemlab::runtime {

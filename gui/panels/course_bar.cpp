@@ -52,9 +52,15 @@ void draw_menu(Frame& frame) {
 }  // namespace
 
 void draw_course_bar(Frame& frame) {
-  const ScreenKind own = frame.session.comparison.columns().empty() && !frame.session.visit ? ScreenKind::explore : frame.session.own_screen();
+  const ScreenKind own = frame.session.comparison.columns().empty() && !frame.session.visit
+                             ? ScreenKind::explore
+                             : frame.session.own_screen();
   const bool goes_home = own == ScreenKind::explore;
-  if (link(frame.theme, goes_home ? "\u2039 Home" : own == ScreenKind::lesson ? "\u2039 Back to the lesson" : "\u2039 Back to the report", goes_home ? "" : "Ctrl+E"))
+  if (link(frame.theme,
+           goes_home                   ? "\u2039 Home"
+           : own == ScreenKind::lesson ? "\u2039 Back to the lesson"
+                                       : "\u2039 Back to the report",
+           goes_home ? "" : "Ctrl+E"))
     frame.session.focus.screen = goes_home ? ScreenKind::home : own;
   align_right(button_width("Menu"));
   draw_menu_button(frame);

@@ -8,7 +8,8 @@
 
 namespace smemlab::gui {
 
-/// Paints the code of a lesson's slide, or beside a program's picture. Sizes are those of the current font.
+/// Paints the code of a lesson's slide, or beside a program's picture. Sizes are those of the
+/// current font.
 class DiffPanel {
  public:
   /// The least that shows every line that matters. Zero if there is none.

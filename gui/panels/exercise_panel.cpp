@@ -36,7 +36,8 @@ void draw_verdict(Frame& frame) {
   section(frame.theme, "That run printed");
   const FontScope font(frame.theme.fonts().code, code_size);
   const std::vector<std::string_view> lines = split_lines(verdict->printed);
-  const float height = static_cast<float>(std::min<std::size_t>(lines.size(), 6)) * ImGui::GetTextLineHeightWithSpacing();
+  const float height = static_cast<float>(std::min<std::size_t>(lines.size(), 6)) *
+                       ImGui::GetTextLineHeightWithSpacing();
   if (ImGui::BeginChild("printed", {0, height + frame.px(4)})) {
     for (const std::string_view line : lines) wrapped_label(line);
   }

@@ -82,23 +82,28 @@ bool has_room_for_remedies(const Frame& frame, const model::Trace& trace) {
   constexpr float lines_each = 4;
   const float needed =
       static_cast<float>(trace.findings.size()) * lines_each * ImGui::GetFontSize();
-  return frame.session.focus.screen == ScreenKind::program || frame.session.focus.emphasis == Emphasis::details || ImGui::GetWindowHeight() >= needed;
+  return frame.session.focus.screen == ScreenKind::program ||
+         frame.session.focus.emphasis == Emphasis::details || ImGui::GetWindowHeight() >= needed;
 }
 
 bool withholds_remedies(const Frame& frame) {
   return frame.session.visit && frame.session.visit->secrets().remedies;
 }
 
-void show_in_picture(Frame& frame, const model::Trace& trace, const model::Finding& finding, std::size_t side) {
+void show_in_picture(Frame& frame, const model::Trace& trace, const model::Finding& finding,
+                     std::size_t side) {
   Focus& focus = frame.session.focus;
   replay::Player& player = frame.session.comparison.playback.player;
   const auto shown = presentation::findings_shown(trace, nullptr);
   focus.finding = std::ranges::find(shown, &finding) - shown.begin();
-  const scene::ViewInfo& view = scene::view_named(presentation::view_for(player.side(side), &finding));
-  if (finding.kind == model::FindingKind::wrong_output && trace.saved_launches) player.inquire(side, {});
+  const scene::ViewInfo& view =
+      scene::view_named(presentation::view_for(player.side(side), &finding));
+  if (finding.kind == model::FindingKind::wrong_output && trace.saved_launches)
+    player.inquire(side, {});
   const bool is_stuck = scene::view_named(focus.picture).traits.of_whole_run;
   if (view.traits.shows_buffers || is_stuck || focus.screen == ScreenKind::program)
-    focus.picture = focus.view = view.traits.picture_tab != 0 || focus.screen == ScreenKind::program ? view.name : "memory";
+    focus.picture = focus.view =
+        view.traits.picture_tab != 0 || focus.screen == ScreenKind::program ? view.name : "memory";
 }
 
 void draw_finding(Frame& frame, std::size_t column, const model::Trace& trace,

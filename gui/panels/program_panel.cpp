@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 #include <imgui.h>
 
-
 #include "gui/panels/controls.h"
 #include "gui/panels/panels.h"
 #include "gui/panels/prose.h"
@@ -58,7 +57,9 @@ void draw_run(Frame& frame, const model::Trace& trace) {
 }  // namespace
 
 void draw_printed(Frame& frame, const model::Trace& trace) {
-  section(frame.theme, trace.has(model::Problem::Kind::not_done) ? "Output so far" : fmt::format("Output (exit status {})", trace.outcome.exit_code));
+  section(frame.theme, trace.has(model::Problem::Kind::not_done)
+                           ? "Output so far"
+                           : fmt::format("Output (exit status {})", trace.outcome.exit_code));
   const std::string printed = trace.outcome.standard_output.substr(0, 2000);
   if (printed.empty()) {
     wrapped_label("The program printed nothing.", frame.colours().muted);

@@ -23,7 +23,8 @@ struct Field {
 };
 
 /// Enter takes the text, and runs the program again.
-void draw_field(Frame& frame, const Field& field, std::string text, void (*take)(Target&, const std::string&)) {
+void draw_field(Frame& frame, const Field& field, std::string text,
+                void (*take)(Target&, const std::string&)) {
   section(frame.theme, field.title);
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
   ImGui::PushID(field.title);
@@ -38,7 +39,8 @@ void take_defines(Target& target, const std::string& text) {
   target.sources.defines.clear();
   for (std::string& word : split_words(text)) {
     if (word.starts_with("-D")) word.erase(0, 2);
-    if (word.starts_with('-')) throw Error(fmt::format("`{}` is no macro: write NAME or NAME=VALUE", word));
+    if (word.starts_with('-'))
+      throw Error(fmt::format("`{}` is no macro: write NAME or NAME=VALUE", word));
     if (!word.empty()) target.sources.defines.push_back(std::move(word));
   }
 }
@@ -50,22 +52,34 @@ void take_expectations(Target& target, const std::string& text) {
 }
 
 std::string version_text(const Frame& frame) {
-  return frame.session.comparison.columns()[0].plan.is_version ? "Stop comparing" : "Keep this version";
+  return frame.session.comparison.columns()[0].plan.is_version ? "Stop comparing"
+                                                               : "Keep this version";
 }
 
 }  // namespace
 
 void draw_program_settings(Frame& frame) {
   const Target& target = frame.session.target();
-  draw_field(frame, {"Arguments", "none", "What `main` gets. Double quotes hold a word together."}, join_words(target.arguments),
-             [](Target& changed, const std::string& text) { changed.arguments = split_words(text); });
-  draw_field(frame, {"Macros", "none; type TILE=32", "As after nvcc's -D, with spaces between them."}, join_words(target.sources.defines), take_defines);
+  draw_field(frame, {"Arguments", "none", "What `main` gets. Double quotes hold a word together."},
+             join_words(target.arguments), [](Target& changed, const std::string& text) {
+               changed.arguments = split_words(text);
+             });
+  draw_field(frame,
+             {"Macros", "none; type TILE=32", "As after nvcc's -D, with spaces between them."},
+             join_words(target.sources.defines), take_defines);
   std::vector<std::string> expectations;
-  std::ranges::transform(target.expectations.list, std::back_inserter(expectations), &model::Expectation::text);
-  draw_field(frame, {"Expected output", "none; type C=ref", "A kernel's parameter, and the host's variable or a .npy file that has its right values."},
-             join_words(expectations), take_expectations);
-  draw_field(frame, {"Standard input", "none; type a file's path", "Each run reads this file from its start."}, target.input_file.string(),
-             [](Target& changed, const std::string& text) { changed.input_file = text; });
+  std::ranges::transform(target.expectations.list, std::back_inserter(expectations),
+                         &model::Expectation::text);
+  draw_field(
+      frame,
+      {"Expected output", "none; type C=ref",
+       "A kernel's parameter, and the host's variable or a .npy file that has its right values."},
+      join_words(expectations), take_expectations);
+  draw_field(
+      frame,
+      {"Standard input", "none; type a file's path", "Each run reads this file from its start."},
+      target.input_file.string(),
+      [](Target& changed, const std::string& text) { changed.input_file = text; });
 }
 
 void draw_offers(Frame& frame) {
@@ -73,7 +87,8 @@ void draw_offers(Frame& frame) {
   if (!trace) return;
   for (const model::Expectation& offer : trace->outputs.offered) {
     if (button(frame.theme, fmt::format("Compare {} with {}", offer.output, offer.reference),
-               {.width = ImGui::GetContentRegionAvail().x, .primary = &offer == trace->outputs.offered.data()}))
+               {.width = ImGui::GetContentRegionAvail().x,
+                .primary = &offer == trace->outputs.offered.data()}))
       change(frame, [offer](Target& target) { target.expectations.list = {offer}; });
   }
 }
@@ -82,7 +97,9 @@ float version_link_width(const Frame& frame) { return button_width(version_text(
 
 void draw_version_link(Frame& frame) {
   const bool compares = frame.session.comparison.columns()[0].plan.is_version;
-  if (!link(frame.theme, version_text(frame), compares ? "" : "Then edit, and see the two beside each other")) return;
+  if (!link(frame.theme, version_text(frame),
+            compares ? "" : "Then edit, and see the two beside each other"))
+    return;
   if (!compares) return frame.later(&Session::keep_version);
   change(frame, [](Target& target) {
     target.beside.clear();

@@ -40,7 +40,8 @@ void escape(Frame& frame) {
 void toggle_exploring(Frame& frame) {
   ScreenKind& screen = frame.session.focus.screen;
   const ScreenKind own = frame.session.own_screen();
-  if (!frame.session.comparison.columns().empty() || frame.session.visit) screen = screen == own ? ScreenKind::explore : own;
+  if (!frame.session.comparison.columns().empty() || frame.session.visit)
+    screen = screen == own ? ScreenKind::explore : own;
 }
 
 void next_theme(Frame& frame) {
@@ -135,7 +136,7 @@ void handle_shortcuts(Frame& frame) {
   if (typing || frame.session.focus.screen == ScreenKind::home) return;
   replay::Player& player = frame.session.comparison.playback.player;
   (frame.session.focus.screen != ScreenKind::explore ? handle_phase_keys
-                                                    : handle_timeline_keys)(player);
+                                                     : handle_timeline_keys)(player);
 }
 
 void draw_shortcut_sheet(Frame& frame) {

@@ -64,7 +64,10 @@ void draw_recent_programs(Frame& frame) {
     if (ImGui::GetContentRegionAvail().y < 2 * row) break;
     const std::filesystem::path file = program.files[0];
     ImGui::PushID(&program);
-    if (link(frame.theme, elide((file.parent_path().filename() / file.filename()).string(), ImGui::GetContentRegionAvail().x - frame.px(16)), file.string()))
+    if (link(frame.theme,
+             elide((file.parent_path().filename() / file.filename()).string(),
+                   ImGui::GetContentRegionAvail().x - frame.px(16)),
+             file.string()))
       frame.later([program](Session& session) { session.open(program.target()); });
     ImGui::PopID();
   }

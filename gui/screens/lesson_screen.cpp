@@ -166,7 +166,8 @@ void place_stage(Frame& frame, std::size_t column, Box area) {
        [&] {
          draw_stage_header(frame, column);
          const Slide& slide = frame.session.visit->slide();
-         if (slide.judged_run && scene::view_named(slide.scene.view).traits.shows_buffers && frame.session.focus.view != slide.scene.view &&
+         if (slide.judged_run && scene::view_named(slide.scene.view).traits.shows_buffers &&
+             frame.session.focus.view != slide.scene.view &&
              link(frame.theme, "\u2039 The buffers"))
            frame.session.focus.show_view(slide.scene.view);
          const Column& shown = frame.session.comparison.columns()[column];

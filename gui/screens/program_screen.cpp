@@ -40,26 +40,31 @@ void draw_program_bar(Frame& frame) {
   const std::string settings = "Run with…";
   const std::string explore = is_live ? "Edit and explore ›" : "Explore ›";
   const float spacing = ImGui::GetStyle().ItemSpacing.x;
-  align_right(button_width(explore) + (is_live ? button_width(settings) + version_link_width(frame) + (2 * spacing) : 0));
+  align_right(button_width(explore) +
+              (is_live ? button_width(settings) + version_link_width(frame) + (2 * spacing) : 0));
   if (is_live) {
     draw_settings_link(frame, settings);
     ImGui::SameLine();
     draw_version_link(frame);
     ImGui::SameLine();
   }
-  if (link(frame.theme, explore, "The editor and the debugger (Ctrl+E)")) session.focus.screen = ScreenKind::explore;
+  if (link(frame.theme, explore, "The editor and the debugger (Ctrl+E)"))
+    session.focus.screen = ScreenKind::explore;
 }
 
 void draw_headline(Frame& frame) {
   const Comparison& comparison = frame.session.comparison;
   const Column& column = comparison.columns()[0];
-  if (const std::optional<Progress> progress = frame.session.progress(); progress && comparison.working()) {
-    progress_bar(frame.theme, *progress, ImGui::GetContentRegionAvail().x - button_width("Cancel") - frame.px(8));
+  if (const std::optional<Progress> progress = frame.session.progress();
+      progress && comparison.working()) {
+    progress_bar(frame.theme, *progress,
+                 ImGui::GetContentRegionAvail().x - button_width("Cancel") - frame.px(8));
     ImGui::SameLine();
     if (button(frame.theme, "Cancel", {.tip = "Ctrl+."})) frame.later(&Session::cancel);
     return;
   }
-  const presentation::Outcome outcome = column.failure || !column.trace ? column.outcome() : presentation::headline_of(*column.trace);
+  const presentation::Outcome outcome =
+      column.failure || !column.trace ? column.outcome() : presentation::headline_of(*column.trace);
   {
     const FontScope font(frame.theme.fonts().bold, headline_type);
     const bool is_plain = outcome.tone == presentation::Tone::neutral;
@@ -80,7 +85,8 @@ void draw_report_card(Frame& frame, DiffPanel& code) {
     const FontScope code_font(frame.theme.fonts().code, code_size);
     const float least = code.least_height(frame, width);
     const float room = ImGui::GetContentRegionAvail().y;
-    if (least > 0) code_height = std::round(std::clamp(least + frame.px(40), room * 0.45F, room * 0.55F));
+    if (least > 0)
+      code_height = std::round(std::clamp(least + frame.px(40), room * 0.45F, room * 0.55F));
   }
   scrolling("report", code_height, [&] {
     if (session.file_runs().empty()) {
@@ -93,7 +99,8 @@ void draw_report_card(Frame& frame, DiffPanel& code) {
       if (link(frame.theme, "Show that moment ›")) frame.later(&Session::show_difference);
     }
     draw_findings(frame, 0);
-    if (session.comparison.playback.side_of(0) == 0) draw_printed(frame, *session.comparison.columns()[0].trace);
+    if (session.comparison.playback.side_of(0) == 0)
+      draw_printed(frame, *session.comparison.columns()[0].trace);
   });
   const FontScope code_font(frame.theme.fonts().code, code_size);
   code.draw(frame, width, ImGui::GetContentRegionAvail().y, true);
@@ -102,13 +109,15 @@ void draw_report_card(Frame& frame, DiffPanel& code) {
 void draw_version_title(Frame& frame, std::size_t column) {
   const Column& shown = frame.session.comparison.columns()[column];
   const FontScope font(frame.theme.fonts().bold, program_control_type);
-  elided_label(shown.plan.name + (shown.plan.edited() ? " (edited)" : ""), ImGui::GetContentRegionAvail().x);
+  elided_label(shown.plan.name + (shown.plan.edited() ? " (edited)" : ""),
+               ImGui::GetContentRegionAvail().x);
 }
 
 void draw_origin_line(Frame& frame) {
   const Playback& playback = frame.session.comparison.playback;
   if (playback.player.size() == 0) return;
-  const std::string origin = presentation::origin_of(playback.player.side(0), frame.session.focus.picture);
+  const std::string origin =
+      presentation::origin_of(playback.player.side(0), frame.session.focus.picture);
   ImGui::SameLine();
   const float room = ImGui::GetContentRegionAvail().x;
   align_right(std::min(text_width(origin), room));
@@ -131,11 +140,13 @@ void place_program_pictures(Frame& frame, Box area, float gap) {
   const float width = columns == 1 ? area.width() : std::floor((area.width() - gap) / 2);
   for (std::size_t column = 0; column < columns; ++column) {
     const Box own = cut_left(area, width, gap);
-    pane(frame.theme, column == 0 ? "picture 0" : "picture 1", own, [&] {
-      if (columns > 1) draw_version_title(frame, column);
-      draw_picture(frame, column, view);
-      if (session.comparison.columns()[column].old()) veil(frame.theme, "old", own.inset(1));
-    }, {14, 10});
+    pane(frame.theme, column == 0 ? "picture 0" : "picture 1", own,
+         [&] {
+           if (columns > 1) draw_version_title(frame, column);
+           draw_picture(frame, column, view);
+           if (session.comparison.columns()[column].old()) veil(frame.theme, "old", own.inset(1));
+         },
+         {14, 10});
   }
 }
 
@@ -144,12 +155,16 @@ void place_program_pictures(Frame& frame, Box area, float gap) {
 void draw_program_screen(Frame& frame, Box area, DiffPanel& code) {
   const float gap = std::round(frame.px(9));
   area = area.inset(gap);
-  bare_pane("top bar", cut_top(area, std::round(frame.px(28)), std::round(frame.px(6))), [&] { draw_program_bar(frame); });
+  bare_pane("top bar", cut_top(area, std::round(frame.px(28)), std::round(frame.px(6))),
+            [&] { draw_program_bar(frame); });
   if (frame.session.focus.code_enlarged) {
-    return pane(frame.theme, "code", area, [&] {
-      const FontScope font(frame.theme.fonts().code, headline_type);
-      code.draw(frame, ImGui::GetContentRegionAvail().x, ImGui::GetContentRegionAvail().y, false);
-    }, {14, 12});
+    return pane(frame.theme, "code", area,
+                [&] {
+                  const FontScope font(frame.theme.fonts().code, headline_type);
+                  code.draw(frame, ImGui::GetContentRegionAvail().x,
+                            ImGui::GetContentRegionAvail().y, false);
+                },
+                {14, 12});
   }
   const float share = frame.session.comparison.columns().size() > 1 ? 0.345F : 0.39F;
   pane(frame.theme, "report", cut_left(area, std::round(area.width() * share), gap),

@@ -6,8 +6,8 @@
 #include "gui/panels/panels.h"
 #include "gui/screens/home.h"
 #include "gui/screens/lesson_screen.h"
-#include "gui/screens/workbench.h"
 #include "gui/screens/program_screen.h"
+#include "gui/screens/workbench.h"
 
 namespace smemlab::gui {
 namespace {
@@ -59,7 +59,8 @@ bool Screen::draw() {
   });
   for (const auto& action : frame.actions) session_.notices.attempt([&] { action(session_); });
   return !frame.actions.empty() || preferences_ != before ||
-         session_.focus.screen != screen_before || player.wanted || player.wanted_sources || inquiries != inquiries_of(player);
+         session_.focus.screen != screen_before || player.wanted || player.wanted_sources ||
+         inquiries != inquiries_of(player);
 }
 
 void Screen::draw_main(Frame& frame, Box area) {

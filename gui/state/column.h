@@ -18,7 +18,9 @@ struct Column {
   std::optional<Failure> failure;
   std::shared_ptr<Run> expected;  ///< of `Plan::expected`; may be null
 
-  [[nodiscard]] bool working() const { return !run || !run->ended() || (expected && !expected->ended()); }
+  [[nodiscard]] bool working() const {
+    return !run || !run->ended() || (expected && !expected->ended());
+  }
 
   /// Whether a recording is shown while a slow first run is under way.
   [[nodiscard]] bool stands_in() const { return trace && trace == plan.recorded && working(); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 #include <utility>
+
 #include "presentation/versions.h"
 
 namespace smemlab::gui {
@@ -256,11 +257,12 @@ bool Comparison::start_comparing() {
   if (columns_.empty() || !columns_[0].run->trace || columns_[0].run->is_derived) return false;
   Column& first = columns_[0];
   if (first.expected && first.expected->trace) {
-    first.run = runs_.derive([answer = first.run->trace, solution = first.expected->trace](const Job& job) {
-      model::Trace trace = *answer;
-      presentation::compare_with_solution(trace, *solution, job);
-      return trace;
-    });
+    first.run =
+        runs_.derive([answer = first.run->trace, solution = first.expected->trace](const Job& job) {
+          model::Trace trace = *answer;
+          presentation::compare_with_solution(trace, *solution, job);
+          return trace;
+        });
     return true;
   }
   if (!first.plan.is_version || !columns_[1].run->trace) return false;
@@ -268,16 +270,18 @@ bool Comparison::start_comparing() {
     std::once_flag once;
     std::array<model::Trace, 2> traces;
   };
-  const auto work = [both = std::make_shared<Both>(), raw = std::array{first.run->trace, columns_[1].run->trace},
-                     names = std::array{first.plan.name, columns_[1].plan.name},
-                     expectations = first.plan.request->expectations](std::size_t side, const Job& job) {
-    std::call_once(both->once, [&] {
-      both->traces = {*raw[0], *raw[1]};
-      presentation::compare_versions(both->traces, names, expectations, job);
-    });
-    return std::move(both->traces.at(side));
-  };
-  for (const std::size_t side : {0, 1}) columns_[side].run = runs_.derive(std::bind_front(work, side));
+  const auto work =
+      [both = std::make_shared<Both>(), raw = std::array{first.run->trace, columns_[1].run->trace},
+       names = std::array{first.plan.name, columns_[1].plan.name},
+       expectations = first.plan.request->expectations](std::size_t side, const Job& job) {
+        std::call_once(both->once, [&] {
+          both->traces = {*raw[0], *raw[1]};
+          presentation::compare_versions(both->traces, names, expectations, job);
+        });
+        return std::move(both->traces.at(side));
+      };
+  for (const std::size_t side : {0, 1})
+    columns_[side].run = runs_.derive(std::bind_front(work, side));
   return true;
 }
 

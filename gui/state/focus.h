@@ -29,7 +29,7 @@ struct Focus {
 
   std::optional<Line> line;  ///< until that column's source has scrolled to it
   ScreenKind screen = ScreenKind::explore;
-  std::size_t finding = 0;  ///< of the first column, whose lines a program's screen shows
+  std::size_t finding = 0;    ///< of the first column, whose lines a program's screen shows
   std::string view = "flow";  ///< the last one asked for, which a lesson's screen shows
   std::string picture = view;
   std::string tab{findings_tab};

@@ -17,11 +17,11 @@ bool Inquiries::update(bool are_shown) {
     }
     if (side == nullptr || !side->inquiry || work.task.active() || !are_shown) continue;
     work = {side->shared(), *side->inquiry,
-            workers_.start<model::Inspection>(
-                [trace = side->shared(), inquiry = *side->inquiry, earlier = side->inspection](const Job& job) {
-                  job.report({"working out a formula"});
-                  return inspect(*trace, inquiry, earlier ? &*earlier : nullptr, job);
-                })};
+            workers_.start<model::Inspection>([trace = side->shared(), inquiry = *side->inquiry,
+                                               earlier = side->inspection](const Job& job) {
+              job.report({"working out a formula"});
+              return inspect(*trace, inquiry, earlier ? &*earlier : nullptr, job);
+            })};
   }
   return has_news;
 }

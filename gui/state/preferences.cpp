@@ -37,9 +37,14 @@ void take(const json& value, std::string& target) {
 }
 
 using Words = std::vector<std::string> RecentProgram::*;
-constexpr std::array<std::pair<const char*, Words>, 7> lists_of_a_program{{{"files", &RecentProgram::files},
-  {"include_folders", &RecentProgram::include_folders}, {"defines", &RecentProgram::defines}, {"flags", &RecentProgram::flags},
-  {"launches", &RecentProgram::launches}, {"arguments", &RecentProgram::arguments}, {"expectations", &RecentProgram::expectations}}};
+constexpr std::array<std::pair<const char*, Words>, 7> lists_of_a_program{
+    {{"files", &RecentProgram::files},
+     {"include_folders", &RecentProgram::include_folders},
+     {"defines", &RecentProgram::defines},
+     {"flags", &RecentProgram::flags},
+     {"launches", &RecentProgram::launches},
+     {"arguments", &RecentProgram::arguments},
+     {"expectations", &RecentProgram::expectations}}};
 constexpr std::size_t most_recent_programs = 5;
 
 std::vector<RecentProgram> recent_programs(const json& saved) {
@@ -50,7 +55,8 @@ std::vector<RecentProgram> recent_programs(const json& saved) {
       for (const json& word : member(each, key)) take(word, (program.*list).emplace_back());
     }
     take(member(each, "architecture"), program.architecture, model::default_architecture, 255);
-    if (!program.files.empty() && all.size() < most_recent_programs) all.push_back(std::move(program));
+    if (!program.files.empty() && all.size() < most_recent_programs)
+      all.push_back(std::move(program));
   }
   return all;
 }
@@ -58,23 +64,34 @@ std::vector<RecentProgram> recent_programs(const json& saved) {
 }  // namespace
 
 RecentProgram RecentProgram::of(const Target& target) {
-  const auto whole = [](const std::filesystem::path& path) { return std::filesystem::absolute(path).lexically_normal().string(); };
+  const auto whole = [](const std::filesystem::path& path) {
+    return std::filesystem::absolute(path).lexically_normal().string();
+  };
   const model::Sources& sources = target.sources;
-  RecentProgram program{.defines = sources.defines, .flags = sources.flags, .launches = sources.launches,
-                        .arguments = target.arguments, .architecture = sources.architecture};
+  RecentProgram program{.defines = sources.defines,
+                        .flags = sources.flags,
+                        .launches = sources.launches,
+                        .arguments = target.arguments,
+                        .architecture = sources.architecture};
   std::ranges::transform(target.names, std::back_inserter(program.files), whole);
-  std::ranges::transform(sources.include_folders, std::back_inserter(program.include_folders), whole);
+  std::ranges::transform(sources.include_folders, std::back_inserter(program.include_folders),
+                         whole);
   for (const model::Expectation& each : target.expectations.list)
-    program.expectations.push_back(each.output + "=" + (each.is_file() ? whole(each.reference) : each.reference));
+    program.expectations.push_back(each.output + "=" +
+                                   (each.is_file() ? whole(each.reference) : each.reference));
   return program;
 }
 
 Target RecentProgram::target() const {
   Target target{.names = files,
-                .sources = {.include_folders = {include_folders.begin(), include_folders.end()}, .defines = defines,
-                            .architecture = architecture, .flags = flags, .launches = launches},
+                .sources = {.include_folders = {include_folders.begin(), include_folders.end()},
+                            .defines = defines,
+                            .architecture = architecture,
+                            .flags = flags,
+                            .launches = launches},
                 .arguments = arguments};
-  std::ranges::transform(expectations, std::back_inserter(target.expectations.list), model::Expectation::parse);
+  std::ranges::transform(expectations, std::back_inserter(target.expectations.list),
+                         model::Expectation::parse);
   return target;
 }
 
@@ -141,7 +158,7 @@ void save_preferences(const std::filesystem::path& file, const Preferences& pref
                    {"motion", preferences.motion},
                    {"slides_screen", preferences.slides_screen},
                    {"recent", recent},
- {"panes", panes}};
+                   {"panes", panes}};
   write_file(file, saved.dump(2, ' ', false, json::error_handler_t::replace) + "\n");
 }
 

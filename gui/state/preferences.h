@@ -3,9 +3,9 @@
 #include <array>
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "gui/state/focus.h"
-#include <vector>
 #include "gui/state/target.h"
 
 namespace smemlab::gui {
@@ -62,8 +62,8 @@ struct Preferences {
   int width = 1280;
   int height = 720;
   Panes panes;
-  std::string lesson;  ///< the last one opened
-  std::string folder;  ///< where the Open dialog was last
+  std::string lesson;                 ///< the last one opened
+  std::string folder;                 ///< where the Open dialog was last
   std::vector<RecentProgram> recent;  ///< the latest first
 
   void remember(RecentProgram program);

@@ -60,7 +60,8 @@ std::shared_ptr<Run> RunCache::derive(std::function<model::Trace(const Job&)> wo
     job.report({"comparing the outputs"});
     return replay::prepare(work(job));
   });
-  return runs_.emplace_back(std::make_shared<Run>(Run{.task = std::move(task), .is_derived = true}));
+  return runs_.emplace_back(
+      std::make_shared<Run>(Run{.task = std::move(task), .is_derived = true}));
 }
 
 void RunCache::collect() {
@@ -69,7 +70,8 @@ void RunCache::collect() {
   std::erase_if(runs_, [&](const std::shared_ptr<Run>& run) {
     if (run->task.ready()) finish(*run);
     bytes += run->is_derived ? 0 : bytes_of(*run);
-    const bool worth_keeping = run->trace && !run->is_derived && !run->trace->has(model::Problem::Kind::not_done) &&
+    const bool worth_keeping = run->trace && !run->is_derived &&
+                               !run->trace->has(model::Problem::Kind::not_done) &&
                                ++count <= most_runs && bytes <= most_bytes;
     return run.use_count() == 1 && !worth_keeping;
   });

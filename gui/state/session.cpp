@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "model/stream.h"
-#include "support/files.h"
 #include "replay/opened_block.h"
+#include "support/files.h"
 
 namespace smemlab::gui {
 namespace fs = std::filesystem;
@@ -247,7 +247,8 @@ void Session::settle(const Job& job) {
 std::optional<Progress> Session::progress() const {
   if (loading_.active()) return loading_.progress();
   if (attempt && attempt->progress()) return attempt->progress();
-  if (!comparison.working()) return experiments.progress() ? experiments.progress() : inquiries.progress();
+  if (!comparison.working())
+    return experiments.progress() ? experiments.progress() : inquiries.progress();
   const auto& columns = comparison.columns();
   const auto busy = std::ranges::find_if(columns, &Column::working);
   return busy != columns.end() && busy->run ? busy->run->task.progress() : Progress{};

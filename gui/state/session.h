@@ -9,9 +9,9 @@
 #include "gui/state/course.h"
 #include "gui/state/exercise_attempt.h"
 #include "gui/state/experiments.h"
+#include "gui/state/inquiries.h"
 #include "gui/state/target.h"
 #include "presentation/route.h"
-#include "gui/state/inquiries.h"
 
 namespace smemlab::gui {
 
@@ -144,7 +144,8 @@ class Session {
   bool awaits_sources_ = false;  ///< the block for `Player::wanted_sources` has been asked for
   std::string difference_;
   presentation::Code code_;
-  std::pair<std::vector<std::weak_ptr<const model::Trace>>, std::vector<model::Location>> code_is_of_;
+  std::pair<std::vector<std::weak_ptr<const model::Trace>>, std::vector<model::Location>>
+      code_is_of_;
   std::filesystem::path loading_file_;
   Task<std::vector<SharedTrace>> loading_;
   std::vector<SharedTrace> file_runs_;

@@ -19,7 +19,8 @@ void Session::open_program(const Target& target) {
     plans.push_back(program_plan(presentation::request_beside(request, target.beside), drafts_));
     plans[0].name = names[0];
     plans[1].name = names[1];
-    std::copy(plans[0].documents.begin() + 1, plans[0].documents.end(), plans[1].documents.begin() + 1);
+    std::copy(plans[0].documents.begin() + 1, plans[0].documents.end(),
+              plans[1].documents.begin() + 1);
   }
   plans[0].is_version = plans.size() > 1;
   Target opened = target;  // `target` may be `target_`.
@@ -27,7 +28,8 @@ void Session::open_program(const Target& target) {
   target_ = std::move(opened);
   if (std::ranges::any_of(plans, &Plan::edited) && !target_.kept_text)
     notices.tell("These are your unsaved edits from last time. Reset drops them.");
-  comparison.engines.options.settings.schedule = target_.schedule.value_or(model::Schedule::lockstep);
+  comparison.engines.options.settings.schedule =
+      target_.schedule.value_or(model::Schedule::lockstep);
   comparison.engines.options.settings.seed = target_.seed.value_or(model::Settings().seed);
   comparison.engines.options.optimised = target_.optimised;
   seeks_first_error_ = plans.size() == 1;
@@ -57,7 +59,8 @@ void Session::keep_version() {
 
 ScreenKind Session::own_screen() const {
   if (visit) return ScreenKind::lesson;
-  const bool has_report = file_runs_.empty() || (file_runs_.size() <= 2 && file_runs_[0]->inspection);
+  const bool has_report =
+      file_runs_.empty() || (file_runs_.size() <= 2 && file_runs_[0]->inspection);
   return has_report ? ScreenKind::program : ScreenKind::explore;
 }
 
@@ -66,7 +69,8 @@ void Session::take_in_program() {
   difference_.clear();
   if (player.size() == 0 || comparison.working()) return;
   focus.finding = 0;
-  if (presentation::are_versions(comparison.traces()) && !std::ranges::any_of(comparison.columns(), &Column::old))
+  if (presentation::are_versions(comparison.traces()) &&
+      !std::ranges::any_of(comparison.columns(), &Column::old))
     difference_ = replay::seek_first_difference(player);
   if (std::exchange(chooses_view_, false)) {
     const std::string_view view = presentation::opening_view(player.side(0));
@@ -90,7 +94,8 @@ bool Session::show_wanted_sources() {
     experiments.open_block(comparison.playback.column_of(side), *lacking);
     return true;
   }
-  if (!lacking && side < player.size()) focus.show_view(presentation::view_for(player.side(side), nullptr));
+  if (!lacking && side < player.size())
+    focus.show_view(presentation::view_for(player.side(side), nullptr));
   player.wanted_sources.reset();
   awaits_sources_ = false;
   return true;
@@ -106,16 +111,21 @@ const presentation::Code& Session::code() {
   }
   const replay::Side& side = player.side(0);
   const auto findings = presentation::findings_shown(side.trace(), nullptr);
-  const model::Finding* finding = focus.finding < findings.size() ? findings[focus.finding] : nullptr;
+  const model::Finding* finding =
+      focus.finding < findings.size() ? findings[focus.finding] : nullptr;
   // Until it is pressed, advice has nothing to do with the chosen number.
-  if (finding != nullptr && severity(finding->kind) == model::Severity::advice && scene::view_named(focus.picture).traits.shows_buffers)
+  if (finding != nullptr && severity(finding->kind) == model::Severity::advice &&
+      scene::view_named(focus.picture).traits.shows_buffers)
     finding = nullptr;
   std::vector<model::Location> places = presentation::places_shown(side, focus.picture, finding);
   const auto& [known_traces, known_places] = code_is_of_;
-  const bool is_same_run = std::ranges::equal(known_traces, traces, {}, [](const auto& each) { return each.lock(); });
+  const bool is_same_run =
+      std::ranges::equal(known_traces, traces, {}, [](const auto& each) { return each.lock(); });
   // The lines stay while the next formula is worked out.
   if (is_same_run && (places == known_places || side.inquiry)) return code_;
-  code_ = presentation::are_versions(traces) ? presentation::code_of_versions(traces[0]->program, traces[1]->program) : presentation::Code();
+  code_ = presentation::are_versions(traces)
+              ? presentation::code_of_versions(traces[0]->program, traces[1]->program)
+              : presentation::Code();
   if (code_.empty()) code_ = presentation::code_at(side.program(), places);
   if (code_.size() == 1) code_[0].name.clear();
   code_is_of_ = {{traces.begin(), traces.end()}, std::move(places)};

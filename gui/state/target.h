@@ -25,7 +25,7 @@ struct Target {
   std::filesystem::path input_file;  ///< its standard input; if empty, it has none
   bool optimised = false;
   model::Expectations expectations;
-  std::filesystem::path beside;  ///< another version of its first file; may be empty
+  std::filesystem::path beside;          ///< another version of its first file; may be empty
   std::optional<std::string> kept_text;  ///< or else that file's text as the user kept it
 
   // For a lesson.

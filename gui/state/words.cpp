@@ -9,7 +9,8 @@ std::string join_words(std::span<const std::string> words) {
   std::ostringstream text;
   for (const std::string& word : words) {
     if (&word != words.data()) text << ' ';
-    const bool is_plain = !word.empty() && word[0] != '"' && word.find_first_of(" \t\n\v\f\r") == std::string::npos;
+    const bool is_plain =
+        !word.empty() && word[0] != '"' && word.find_first_of(" \t\n\v\f\r") == std::string::npos;
     is_plain ? text << word : text << std::quoted(word);
   }
   return text.str();

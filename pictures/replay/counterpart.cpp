@@ -50,9 +50,12 @@ std::optional<model::NumberPlace> counterpart(const model::Inspection& ours,
   if (!number) return std::nullopt;
   const model::BufferState& own = (*ours.buffers)[number->buffer];
   const std::vector<model::BufferState>& others = *theirs.buffers;
-  const auto named = std::ranges::find(others, own.buffer.name, [](const auto& each) { return each.buffer.name; });
+  const auto named =
+      std::ranges::find(others, own.buffer.name, [](const auto& each) { return each.buffer.name; });
   if (named != others.end()) number->buffer = named - others.begin();
-  return number->buffer < others.size() && others[number->buffer].size() == own.size() ? number : std::nullopt;
+  return number->buffer < others.size() && others[number->buffer].size() == own.size()
+             ? number
+             : std::nullopt;
 }
 
 }  // namespace smemlab::replay

@@ -29,7 +29,8 @@ StoresByName stores_of(const Side& side) {
 
 bool has_area_of(const Side& side, const Side& other, AccessId store) {
   const std::string& name = other.flow().areas()[other.flow()[store].area].region.name;
-  return std::ranges::any_of(side.flow().areas(), [&](const Area& area) { return area.region.name == name; }) ||
+  return std::ranges::any_of(side.flow().areas(),
+                             [&](const Area& area) { return area.region.name == name; }) ||
          std::ranges::count(side.launch()->buffers, name, &model::Buffer::name) != 0;
 }
 
@@ -40,14 +41,17 @@ struct Unmatched {
   std::size_t earlier = 0;  ///< stores to that element, which agree
 };
 
-Unmatched first_unmatched(const Side& own, const StoresByName& ours, const Side& other, const StoresByName& theirs) {
+Unmatched first_unmatched(const Side& own, const StoresByName& ours, const Side& other,
+                          const StoresByName& theirs) {
   Unmatched first;
   for (const auto& [name, stores] : ours) {
     const auto found = theirs.find(name);
     if (found == theirs.end() && !has_area_of(other, own, stores[0])) continue;
     for (std::size_t at = 0; at < stores.size() && stores[at] < first.own; ++at) {
-      const AccessId match = found != theirs.end() && at < found->second.size() ? found->second[at] : no_access;
-      if (match == no_access || !std::ranges::equal(own.flow().value(stores[at]), other.flow().value(match)))
+      const AccessId match =
+          found != theirs.end() && at < found->second.size() ? found->second[at] : no_access;
+      if (match == no_access ||
+          !std::ranges::equal(own.flow().value(stores[at]), other.flow().value(match)))
         first = {stores[at], match, at};
     }
   }
@@ -61,16 +65,22 @@ Difference told(const std::array<Side, 2>& sides, std::size_t index, const Unmat
   const auto& label = other.trace().label;
   const std::string theirs =
       found.other != no_access
-          ? fmt::format("{} stores {} there, at line {}", label, value_text(other, found.other), other.flow().location_of(found.other).line)
-      : found.earlier == 0 ? fmt::format("{} stores nothing there", label)
-                           : fmt::format("{} stores there only {}", label, found.earlier == 1 ? "once" : counted(found.earlier, "time"));
-  return {index, own.moment_at(store.event + 1), found.own,
-          fmt::format("They first differ in block {}{}: at line {} of {}, thread {} stores {} in `{}`, and {}.",
-                      model::index_name(own.launch()->grid, own.block()->index),
-                      own.trace().coverage.launches > 1 ? fmt::format(" of launch {}", own.block()->launch + 1) : "",
-                      own.flow().location_of(found.own).line, own.trace().label,
-                      model::index_name(own.launch()->block, store.thread), value_text(own, found.own),
-                      own.flow().name_of(found.own), theirs)};
+          ? fmt::format("{} stores {} there, at line {}", label, value_text(other, found.other),
+                        other.flow().location_of(found.other).line)
+      : found.earlier == 0
+          ? fmt::format("{} stores nothing there", label)
+          : fmt::format("{} stores there only {}", label,
+                        found.earlier == 1 ? "once" : counted(found.earlier, "time"));
+  return {
+      index, own.moment_at(store.event + 1), found.own,
+      fmt::format(
+          "They first differ in block {}{}: at line {} of {}, thread {} stores {} in `{}`, and {}.",
+          model::index_name(own.launch()->grid, own.block()->index),
+          own.trace().coverage.launches > 1 ? fmt::format(" of launch {}", own.block()->launch + 1)
+                                            : "",
+          own.flow().location_of(found.own).line, own.trace().label,
+          model::index_name(own.launch()->block, store.thread), value_text(own, found.own),
+          own.flow().name_of(found.own), theirs)};
 }
 
 }  // namespace
@@ -91,7 +101,8 @@ std::optional<Difference> first_difference(const std::shared_ptr<const model::Tr
     const std::array stores{stores_of(sides[0]), stores_of(sides[1])};
     const Unmatched left = first_unmatched(sides[0], stores[0], sides[1], stores[1]);
     const Unmatched right = first_unmatched(sides[1], stores[1], sides[0], stores[0]);
-    if (right.own != no_access && right.other == no_access && (left.own == no_access || (left.other != no_access && right.own < left.other)))
+    if (right.own != no_access && right.other == no_access &&
+        (left.own == no_access || (left.other != no_access && right.own < left.other)))
       return told(sides, 1, right);
     if (left.own != no_access) return told(sides, 0, left);
     if ((accesses += block.activity.addresses.size()) > most_compared_accesses) break;
@@ -101,7 +112,9 @@ std::optional<Difference> first_difference(const std::shared_ptr<const model::Tr
 
 std::string seek_first_difference(Player& player) {
   const auto found = first_difference(player.side(0).shared(), player.side(1).shared());
-  if (!found) return "No store differs in the blocks that were compared: the first ones that both launch alike.";
+  if (!found)
+    return "No store differs in the blocks that were compared: the first ones that both launch "
+           "alike.";
   player.seek(found->side, found->moment);
   player.ask_why(found->side, found->store);
   return found->sentence;

@@ -26,7 +26,8 @@ std::size_t indexed_width(const model::Trace& trace, std::uint32_t launch, std::
 std::size_t guess_width(const model::Trace& trace, const model::Readback& readback,
                         std::size_t elements) {
   const model::Launch* launch = trace.launch(readback.after_launches - 1);
-  for (const model::Buffer& buffer : launch == nullptr ? std::span<const model::Buffer>() : launch->buffers) {
+  for (const model::Buffer& buffer :
+       launch == nullptr ? std::span<const model::Buffer>() : launch->buffers) {
     if (buffer.address == readback.address && buffer.row_length != 0) return buffer.row_length;
   }
   if (launch == nullptr || (launch->block.y == 1 && launch->grid.y == 1) || elements < 4) return 0;

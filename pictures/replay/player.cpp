@@ -77,7 +77,8 @@ void Player::replace(std::size_t side, std::shared_ptr<const model::Trace> trace
   }
   // The same run with one more block.
   if (side < size() && model.inspection && model.trace().saved_launches &&
-      model.trace().saved_launches == fresh.trace().saved_launches && model.trace().fetched == fresh.trace().fetched) {
+      model.trace().saved_launches == fresh.trace().saved_launches &&
+      model.trace().fetched == fresh.trace().fetched) {
     fresh.inspection = model.inspection;
     fresh.inquiry = model.inquiry;
   }

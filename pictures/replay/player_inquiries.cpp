@@ -12,13 +12,15 @@ void put_inquiry(Side& side, const model::Inquiry& inquiry) {
   if (side.inspection && inquiry.number && inquiry.launch == side.inspection->launch.index) {
     if (side.inspection->chosen == inquiry.number && side.inspection->formula) return;
     const auto& stored = side.trace().inspection;
-    const bool is_stored = stored && stored->chosen == inquiry.number && stored->launch.index == inquiry.launch;
+    const bool is_stored =
+        stored && stored->chosen == inquiry.number && stored->launch.index == inquiry.launch;
     side.inspection->chosen = inquiry.number;
     side.inspection->formula = is_stored ? stored->formula : std::nullopt;
     side.inquiry.reset();
     if (is_stored) return;
   }
-  if (!inquiry.launch || std::ranges::binary_search(inspectable_launches(side.trace()), *inquiry.launch))
+  if (!inquiry.launch ||
+      std::ranges::binary_search(inspectable_launches(side.trace()), *inquiry.launch))
     side.inquiry = inquiry;
 }
 
@@ -28,7 +30,8 @@ void Player::inquire(std::size_t side, const model::Inquiry& inquiry) {
   Side& own = sides_[side];
   if (inquiry.launch && !inquiry.number) {
     const auto& blocks = own.trace().blocks;
-    if (const auto block = std::ranges::find(blocks, *inquiry.launch, &model::Block::launch); block != blocks.end())
+    if (const auto block = std::ranges::find(blocks, *inquiry.launch, &model::Block::launch);
+        block != blocks.end())
       seek(side, {block->launch, block->index, block->activity.end()});
   }
   put_inquiry(own, inquiry);
@@ -54,20 +57,23 @@ void Player::answer_all(const Job& job) {
   for (std::size_t side = 0; side < size(); ++side) {
     const Side& own = sides_[side];
     if (own.inquiry)
-      answer(side, inspect(own.trace(), *own.inquiry, own.inspection ? &*own.inspection : nullptr, job));
+      answer(side,
+             inspect(own.trace(), *own.inquiry, own.inspection ? &*own.inspection : nullptr, job));
   }
 }
 
 std::optional<model::Moment> Player::show_chosen_store(std::size_t side) {
   const Side& own = sides_[side];
-  if (!own.inspection || !own.inspection->formula || !own.inspection->formula->writer) return std::nullopt;
+  if (!own.inspection || !own.inspection->formula || !own.inspection->formula->writer)
+    return std::nullopt;
   const model::Formula::Writer& writer = *own.inspection->formula->writer;
   const model::Moment end{writer.launch, writer.block, UINT64_MAX};
   if (!seek(side, end)) return end;
   const model::BufferState& state = (*own.inspection->buffers)[own.inspection->chosen->buffer];
   const model::Element element = state.element(own.program(), own.inspection->chosen->index);
   const AccessId store = own.flow().last_store(
-      {model::Space::global, static_cast<std::int64_t>(element.address), element.size}, own.point().position);
+      {model::Space::global, static_cast<std::int64_t>(element.address), element.size},
+      own.point().position);
   if (store != no_access) ask_why(side, store);
   return std::nullopt;
 }

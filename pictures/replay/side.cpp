@@ -12,7 +12,8 @@ struct Side::Knowledge {
   BlockState state;
 };
 
-Side::Side(std::shared_ptr<const model::Trace> trace) : inspection(trace->inspection), trace_(std::move(trace)) {
+Side::Side(std::shared_ptr<const model::Trace> trace)
+    : inspection(trace->inspection), trace_(std::move(trace)) {
   if (!inspection && !inspectable_launches(*trace_).empty()) inquiry.emplace();
   if (!trace_->blocks.empty()) seek({trace_->blocks[0].launch, trace_->blocks[0].index, 0});
 }
@@ -43,8 +44,10 @@ model::Location Side::location() const {
 }
 
 const model::LaunchTotals* Side::launch_totals() const {
-  if (launch_ == nullptr || !trace_->lesson.empty() || trace_->coverage.launches < 2) return nullptr;
-  const auto found = std::ranges::find(trace_->launch_totals, launch_->index, &model::LaunchTotals::launch);
+  if (launch_ == nullptr || !trace_->lesson.empty() || trace_->coverage.launches < 2)
+    return nullptr;
+  const auto found =
+      std::ranges::find(trace_->launch_totals, launch_->index, &model::LaunchTotals::launch);
   return found == trace_->launch_totals.end() ? nullptr : &*found;
 }
 

@@ -50,7 +50,8 @@ void add_side_name(Canvas& canvas, const replay::Player& player, std::size_t sid
 
 std::string scope_of_counts(const replay::Side& side) {
   if (side.launch_totals() == nullptr) return "The whole run";
-  return fmt::format("Launch {}: {}", side.launch()->index + 1, side.program().kernels[side.launch()->kernel].name);
+  return fmt::format("Launch {}: {}", side.launch()->index + 1,
+                     side.program().kernels[side.launch()->kernel].name);
 }
 
 std::string name_on_side(std::string_view view, std::size_t side) {

@@ -20,7 +20,7 @@ struct ViewTraits {
   bool shows_outputs = false;     ///< so it tells most at a block's end
   bool is_wide = false;           ///< two sides stand one above the other
   bool has_large_text = false;    ///< none below `text_size`
-  bool shows_buffers = false;  ///< so it needs each side's `inspection`
+  bool shows_buffers = false;     ///< so it needs each side's `inspection`
 };
 
 struct ViewInfo {

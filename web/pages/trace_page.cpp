@@ -41,7 +41,9 @@ class ReportWriter {
     const std::string_view view = presentation::view_for(player_.side(side), &finding);
     const bool kept = player_.seek(side, finding) || scene::view_named(view).traits.of_whole_run;
     player_.lead(side);
-    const presentation::Code code = presentation::code_at(player_.side(side).program(), presentation::places_shown(player_.side(side), view, &finding));
+    const presentation::Code code =
+        presentation::code_at(player_.side(side).program(),
+                              presentation::places_shown(player_.side(side), view, &finding));
     const bool widens = player_.size() == 1 && needs_wide_card(code);
     const std::string text =
         fmt::format("<p>{}.</p><p>{}</p>{}{}", message(finding.message), message(finding.remedy),
@@ -58,23 +60,31 @@ class ReportWriter {
     const std::string sentence = replay::seek_first_difference(player_);
     return section("Where they differ",
                    fmt::format("<p>{}</p>{}", message(sentence),
-                               excerpt(presentation::code_of_versions(player_.side(0).program(), player_.side(1).program()), false, 14)),
+                               excerpt(presentation::code_of_versions(player_.side(0).program(),
+                                                                      player_.side(1).program()),
+                                       false, 14)),
                    stages_in(presentation::view_for(player_.side(0), nullptr), Room::whole));
   }
 
   /// Empty if the run has none, or a finding shows them.
   std::string buffers() {
     const replay::Side& side = player_.side(0);
-    if (!side.inspection || std::ranges::any_of(side.trace().findings, [&](const model::Finding& each) {
+    if (!side.inspection ||
+        std::ranges::any_of(side.trace().findings, [&](const model::Finding& each) {
           return scene::view_named(presentation::view_for(side, &each)).traits.shows_buffers;
         }))
       return "";
     const presentation::Outcome headline = presentation::headline_of(side.trace());
     std::string words = fmt::format("<p>{}</p>", message(headline.explanation));
     for (const model::Expectation& offer : side.trace().outputs.offered)
-      words += fmt::format("<p>{}</p>", message(fmt::format("If the host has worked out the right output, add `--expect {}`.", offer.text())));
-    const presentation::Code code = presentation::code_at(side.program(), presentation::places_shown(side, "buffers", nullptr));
-    return section(headline.text, words + excerpt(code, false, 12), stages_in("buffers", Room::whole));
+      words += fmt::format(
+          "<p>{}</p>",
+          message(fmt::format("If the host has worked out the right output, add `--expect {}`.",
+                              offer.text())));
+    const presentation::Code code =
+        presentation::code_at(side.program(), presentation::places_shown(side, "buffers", nullptr));
+    return section(headline.text, words + excerpt(code, false, 12),
+                   stages_in("buffers", Room::whole));
   }
 
   /// Only this section lists whole files, which may be long.

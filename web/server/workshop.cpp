@@ -101,13 +101,16 @@ std::string Workshop::check(const std::string& request_text) {
   web::SlideMarkup markup{.stages = web::stages("")};
   if (verdict.failed_run) {
     presentation::Staging staging(runs_, settings_, job_);
-    markup =
-        web::markup_of(presentation::judged_slide(lesson, verdict), staging, album);
+    markup = web::markup_of(presentation::judged_slide(lesson, verdict), staging, album);
   }
   const presentation::Outcome outcome = presentation::outcome_of(verdict);
   return reply({{"passed", verdict.passed},
-                {"verdict", fmt::format("<b class=\"{}\">{}</b> {}{}", web::class_of(outcome.tone), outcome.text, web::message(outcome.explanation),
-   verdict.printed.empty() ? "" : "<pre class=\"printed\">" + escape_markup(verdict.printed) + "</pre>")}},
+                {"verdict", fmt::format("<b class=\"{}\">{}</b> {}{}", web::class_of(outcome.tone),
+                                        outcome.text, web::message(outcome.explanation),
+                                        verdict.printed.empty()
+                                            ? ""
+                                            : "<pre class=\"printed\">" +
+                                                  escape_markup(verdict.printed) + "</pre>")}},
                markup, album);
 }
 

@@ -196,7 +196,8 @@ class Judge {
         if (fault.empty()) continue;
         if (is_told)
           verdict.is_only_wrong = result.done() && !result.trace().has(model::Severity::error) &&
-                                  !result.trace().has(model::Problem::Kind::program_failed) && !result.trace().passed();
+                                  !result.trace().has(model::Problem::Kind::program_failed) &&
+                                  !result.trace().passed();
         if (schedule != 0 && !result.past_limit()) each = plainest_failing(each, fault, job);
         outcome.reason = exercise_.tests[test].hidden
                              ? fmt::format("It fails {}.", outcome.name)

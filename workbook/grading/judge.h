@@ -26,7 +26,8 @@ struct Verdict {
   std::string reason;  ///< a few sentences; `code` stands in backticks
   /// The first run that failed, with the answer in its edits, unless its test is hidden.
   std::optional<course::StageRun> failed_run;
-  bool is_only_wrong = false;  ///< that run ends with a wrong output, and has no error to show for it
+  bool is_only_wrong =
+      false;            ///< that run ends with a wrong output, and has no error to show for it
   std::string printed;  ///< by that run or else by the first, if the answer calls `printf`
   std::vector<TestResult> tests;
 

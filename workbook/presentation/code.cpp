@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "source/conditionals.h"
 #include "scene/views.h"
+#include "source/conditionals.h"
 
 namespace smemlab::presentation {
 namespace {
@@ -84,7 +84,9 @@ Code code_of_versions(const model::Program& first, const model::Program& second)
   };
   const auto own_file = [&](const model::Program& program, const model::Program& other) {
     return static_cast<model::Id>(
-        std::ranges::find_if(program.files, [&](const auto& file) { return !is_shared(file, other); }) - program.files.begin());
+        std::ranges::find_if(program.files,
+                             [&](const auto& file) { return !is_shared(file, other); }) -
+        program.files.begin());
   };
   const model::Id before = own_file(first, second);
   const model::Id after = own_file(second, first);
@@ -95,14 +97,17 @@ Code code_of_versions(const model::Program& first, const model::Program& second)
 std::vector<model::Location> places_shown(const replay::Side& side, std::string_view view,
                                           const model::Finding* finding) {
   const auto& inspection = side.inspection;
-  if (scene::view_named(view).traits.shows_buffers && inspection && inspection->formula && inspection->formula->writer &&
-      (finding == nullptr || (finding->kind == model::FindingKind::wrong_output && finding->cause != model::Cause::output_not_fetched)))
+  if (scene::view_named(view).traits.shows_buffers && inspection && inspection->formula &&
+      inspection->formula->writer &&
+      (finding == nullptr || (finding->kind == model::FindingKind::wrong_output &&
+                              finding->cause != model::Cause::output_not_fetched)))
     return inspection->formula->locations;
   if (finding == nullptr) return {};
   std::vector<model::Location> places = finding->locations;
   // What was never written has its reason in the finding that follows.
   const std::vector<model::Finding>& all = side.trace().findings;
-  if (finding->kind == model::FindingKind::wrong_output && finding != &all.back() && severity(finding[1].kind) != model::Severity::advice)
+  if (finding->kind == model::FindingKind::wrong_output && finding != &all.back() &&
+      severity(finding[1].kind) != model::Severity::advice)
     places.insert(places.end(), finding[1].locations.begin(), finding[1].locations.end());
   return places;
 }

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "presentation/run_choice.h"
-#include "source/diff/excerpt.h"
 #include "replay/side.h"
+#include "source/diff/excerpt.h"
 
 /// The code that stands beside a picture.
 namespace smemlab::presentation {

@@ -54,40 +54,55 @@ std::string extent_of_silence(const model::Trace& trace) {
 }
 
 Outcome headline_of(const model::Trace& trace) {
-  const std::string ending = fmt::format("The program {}{}.", trace.ending(),
-      trace.last_line().empty() ? "" : fmt::format(", and last printed \"{}\"", replace_all(trace.last_line(), "`", "'")));
-  if (trace.has(model::Problem::Kind::not_done)) return {"Not finished", Tone::bad, "This is what was found until then."};
+  const std::string ending = fmt::format(
+      "The program {}{}.", trace.ending(),
+      trace.last_line().empty()
+          ? ""
+          : fmt::format(", and last printed \"{}\"", replace_all(trace.last_line(), "`", "'")));
+  if (trace.has(model::Problem::Kind::not_done))
+    return {"Not finished", Tone::bad, "This is what was found until then."};
   for (const auto& [expectation, elements, wrong] : trace.outputs.compared) {
     if (wrong == 0) continue;
-    const std::string places = elements == 1 ? "" : wrong == elements ? " in all " + counted(elements, "place")
-                                             : fmt::format(" in {} of {}", with_commas(wrong), counted(elements, "place"));
+    const std::string places = elements == 1       ? ""
+                               : wrong == elements ? " in all " + counted(elements, "place")
+                                                   : fmt::format(" in {} of {}", with_commas(wrong),
+                                                                 counted(elements, "place"));
     // Of two versions, either may be the wrong one.
-    return {fmt::format("{} {}{}", expectation.output, trace.label.empty() ? "is wrong" : "differs", places), Tone::bad,
-            fmt::format("Compared with `{}`.", expectation.reference)};
+    return {fmt::format("{} {}{}", expectation.output, trace.label.empty() ? "is wrong" : "differs",
+                        places),
+            Tone::bad, fmt::format("Compared with `{}`.", expectation.reference)};
   }
   const auto count = [&](model::Severity wanted) {
-    return std::ranges::count(trace.findings, wanted, [](const model::Finding& each) { return severity(each.kind); });
+    return std::ranges::count(trace.findings, wanted,
+                              [](const model::Finding& each) { return severity(each.kind); });
   };
   const std::string right = right_outputs(trace);
   if (const auto errors = count(model::Severity::error); errors != 0)
-    return {right.empty() ? counted(errors, "error") : "Right by luck", right.empty() ? Tone::bad : Tone::doubtful, right.empty() ? ending : right};
+    return {right.empty() ? counted(errors, "error") : "Right by luck",
+            right.empty() ? Tone::bad : Tone::doubtful, right.empty() ? ending : right};
   if (!trace.passed()) return {"The program failed", Tone::bad, ending};
-  if (!right.empty()) return {trace.label.empty() ? "The output is right" : "The outputs agree", Tone::good, right};
+  if (!right.empty())
+    return {trace.label.empty() ? "The output is right" : "The outputs agree", Tone::good, right};
   const auto warnings = count(model::Severity::warning);
-  return {warnings != 0 ? counted(warnings, "warning") : "No rule is broken", warnings != 0 ? Tone::doubtful : Tone::neutral,
+  return {warnings != 0 ? counted(warnings, "warning") : "No rule is broken",
+          warnings != 0 ? Tone::doubtful : Tone::neutral,
           "Its output was compared with nothing. " + ending};
 }
 
 std::string_view opening_view(const replay::Side& side) {
   const std::vector<const model::Finding*> findings = findings_shown(side.trace(), nullptr);
-  const bool has_error = !findings.empty() && severity(findings[0]->kind) == model::Severity::error && !findings[0]->witnesses.empty();
+  const bool has_error = !findings.empty() &&
+                         severity(findings[0]->kind) == model::Severity::error &&
+                         !findings[0]->witnesses.empty();
   return !has_error && (side.inspection || side.inquiry) ? "buffers" : view_for(side, nullptr);
 }
 
 std::string_view view_for(const replay::Side& side, const model::Finding* finding) {
   using enum model::FindingKind;
   if (finding != nullptr && (side.inspection || side.inquiry) &&
-      std::ranges::count(std::array{wrong_output, unwritten_output, unread_data, not_a_number, suspicious_call}, finding->kind) != 0)
+      std::ranges::count(
+          std::array{wrong_output, unwritten_output, unread_data, not_a_number, suspicious_call},
+          finding->kind) != 0)
     return "buffers";
   if (side.block() == nullptr) return "output";
   if (finding != nullptr && finding->kind == model::FindingKind::bank_conflict) return "banks";

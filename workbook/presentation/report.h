@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "course/lesson.h"
-#include "replay/side.h"
 #include "presentation/heading.h"
+#include "replay/side.h"
 
 /// What is said of a run's findings.
 namespace smemlab::presentation {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "support/error.h"
 #include "scene/views.h"
+#include "support/error.h"
 #include "support/text.h"
 
 namespace smemlab::presentation {

@@ -42,7 +42,8 @@ struct Slide {
   [[nodiscard]] bool pins(const std::string& parameter) const;
   /// What is run for one of them, with the scene's schedule in place of that of `settings`.
   [[nodiscard]] course::StageRun run_of(const std::string& stage, model::Settings settings) const;
-  /// The solution's run that has the outputs which the judged one should have, if the slide shows them.
+  /// The solution's run that has the outputs which the judged one should have, if the slide shows
+  /// them.
   [[nodiscard]] std::optional<model::Request> expected_run(const model::Settings& settings) const;
 };
 

@@ -4,8 +4,8 @@
 
 #include "presentation/direction.h"
 #include "presentation/heading.h"
-#include "replay/opened_block.h"
 #include "presentation/versions.h"
+#include "replay/opened_block.h"
 #include "scene/views.h"
 
 namespace smemlab::presentation {
@@ -41,7 +41,8 @@ StagedRun Staging::run(const Slide& slide, const std::string& stage, RunChoice c
   model::Request request = stage_request(*slide.lesson, run);
   request.second_looks.buffers = scene::view_named(slide.scene.view).traits.shows_buffers;
   // A recording has no buffers.
-  if (from_recording && !(request.second_looks.buffers && machine_.compiles())) staged.trace = recordings_.find(request);
+  if (from_recording && !(request.second_looks.buffers && machine_.compiles()))
+    staged.trace = recordings_.find(request);
   if (staged.trace) return staged;
 
   if (from_recording) request.settings.engine = settings_.engine;
@@ -49,7 +50,8 @@ StagedRun Staging::run(const Slide& slide, const std::string& stage, RunChoice c
   if (!made_.contains(request.key())) {
     try {
       runs::Result result = runs_.run(request, job_);
-      model::Trace trace = staged.edited && result.past_limit() ? std::move(result).so_far() : std::move(result).trace();
+      model::Trace trace = staged.edited && result.past_limit() ? std::move(result).so_far()
+                                                                : std::move(result).trace();
       if (const auto expected = slide.expected_run(settings_)) {
         compare_with_solution(trace, runs_.run(*expected, job_).trace(), job_);
       } else {

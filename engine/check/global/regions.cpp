@@ -1,8 +1,8 @@
 #include "check/global/regions.h"
 
+#include "model/buffer_state.h"
 #include "model/values.h"
 #include "support/text.h"
-#include "model/buffer_state.h"
 
 namespace smemlab::check {
 namespace {
@@ -53,9 +53,11 @@ std::vector<model::Buffer> Regions::buffers() const {
     model::Buffer& buffer = all.emplace_back(named.name, named.type, named.address,
                                              region.start + region.size - named.address);
     const model::Id type = element_type(named);
-    const std::uint64_t stride = type == model::no_id ? 0 : program_index_.program().types[type].size;
+    const std::uint64_t stride =
+        type == model::no_id ? 0 : program_index_.program().types[type].size;
     const Usage& usage = region.usage;
-    if (stride != 0 && usage.pitch != 0 && usage.pitch % stride == 0 && usage.pitch <= buffer.size) {
+    if (stride != 0 && usage.pitch != 0 && usage.pitch % stride == 0 &&
+        usage.pitch <= buffer.size) {
       buffer.row_length = usage.pitch / stride;
       buffer.used_columns = usage.width / stride;
     }

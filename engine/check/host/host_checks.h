@@ -2,8 +2,8 @@
 
 #include "check/global/regions.h"
 #include "check/host/buffer_use.h"
-#include "check/host/overlap.h"
 #include "check/host/launch_use.h"
+#include "check/host/overlap.h"
 
 namespace smemlab::check {
 

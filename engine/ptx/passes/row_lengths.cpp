@@ -76,7 +76,8 @@ class IndexWalk {
     for (const Instruction& instruction : function.body) {
       if (instruction.operands.empty()) continue;
       const Operand& first = instruction.operands[0];
-      if (instruction.opcode == "call" && first.kind == Operand::Kind::list && !first.parts.empty()) {
+      if (instruction.opcode == "call" && first.kind == Operand::Kind::list &&
+          !first.parts.empty()) {
         assignments_[{first.parts[0].name, 0}].push_back(&instruction);
       } else if (first.kind == Operand::Kind::name ||
                  (instruction.opcode == "st" && is_own_memory(first, instruction))) {
@@ -110,7 +111,8 @@ class IndexWalk {
   IndexWalk* enter(const Instruction& call) {
     const auto [known, is_new] = callees_.try_emplace(&call);
     const std::size_t target = call_target(call);
-    const Function* callee = is_new ? shared_.image.module.function(call.operands[target].name) : nullptr;
+    const Function* callee =
+        is_new ? shared_.image.module.function(call.operands[target].name) : nullptr;
     if (callee == nullptr || target + 1 >= call.operands.size() ||
         (!callee->is_users && callee->name.find("tomic") == std::string::npos) ||
         ++shared_.calls > most_followed_calls)
@@ -189,17 +191,19 @@ class IndexWalk {
     const auto own = std::ranges::find(function_.parameters, address.name, &Variable::name);
     if (!function_.is_kernel && own != function_.parameters.end())
       return arguments_(own - function_.parameters.begin(), address.value);
-    if (const auto parameter = named(address.name, 0).parameter_address; parameter && load.has("param"))
+    if (const auto parameter = named(address.name, 0).parameter_address;
+        parameter && load.has("param"))
       return kernel_argument(*parameter, address.value, access_width(load));
     return named(address.name, address.value);
   }
 
   static IndexFacts sum(IndexFacts a, const IndexFacts& b, bool subtracts) {
     a.merge(b);
-    a.uniform = a.uniform && b.uniform
-                    ? std::optional(combined(*a.uniform, *b.uniform,
-                                             [=](auto x, auto y) { return subtracts ? x - y : x + y; }))
-                    : std::nullopt;
+    a.uniform =
+        a.uniform && b.uniform
+            ? std::optional(combined(*a.uniform, *b.uniform,
+                                     [=](auto x, auto y) { return subtracts ? x - y : x + y; }))
+            : std::nullopt;
     a.is_immediate = a.is_block_index = false;
     return a;
   }
@@ -208,7 +212,8 @@ class IndexWalk {
   static IndexFacts product(IndexFacts index, IndexFacts factor, bool is_wide) {
     if (index.uniform && (!factor.uniform || index.is_immediate)) std::swap(index, factor);
     if (!factor.uniform) return {};
-    if (index.uniform) return {.uniform = combined(*index.uniform, *factor.uniform, std::multiplies())};
+    if (index.uniform)
+      return {.uniform = combined(*index.uniform, *factor.uniform, std::multiplies())};
     IndexFacts result{.steps = {{*factor.uniform, index.is_block_index}}};
     // The rows of `(y * W + x) * 3` are still there, and those of `(p * 16 + y) * N` are not.
     const std::int64_t most = is_wide && factor.is_immediate ? 256 : most_channels;
@@ -274,7 +279,8 @@ bool could_be_row(const Step& step, std::uint64_t length, const model::Launch& l
          length != block.count();
 }
 
-/// Lower is likelier: full rows, then an argument, then the shortest argument or the squarest shape.
+/// Lower is likelier: full rows, then an argument, then the shortest argument or the squarest
+/// shape.
 auto rank_of(const Step& step, std::uint64_t length, std::uint64_t elements) {
   const double size = std::log2(static_cast<double>(length));
   return std::tuple(elements % length != 0, length <= most_channels, !step.length.has_argument,

@@ -14,7 +14,9 @@ using model::BufferState;
 
 const device::SavedRegion* region_at(const device::SavedMemory& memory, device::Address address) {
   const auto after = std::ranges::upper_bound(memory, address, {}, &device::SavedRegion::start);
-  return after == memory.begin() || address - (after - 1)->start >= (after - 1)->size ? nullptr : &*(after - 1);
+  return after == memory.begin() || address - (after - 1)->start >= (after - 1)->size
+             ? nullptr
+             : &*(after - 1);
 }
 
 const SavedPage& page_at(const device::SavedRegion& region, device::Address address) {
@@ -50,10 +52,12 @@ void mark_writes(BufferState& state, const check::LaunchUse& use, std::uint64_t 
   constexpr std::uint32_t nobody = check::LaunchUse::Writer::several;
   std::vector<std::uint32_t> blocks;
   for (const auto& [address, size, block] : use.writers) {
-    if (address + size <= state.buffer.address || address >= state.buffer.address + state.buffer.size)
+    if (address + size <= state.buffer.address ||
+        address >= state.buffer.address + state.buffer.size)
       continue;
     blocks.resize(state.size(), nobody);
-    for (std::uint64_t index = state.index_from(address), end = state.index_from(address + size); index < end; ++index) {
+    for (std::uint64_t index = state.index_from(address), end = state.index_from(address + size);
+         index < end; ++index) {
       state.marks[index] |= BufferState::written;
       blocks[index] = block;
     }
@@ -62,8 +66,10 @@ void mark_writes(BufferState& state, const check::LaunchUse& use, std::uint64_t 
     return blocks[one] != blocks[other] && blocks[one] != nobody && blocks[other] != nobody;
   };
   for (std::uint64_t index = 1; index < blocks.size(); ++index) {
-    if (differ(index - 1, index) && (row == 0 || index % row != 0)) state.marks[index] |= BufferState::left_border;
-    if (row != 0 && index >= row && differ(index - row, index)) state.marks[index] |= BufferState::top_border;
+    if (differ(index - 1, index) && (row == 0 || index % row != 0))
+      state.marks[index] |= BufferState::left_border;
+    if (row != 0 && index >= row && differ(index - row, index))
+      state.marks[index] |= BufferState::top_border;
   }
 }
 
@@ -101,20 +107,24 @@ void add_marks(BufferState& state, const device::SavedRegion& region, const chec
   measure(state);
 }
 
-/// Parameters that point into one allocation, as two halves of it do, each end where the next starts.
+/// Parameters that point into one allocation, as two halves of it do, each end where the next
+/// starts.
 model::Buffer own_part(model::Buffer buffer, const model::Launch& launch) {
   for (const model::Buffer& other : launch.buffers) {
-    if (other.address > buffer.address) buffer.size = std::min(buffer.size, other.address - buffer.address);
+    if (other.address > buffer.address)
+      buffer.size = std::min(buffer.size, other.address - buffer.address);
   }
   return buffer;
 }
 
 }  // namespace
 
-std::vector<BufferState> buffer_states(const runtime::LaunchReport& report, const ptx::Image& image) {
+std::vector<BufferState> buffer_states(const runtime::LaunchReport& report,
+                                       const ptx::Image& image) {
   const model::Program& program = image.program;
   const model::Launch& launch = report.saved.launch;
-  const std::set<std::string> named = ptx::Reach(image.module).from(program.kernels[launch.kernel].symbol);
+  const std::set<std::string> named =
+      ptx::Reach(image.module).from(program.kernels[launch.kernel].symbol);
   std::vector<BufferState> states;
   for (const model::Buffer& whole : launch.buffers) {
     const device::SavedRegion* region = region_at(report.after, whole.address);

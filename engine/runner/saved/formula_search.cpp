@@ -39,7 +39,8 @@ struct Followed {
 formula::Kind kind_of(const model::Type& type) {
   if (type.kind == model::Type::Kind::floating)
     return type.name == model::bfloat16_name ? formula::Kind::brain_float : formula::Kind::floating;
-  const bool has_sign = type.kind == model::Type::Kind::signed_integer || type.kind == model::Type::Kind::character;
+  const bool has_sign =
+      type.kind == model::Type::Kind::signed_integer || type.kind == model::Type::Kind::character;
   return has_sign ? formula::Kind::signed_int : formula::Kind::unsigned_int;
 }
 
@@ -56,7 +57,8 @@ std::vector<std::uint64_t> writers_of(const LaunchReport& report, const std::set
 
 class FormulaSearch {
  public:
-  FormulaSearch(const SavedRun& run, const Job& job) : run_(run), job_(job), names_{run.program()} {}
+  FormulaSearch(const SavedRun& run, const Job& job)
+      : run_(run), job_(job), names_{run.program()} {}
 
   model::Formula find(std::uint32_t launch, const model::Element& element, model::Terms terms) {
     const Place place{element.address, element.size};
@@ -65,27 +67,34 @@ class FormulaSearch {
     const LaunchReport* writer = held ? writer_before(asked.turn + 1, place, held->bits) : nullptr;
     if (writer == nullptr) return {};
     const formula::Kind kind = kind_of(names_.program.types[element.type]);
-    const Term real{.bits = held->bits, .kind = kind, .size = static_cast<std::uint8_t>(element.size)};
+    const Term real{
+        .bits = held->bits, .kind = kind, .size = static_cast<std::uint8_t>(element.size)};
     Followed own = follow_to(*writer, place, real);
     const model::Launch& its = writer->saved.launch;
     if (!own.results.contains(place) || !own.last_store) {
       return {.notes = {fmt::format("Launch {} wrote it, but it has no formula: {}.", its.index + 1,
-                                    own.failure.empty() ? "on the simulator, that launch doesn't write it" : own.failure)}};
+                                    own.failure.empty()
+                                        ? "on the simulator, that launch doesn't write it"
+                                        : own.failure)}};
     }
     const sim::TermFollower::Store store = *own.last_store;
     const Term made = own.graph[own.results.at(place)];
     follow_sources(*writer, std::move(own));
-    model::Formula formula = describe(graph_, results_.at(writer->turn).at(place), kind, names_, terms);
-    formula.writer = {its.index, store.block,
-                      fmt::format("thread {} of block {}", model::index_name(its.block, store.thread),
-                                  model::index_name(its.grid, store.block)),
-                      store.location};
+    model::Formula formula =
+        describe(graph_, results_.at(writer->turn).at(place), kind, names_, terms);
+    formula.writer = {
+        its.index, store.block,
+        fmt::format("thread {} of block {}", model::index_name(its.block, store.thread),
+                    model::index_name(its.grid, store.block)),
+        store.location};
     if (store.location.known() && !std::ranges::binary_search(formula.locations, store.location))
-      formula.locations.insert(std::ranges::lower_bound(formula.locations, store.location), store.location);
+      formula.locations.insert(std::ranges::lower_bound(formula.locations, store.location),
+                               store.location);
     if (writer != &asked) formula.sources.clear();
     if (!is_close(made, real))
-      formula.notes.insert(formula.notes.begin(),
-                           fmt::format("This is how the simulator makes it, and there it is {}.", made.text(kind)));
+      formula.notes.insert(
+          formula.notes.begin(),
+          fmt::format("This is how the simulator makes it, and there it is {}.", made.text(kind)));
     return formula;
   }
 
@@ -100,7 +109,8 @@ class FormulaSearch {
 
   /// The last launch before this turn that wrote the place, if it left those bits and none between
   /// is unknown.
-  [[nodiscard]] const LaunchReport* writer_before(std::uint32_t turn, Place place, std::uint64_t bits) const {
+  [[nodiscard]] const LaunchReport* writer_before(std::uint32_t turn, Place place,
+                                                  std::uint64_t bits) const {
     while (const LaunchReport* report = turn == 0 ? nullptr : run_.report_of_turn(--turn)) {
       const auto left = value_at(report->after, place.first, place.second);
       if (!left || left->bits != bits) break;
@@ -118,9 +128,12 @@ class FormulaSearch {
     options.detail = {.detailed = false};
     options.threads = 1;
     std::string printed;
-    const auto simulator = sim::make_simulator(
-        options, run_.image(), report.saved,
-        {.printed = &printed, .stop = job_.stop, .blocks = std::move(blocks), .most_ops = most_ops, .follower = &follower});
+    const auto simulator = sim::make_simulator(options, run_.image(), report.saved,
+                                               {.printed = &printed,
+                                                .stop = job_.stop,
+                                                .blocks = std::move(blocks),
+                                                .most_ops = most_ops,
+                                                .follower = &follower});
     device::LaunchRequest request = report.saved.request();
     request.deadline = run_.deadline();
     model::Unobserved nobody;
@@ -152,13 +165,15 @@ class FormulaSearch {
     const auto is_right = [&](const Followed& each) {
       return each.results.contains(place) && is_close(each.graph[each.results.at(place)], real);
     };
-    if (is_right(alone) || blocks.empty() || report.accesses > most_accesses_of_a_retry) return alone;
+    if (is_right(alone) || blocks.empty() || report.accesses > most_accesses_of_a_retry)
+      return alone;
     Followed whole = follow(report, {place}, {}, UINT64_MAX);
     return is_right(whole) || !alone.results.contains(place) ? std::move(whole) : std::move(alone);
   }
 
   static Place place_of(const LaunchReport& report, const Term& element) {
-    return {report.saved.launch.buffers[element.operands[0]].address + formula::offset_of(element), element.size};
+    return {report.saved.launch.buffers[element.operands[0]].address + formula::offset_of(element),
+            element.size};
   }
 
   /// Goes back through the launches that wrote what `last` loads, and joins all their graphs.
@@ -181,7 +196,8 @@ class FormulaSearch {
       const auto next = wanted.extract(std::prev(wanted.end()));
       turn = next.key();
       const LaunchReport& earlier = *run_.report_of_turn(turn);
-      by_turn[turn] = follow(earlier, next.mapped(), writers_of(earlier, next.mapped()), most_earlier_ops - spent_ops_);
+      by_turn[turn] = follow(earlier, next.mapped(), writers_of(earlier, next.mapped()),
+                             most_earlier_ops - spent_ops_);
       terms += by_turn[turn].graph.size();
     }
     for (auto& [turn, followed] : by_turn) join(*run_.report_of_turn(turn), followed);
@@ -196,12 +212,19 @@ class FormulaSearch {
     }
     const TermId loaded = graph_.add(element);
     const LaunchReport* writer = writer_before(report.turn, place, element.bits);
-    if (writer == nullptr || element.op != Operator::element || !results_[writer->turn].contains(place))
+    if (writer == nullptr || element.op != Operator::element ||
+        !results_[writer->turn].contains(place))
       return loaded;
     const TermId made = results_[writer->turn].at(place);
     if (!is_close(graph_[made], element)) return loaded;
-    return graph_.add({element.bits, {loaded, made}, writer->saved.launch.index, 0, 0, Operator::recalled,
-                       element.kind, element.size});
+    return graph_.add({element.bits,
+                       {loaded, made},
+                       writer->saved.launch.index,
+                       0,
+                       0,
+                       Operator::recalled,
+                       element.kind,
+                       element.size});
   }
 
   void join(const LaunchReport& report, const Followed& followed) {
@@ -217,7 +240,7 @@ class FormulaSearch {
   const SavedRun& run_;
   const Job& job_;
   formula::Names names_;
-  formula::TermGraph graph_;                                 ///< of all launches
+  formula::TermGraph graph_;                                  ///< of all launches
   std::map<std::uint32_t, std::map<Place, TermId>> results_;  ///< in it, by turn
   std::uint64_t spent_ops_ = 0;
 };

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "check/checker.h"
-#include "runtime/saved_checks.h"
-#include "support/text.h"
 #include "runner/saved/buffer_states.h"
 #include "runner/saved/formula_search.h"
+#include "runtime/saved_checks.h"
+#include "support/text.h"
 
 namespace smemlab::runner {
 namespace {

@@ -84,7 +84,9 @@ std::string LaunchSaver::save_memory(const Kernel& kernel) {
   KernelHistory& history = kernels_[kernel.id];
   const bool is_early = ++history.launches <= first_saved_of_a_kernel ||
                         report_.saved.launch.index < first_saved_launches;
-  if (!is_early && !wanted_.buffers && !history.is_suspect && !(history.was_racy && has_room_for(0))) return too_long;
+  if (!is_early && !wanted_.buffers && !history.is_suspect &&
+      !(history.was_racy && has_room_for(0)))
+    return too_long;
   if (kernel.traits.has_own_memory && reporter_.host_checks()->regions().met_unknown_memory)
     return "the launch may use memory that an earlier kernel allocated";
   try {

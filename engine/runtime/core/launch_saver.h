@@ -1,9 +1,10 @@
 #pragma once
 
+#include <deque>
+
 #include "runtime/core/code.h"
 #include "runtime/core/memory_copies.h"
 #include "runtime/launch_stream.h"
-#include <deque>
 
 namespace smemlab::runtime {
 
@@ -55,7 +56,7 @@ class LaunchSaver {
 
   std::uint32_t turns_ = 0;
   std::deque<LaunchReport> latest_;  ///< that have not been sent
-  LaunchReport report_;  ///< of the launch under way
+  LaunchReport report_;              ///< of the launch under way
 };
 
 }  // namespace smemlab::runtime

@@ -9,6 +9,7 @@
 #include <optional>
 #include <thread>
 
+#include "ptx/passes/row_lengths.h"
 #include "runtime/core/code.h"
 #include "runtime/core/engine.h"
 #include "runtime/core/host_watch.h"
@@ -19,7 +20,6 @@
 #include "runtime/expect/output_judge.h"
 #include "runtime/reruns/follow_up.h"
 #include "runtime/reruns/nan_search.h"
-#include "ptx/passes/row_lengths.h"
 
 namespace smemlab::runtime {
 
@@ -55,7 +55,7 @@ struct Session {
   FollowUp follow_up{setup, reruns};
   NanSearch nans{reruns};
   OutputJudge judge{setup, reporter, memory, watch, engine.image->program};
-  std::map<model::Id, ptx::RowLengths> row_lengths;  ///< by kernel
+  std::map<model::Id, ptx::RowLengths> row_lengths;      ///< by kernel
   const std::chrono::steady_clock::time_point deadline;  ///< counted from when `code` was loaded
   std::map<cudaStream_t, Stream> streams;
   std::map<cudaEvent_t, Event> events;

@@ -6,9 +6,9 @@
 #include <algorithm>
 
 #include "model/npy.h"
+#include "model/wrong_output.h"
 #include "support/files.h"
 #include "support/text.h"
-#include "model/wrong_output.h"
 
 namespace smemlab::runtime {
 namespace {

@@ -3,8 +3,8 @@
 #include <deque>
 #include <set>
 
-#include "runtime/core/memory.h"
 #include "model/fetched_output.h"
+#include "runtime/core/memory.h"
 
 namespace smemlab::runtime {
 
@@ -38,13 +38,15 @@ struct Output {
     return pitch == 0 ? size : size / pitch * width;
   }
   /// All its elements, again without the gaps.
-  [[nodiscard]] model::FetchedOutput elements(const std::string& name, const model::NumberLayout& layout) const;
+  [[nodiscard]] model::FetchedOutput elements(const std::string& name,
+                                              const model::NumberLayout& layout) const;
 };
 
 /// Follows the buffers that kernels are given.
 class Outputs {
  public:
-  Outputs(const model::Expectations& wanted, bool keeps_all) : wanted_(wanted), keeps_all_(keeps_all) {}
+  Outputs(const model::Expectations& wanted, bool keeps_all)
+      : wanted_(wanted), keeps_all_(keeps_all) {}
 
   void passed(check::Regions& regions, const model::Launch& launch);
   /// The last launch has ended.

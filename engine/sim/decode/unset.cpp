@@ -5,8 +5,8 @@
 #include "model/values.h"
 #include "ptx/passes/flow.h"
 #include "ptx/passes/reach.h"
-#include "sim/instructions/lanes.h"
 #include "sim/follow/follower.h"
+#include "sim/instructions/lanes.h"
 
 namespace smemlab::sim {
 namespace {
@@ -64,7 +64,8 @@ UnsetVariable unset_variable(const model::Program& program, model::Id variable,
 const Op* run_unset_register(Machine& machine, const Op* op) {
   broadcast(machine.registers, op->slots[0], garbage, machine.lanes);
   machine.bad_values.unset_register(op->slots[0], static_cast<model::Id>(op->immediate));
-  if (Follower* follower = machine.rerun.follower) follower->unset_register(machine, op->slots[0], static_cast<model::Id>(op->immediate));
+  if (Follower* follower = machine.rerun.follower)
+    follower->unset_register(machine, op->slots[0], static_cast<model::Id>(op->immediate));
   return op + 1;
 }
 

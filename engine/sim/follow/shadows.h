@@ -6,7 +6,8 @@
 #include "sim/op.h"
 
 /// Shadow values: something that is known of each lane's value in a register, or in a word of its
-/// stack. `SourceFollower` keeps the loads that a value comes from, `TermFollower` its formula, and `BadValues` its undefined bits.
+/// stack. `SourceFollower` keeps the loads that a value comes from, `TermFollower` its formula, and
+/// `BadValues` its undefined bits.
 namespace smemlab::sim {
 
 inline unsigned halves_of(Slot slot) { return slot.width == Width::wide ? 2 : slot ? 1 : 0; }

@@ -4,10 +4,10 @@
 #include <unordered_map>
 
 #include "model/trace.h"
+#include "sim/follow/follower.h"
 #include "sim/follow/source_sets.h"
 #include "sim/memory.h"
 #include "sim/run/logged_values.h"
-#include "sim/follow/follower.h"
 
 namespace smemlab::sim {
 
@@ -31,7 +31,8 @@ class SourceFollower final : public Follower {
   void pass(Frame& to, Slot slot, Frame& from, Slot value, LaneMask lanes) override {
     to.sources.copy(slot, from.sources, value, lanes);
   }
-  void shuffle(Machine& machine, const Strand& strand, const Row<std::uint8_t>& lanes_read) override;
+  void shuffle(Machine& machine, const Strand& strand,
+               const Row<std::uint8_t>& lanes_read) override;
 
   /// What it has noted. Call it once, at the end.
   model::Replay finish();

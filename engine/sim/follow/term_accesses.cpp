@@ -17,7 +17,8 @@ std::uint64_t stack_place(const Machine& machine, unsigned lane, std::uint64_t o
 }
 
 /// Gives the term the array and the offset of a shared address. False if it is outside that array.
-bool place_in_array(const model::Launch& launch, model::MemoryAddress address, formula::Term& term) {
+bool place_in_array(const model::Launch& launch, model::MemoryAddress address,
+                    formula::Term& term) {
   const auto holds = [&](const model::Placement& placed) {
     return address.offset() >= placed.offset &&
            address.offset() + term.size <= std::int64_t{placed.offset} + placed.size;
@@ -27,7 +28,8 @@ bool place_in_array(const model::Launch& launch, model::MemoryAddress address, f
       placed == nullptr && found != launch.placements.end())
     placed = &*found;
   term.operands[1] = placed == nullptr ? model::no_id : placed->array;
-  term.operands[2] = static_cast<std::uint32_t>(address.offset() - (placed == nullptr ? 0 : placed->offset));
+  term.operands[2] =
+      static_cast<std::uint32_t>(address.offset() - (placed == nullptr ? 0 : placed->offset));
   return placed != nullptr && holds(*placed);
 }
 
@@ -53,23 +55,25 @@ formula::TermId TermFollower::load_global(Machine& machine, Address address, for
   }
   if (best == nullptr || !std::in_range<i32>(static_cast<i64>(address - best->address))) return 0;
   leaf.op = formula::Operator::element;
-  leaf.operands = {static_cast<u32>(best - buffers.data()), static_cast<u32>(address - best->address),
-                   machine.launch.index};
+  leaf.operands = {static_cast<u32>(best - buffers.data()),
+                   static_cast<u32>(address - best->address), machine.launch.index};
   return graph_.add(leaf);
 }
 
 /// `leaf` has the value that was loaded.
-formula::TermId TermFollower::load(Machine& machine, unsigned lane, Address address, formula::Term leaf) {
+formula::TermId TermFollower::load(Machine& machine, unsigned lane, Address address,
+                                   formula::Term leaf) {
   if (is_near(address, local_window)) {
-    return block_->stacks.load(graph_, stack_place(machine, lane, address - local_window), leaf.size,
-                               leaf.bits, [](unsigned, unsigned) { return TermId{0}; });
+    return block_->stacks.load(graph_, stack_place(machine, lane, address - local_window),
+                               leaf.size, leaf.bits, [](unsigned, unsigned) { return TermId{0}; });
   }
   const auto shared = as_shared(address, machine.origins);
   const auto unknown = [&](unsigned offset, unsigned size) {
     formula::Term part = slice_of(leaf, offset, size);
     if (!shared) return load_global(machine, address + offset, part);
     part.op = formula::Operator::unwritten;
-    part.detail = place_in_array(machine.launch, {shared->origin(), shared->offset() + offset}, part) ? 0 : 1;
+    part.detail =
+        place_in_array(machine.launch, {shared->origin(), shared->offset() + offset}, part) ? 0 : 1;
     return graph_.add(part);
   };
   return (shared ? block_->shared : global_)
@@ -92,7 +96,8 @@ void TermFollower::store(Machine& machine, unsigned lane, Address address, TermI
   }
   const auto watched = watched_.lower_bound(address & ~Address{7});
   const bool is_near_watched = watched != watched_.end() && *watched / 8 == address / 8;
-  if (const auto within = watched_.lower_bound(address); within != watched_.end() && *within < address + size)
+  if (const auto within = watched_.lower_bound(address);
+      within != watched_.end() && *within < address + size)
     last_store_ = {machine.block, machine.warp->thread(lane), stored.location()};
   if (is_near_watched || global_.bytes() < most_followed_global_bytes || global_.has(address, size))
     global_.store(address, size, value);
@@ -100,7 +105,8 @@ void TermFollower::store(Machine& machine, unsigned lane, Address address, TermI
 
 formula::TermId TermFollower::result(Address address, unsigned size, std::uint64_t bits) {
   if (!global_.has(address, size)) return 0;
-  const TermId term = global_.load(graph_, address, size, bits, [](unsigned, unsigned) { return TermId{0}; });
+  const TermId term =
+      global_.load(graph_, address, size, bits, [](unsigned, unsigned) { return TermId{0}; });
   return term != 0 ? term : graph_.add({.bits = bits, .size = static_cast<u8>(size)});
 }
 
@@ -110,7 +116,8 @@ void TermFollower::unset_stack(Machine& machine, const UnsetVariable& variable) 
   const u8* bytes = machine.warp->stacks.of(lowest_lane(machine.lanes));
   for (std::uint32_t at = start, end = start + std::min(variable.size, most_bytes); at < end;) {
     const u8 size = at % 8 == 0 && at + 8 <= end ? 8 : at % 4 == 0 && at + 4 <= end ? 4 : 1;
-    formula::Term leaf{.operands = {variable.variable}, .op = formula::Operator::unset, .size = size};
+    formula::Term leaf{
+        .operands = {variable.variable}, .op = formula::Operator::unset, .size = size};
     std::memcpy(&leaf.bits, bytes + at, size);
     const TermId term = graph_.add(leaf);
     for_each_lane(machine.lanes, [&](unsigned lane) {
@@ -168,9 +175,11 @@ const Op* TermFollower::update(Machine& machine, const Op* op) {
     const u64 is_shared = as_shared(address, machine.origins) ? 1 : 0;
     const u64 after = type.is_integer() && step.op == formula::Operator::add
                           ? before + first.bits[lane]
-                          : op->scalar({found.bits[lane], first.bits[lane], second.bits[lane], is_shared, op->mode});
+                          : op->scalar({found.bits[lane], first.bits[lane], second.bits[lane],
+                                        is_shared, op->mode});
     own.bits = formula::low_bytes(after, own.size);
-    if (operation == model::Operation::compare_and_swap || operation == model::Operation::exchange) {
+    if (operation == model::Operation::compare_and_swap ||
+        operation == model::Operation::exchange) {
       if (operation == model::Operation::exchange || found.bits[lane] == first.bits[lane])
         store(machine, lane, address, second.terms[lane], own);
       return;

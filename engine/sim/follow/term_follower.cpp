@@ -1,8 +1,8 @@
 #include "sim/follow/term_follower.h"
 
 #include "sim/follow/term_operations.h"
-#include "sim/run/barriers.h"
 #include "sim/instructions/families.h"
+#include "sim/run/barriers.h"
 
 namespace smemlab::sim {
 namespace {
@@ -48,11 +48,12 @@ bool TermFollower::is_data(TermId term) const {
 
 formula::TermId TermFollower::or_number(TermId term, std::uint64_t bits, Type type) {
   if (term != 0) return term;
-  return graph_.add({.bits = low_bytes(bits, bytes_of(type)), .kind = kind_of(type), .size = bytes_of(type)});
+  return graph_.add(
+      {.bits = low_bytes(bits, bytes_of(type)), .kind = kind_of(type), .size = bytes_of(type)});
 }
 
-formula::TermId TermFollower::operate(Term term, std::uint64_t bits, std::span<const TermId> operands,
-                                      bool on_pairs) {
+formula::TermId TermFollower::operate(Term term, std::uint64_t bits,
+                                      std::span<const TermId> operands, bool on_pairs) {
   const auto half = [&](unsigned offset) {
     for (std::size_t at = 0; at < operands.size(); ++at)
       term.operands.at(at) = on_pairs ? graph_.part(operands[at], offset, 2) : operands[at];
@@ -111,9 +112,10 @@ const Op* TermFollower::compute(Machine& machine, const Op* op) {
       made[lane] = operands[0].terms[lane];
       return;
     }
-    if (term.op == Operator::convert
-            ? operands[0].terms[lane] == 0
-            : std::ranges::none_of(own, [&](const Operand& each) { return is_data(each.terms[lane]); }))
+    if (term.op == Operator::convert ? operands[0].terms[lane] == 0
+                                     : std::ranges::none_of(own, [&](const Operand& each) {
+                                         return is_data(each.terms[lane]);
+                                       }))
       return;
     std::array<TermId, 3> terms{};
     for (std::size_t at = 0; at < own.size(); ++at) terms[at] = or_number(own[at], lane);
@@ -124,7 +126,8 @@ const Op* TermFollower::compute(Machine& machine, const Op* op) {
   return next;
 }
 
-/// An argument keeps its name until it is computed with other than data: `sum / n`, but not `n - 1`.
+/// An argument keeps its name until it is computed with other than data: `sum / n`, but not `n -
+/// 1`.
 const Op* TermFollower::load_argument(Machine& machine, const Op* op) {
   const Op* next = op->run(machine, op);
   const Slot slot = op->slots[0];
@@ -137,13 +140,17 @@ const Op* TermFollower::load_argument(Machine& machine, const Op* op) {
   Row<TermId> terms{};
   if (index < declared.size() && declared[index].type != model::no_id &&
       program.types[declared[index].type].kind != model::Type::Kind::pointer) {
-    const auto offset = static_cast<std::uint32_t>(op->immediate - *machine.code.argument_offset(address.name));
-    const bool is_signed = program.types[declared[index].type].kind == model::Type::Kind::signed_integer;
-    terms.fill(graph_.add({.bits = low_bytes(read(*machine.frame, slot, 0).bits[lowest_lane(machine.lanes)], bytes_of(slot.type)),
-                           .operands = {index, offset, machine.launch.kernel},
-                           .op = Operator::argument,
-                           .kind = is_signed ? formula::Kind::signed_int : kind_of(slot.type),
-                           .size = bytes_of(slot.type)}));
+    const auto offset =
+        static_cast<std::uint32_t>(op->immediate - *machine.code.argument_offset(address.name));
+    const bool is_signed =
+        program.types[declared[index].type].kind == model::Type::Kind::signed_integer;
+    terms.fill(graph_.add(
+        {.bits = low_bytes(read(*machine.frame, slot, 0).bits[lowest_lane(machine.lanes)],
+                           bytes_of(slot.type)),
+         .operands = {index, offset, machine.launch.kernel},
+         .op = Operator::argument,
+         .kind = is_signed ? formula::Kind::signed_int : kind_of(slot.type),
+         .size = bytes_of(slot.type)}));
   }
   machine.frame->terms.set(shadow_key(slot), terms, machine.lanes);
   return next;
@@ -182,7 +189,8 @@ const Op* TermFollower::leave_function(Machine& machine, const Op* op, Term func
   const Operand result = read(caller, call.results[0].as(type), 0);
   Row<TermId> made{};
   for_each_lane(lanes, [&](unsigned lane) {
-    if (std::ranges::none_of(arguments, [&](const Operand& each) { return is_data(each.terms[lane]); }))
+    if (std::ranges::none_of(arguments,
+                             [&](const Operand& each) { return is_data(each.terms[lane]); }))
       return;
     std::vector<TermId> terms;
     terms.reserve(arguments.size());
@@ -200,7 +208,8 @@ void TermFollower::pass(Frame& to, Slot slot, Frame& from, Slot value, LaneMask 
   to.terms.copy(slot, from.terms, value, lanes);
 }
 
-void TermFollower::shuffle(Machine& machine, const Strand& strand, const Row<std::uint8_t>& lanes_read) {
+void TermFollower::shuffle(Machine& machine, const Strand& strand,
+                           const Row<std::uint8_t>& lanes_read) {
   Row<TermId> terms{};
   for_each_lane(strand.lanes, [&](unsigned lane) {
     terms[lane] = block_->offered[machine.warp->index][lanes_read[lane]];
@@ -216,9 +225,12 @@ void TermFollower::reduce(Machine& machine, const Strand& strand, LaneMask membe
   for_each_lane(members, [&](unsigned lane) {
     const std::uint64_t bits = machine.warp->offered[lane];
     const TermId own = or_number(block_->offered[machine.warp->index][lane], bits, op->mode.type);
-    whole = whole == 0 ? own
-                       : operate(step, op->scalar({op->mode.type.extend(graph_[whole].bits), bits, 0, 0, op->mode}),
-                                 std::array{whole, own}, false);
+    whole =
+        whole == 0
+            ? own
+            : operate(step,
+                      op->scalar({op->mode.type.extend(graph_[whole].bits), bits, 0, 0, op->mode}),
+                      std::array{whole, own}, false);
   });
   Row<TermId> terms;
   terms.fill(whole);
@@ -257,7 +269,8 @@ void TermFollower::collect_garbage(Machine& machine) {
   graph_ = std::move(live);
   operations_.clear();  // their names have other numbers now
   functions_.clear();
-  next_collection_ = std::max<std::size_t>(next_collection_, (2 * std::size_t{graph_.size()}) + roots.size());
+  next_collection_ =
+      std::max<std::size_t>(next_collection_, (2 * std::size_t{graph_.size()}) + roots.size());
 }
 
 const Op* TermFollower::run(Machine& machine, const Op* op) {
@@ -295,7 +308,7 @@ const Op* TermFollower::run(Machine& machine, const Op* op) {
       if (const auto function = function_of(*frame.routine, graph_))
         return leave_function(machine, op, *function);
     }
-    }
+  }
   return compute(machine, op);
 }
 

@@ -27,7 +27,8 @@ class TermFollower final : public Follower {
   void begin_block(Machine& machine) override;
   const Op* run(Machine& machine, const Op* op) override;
   void pass(Frame& to, Slot slot, Frame& from, Slot value, LaneMask lanes) override;
-  void shuffle(Machine& machine, const Strand& strand, const Row<std::uint8_t>& lanes_read) override;
+  void shuffle(Machine& machine, const Strand& strand,
+               const Row<std::uint8_t>& lanes_read) override;
   void reduce(Machine& machine, const Strand& strand, LaneMask members) override;
   void unset_register(Machine& machine, Slot slot, model::Id variable) override;
   void unset_stack(Machine& machine, const UnsetVariable& variable) override;
@@ -63,7 +64,8 @@ class TermFollower final : public Follower {
   TermId operate(formula::Term term, std::uint64_t bits, std::span<const TermId> operands,
                  bool on_pairs);
   TermId because(TermId number, TermId reason);
-  [[nodiscard]] static model::Location locate(const Machine& machine, const Frame& frame, const Op* op);
+  [[nodiscard]] static model::Location locate(const Machine& machine, const Frame& frame,
+                                              const Op* op);
   const Op* compute(Machine& machine, const Op* op);
   const Op* load_argument(Machine& machine, const Op* op);
   const Op* move_field(Machine& machine, const Op* op);

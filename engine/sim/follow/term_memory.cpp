@@ -13,7 +13,8 @@ void TermMemory::store(std::uint64_t address, unsigned size, formula::TermId ter
 bool TermMemory::has(std::uint64_t address, unsigned size) const {
   const auto page = pages_.find(address / page_size);
   return page != pages_.end() &&
-         std::ranges::any_of(std::span(page->second).subspan(address % page_size, size), &Byte::is_stored);
+         std::ranges::any_of(std::span(page->second).subspan(address % page_size, size),
+                             &Byte::is_stored);
 }
 
 formula::TermId TermMemory::load(

@@ -6,9 +6,9 @@
 
 #include "device/unsupported.h"
 #include "ptx/instructions.h"
+#include "sim/follow/follower.h"
 #include "sim/instructions/lanes.h"
 #include "sim/run/barriers.h"
-#include "sim/follow/follower.h"
 
 namespace smemlab::sim {
 namespace {
@@ -23,12 +23,13 @@ const Op* continue_at(Machine& machine, const Strand& strand) {
   return nullptr;
 }
 
-void pass(const Machine& machine, Frame& to, const std::vector<Slot>& slots, Frame& from, const std::vector<Slot>& values,
-          LaneMask lanes) {
+void pass(const Machine& machine, Frame& to, const std::vector<Slot>& slots, Frame& from,
+          const std::vector<Slot>& values, LaneMask lanes) {
   for (std::size_t index = 0; index < std::min(slots.size(), values.size()); ++index) {
     assign(to.base(), slots[index], from.base(), values[index], lanes);
     to.taints.copy(slots[index], from.taints, values[index], lanes);
-    if (Follower* follower = machine.rerun.follower) follower->pass(to, slots[index], from, values[index], lanes);
+    if (Follower* follower = machine.rerun.follower)
+      follower->pass(to, slots[index], from, values[index], lanes);
   }
 }
 

@@ -6,11 +6,11 @@
 #include <deque>
 #include <vector>
 
+#include "formula/terms.h"
 #include "sim/follow/shadows.h"
 #include "sim/follow/source_sets.h"
 #include "sim/follow/taint.h"
 #include "sim/op.h"
-#include "formula/terms.h"
 
 namespace smemlab::sim {
 
@@ -30,7 +30,7 @@ struct Frame {
   std::uint32_t local_end = 0;
   model::CallPath path = 0;
   Shadows<WordTaint> taints;
-  Shadows<WordSources> sources;  ///< only in a replay
+  Shadows<WordSources> sources;    ///< only in a replay
   Shadows<formula::TermId> terms;  ///< only for a formula; a wide register has one, in its low half
 
   [[nodiscard]] std::byte* base() { return reinterpret_cast<std::byte*>(registers.data()); }

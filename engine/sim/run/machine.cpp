@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "model/values.h"
-#include "support/text.h"
 #include "sim/follow/follower.h"
+#include "support/text.h"
 
 namespace smemlab::sim {
 namespace {

@@ -22,7 +22,6 @@ struct Stop {
 
 class LoggedValues;
 
-
 /// A barrier with a count of threads.
 struct NamedBarrier {
   unsigned warps = 0;  ///< that have arrived
@@ -82,9 +81,8 @@ struct Machine {
   unsigned until_deadline_check = 1;
   bool printed = false;
   Rerun rerun;
-  std::uint64_t first_op = 0;          ///< of the launch, by `clock`
-  LoggedValues* logged = nullptr;      ///< stands in for shared and global memory, in a replay
-  
+  std::uint64_t first_op = 0;      ///< of the launch, by `clock`
+  LoggedValues* logged = nullptr;  ///< stands in for shared and global memory, in a replay
 
   // For blocks that take turns with others.
   bool paused = false;

@@ -13,8 +13,7 @@ std::optional<model::Element> element_in(
     const model::Trace& trace, const model::Block& block, std::string_view name,
     const std::function<const Side&(const model::Block&)>& side_of) {
   const model::Launch& launch = *trace.launch(block.launch);
-  if (auto element = find_element(trace.program, launch, name))
-    return element;
+  if (auto element = find_element(trace.program, launch, name)) return element;
   if (block.activity.addresses.size() > model::Replay::most_accesses) return std::nullopt;
   const Side& side = side_of(block);
   const AccessId access = access_to(side, name, block.activity.end());

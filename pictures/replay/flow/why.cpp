@@ -243,7 +243,7 @@ std::optional<Why> why(const std::shared_ptr<const model::Trace>& trace, std::st
                           });
   if (!kept) return of_constant(tracer, *trace, element);
   const model::ElementFate& fate = kept->fate;
-  
+
   Why answer = fate.writer == model::ElementFate::Writer::thread
                    ? with_store(tracer, *trace, fate, other ? &*other : nullptr)
                    : without_store(trace->program, fate);
@@ -251,8 +251,9 @@ std::optional<Why> why(const std::shared_ptr<const model::Trace>& trace, std::st
       fate.writer == model::ElementFate::Writer::host)
     explain_omission(tracer, *trace, fate.element, other ? &*other : nullptr, answer);
   if (fate.element.row_length != 0) {
-    answer.notes.push_back(fmt::format("{} is {}, since the kernel indexes it in rows of {}.", element,
-                                       fate.element.name, with_commas(fate.element.row_length)));
+    answer.notes.push_back(fmt::format("{} is {}, since the kernel indexes it in rows of {}.",
+                                       element, fate.element.name,
+                                       with_commas(fate.element.row_length)));
   }
   answer.is_final = fate.is_final && !kept->is_in_doubt;
   if (!fate.is_final) {

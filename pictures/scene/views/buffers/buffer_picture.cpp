@@ -33,10 +33,13 @@ bool BufferPicture::is_unused(std::uint8_t marks) const {
 
 void BufferPicture::find_unused() {
   Span& span = unused_.emplace();
-  const std::uint8_t used = (state_->any_marks & BufferState::written) != 0 ? BufferState::written : BufferState::read;
+  const std::uint8_t used =
+      (state_->any_marks & BufferState::written) != 0 ? BufferState::written : BufferState::read;
   for (std::uint64_t row = 0; row < viewport.rows(); ++row) {
     const std::uint64_t first = row * viewport.stride();
-    const std::span marks = std::span(state_->marks).subspan(first, std::min(viewport.columns(), state_->size() - first));
+    const std::span marks =
+        std::span(state_->marks)
+            .subspan(first, std::min(viewport.columns(), state_->size() - first));
     for (std::uint64_t column = 0; column < marks.size(); ++column) {
       if ((marks[column] & used) != 0) continue;
       span = {std::min(span.top, row), row + 1, std::min(span.left, column),
@@ -55,7 +58,8 @@ const std::vector<std::uint8_t>& BufferPicture::faults() {
     const std::uint64_t first = row * viewport.stride();
     const std::uint8_t* marks = &state_->marks[first];
     std::uint8_t* patches = &known->second[row / step_.first * across];
-    for (std::uint64_t column = 0, end = std::min(viewport.stride(), state_->size() - first); column < end; ++column)
+    for (std::uint64_t column = 0, end = std::min(viewport.stride(), state_->size() - first);
+         column < end; ++column)
       patches[column >> shift] |= marks[column];
   }
   return known->second;
@@ -68,10 +72,12 @@ Colour BufferPicture::colour_of(const Canvas& canvas, const Look& look, std::uin
   const std::uint8_t marks = state_->marks[index];
   const auto value = static_cast<double>(state_->values[index]);
   const double range = state_->highest - state_->lowest;
-  const float size = range > 0 && std::isfinite(value) ? shade((value - state_->lowest) / range) : 0;
+  const float size =
+      range > 0 && std::isfinite(value) ? shade((value - state_->lowest) / range) : 0;
   if ((faults & BufferState::not_finite) != 0) return colours.write;
   if (is_source) return mix(colours.scale_low, colours.accent, 0.75F + (size / 4));
-  if (!look.unused.empty() && is_unused(marks) && (step_ == Step{1, 1} || (faults & BufferState::written) == 0))
+  if (!look.unused.empty() && is_unused(marks) &&
+      (step_ == Step{1, 1} || (faults & BufferState::written) == 0))
     return 0;
   if ((faults & BufferState::unfetched) != 0) return mix(colours.panel, colours.highlight, 0.6F);
   if ((faults & BufferState::wrong) != 0) {
@@ -89,11 +95,15 @@ std::vector<bool> BufferPicture::sources_in(const Span& patches, const Look& loo
   std::vector<bool> lit(across * (patches.bottom - patches.top));
   const std::uint64_t stride = viewport.stride();
   for (const auto& [address, size] : look.sources) {
-    const std::uint64_t end = std::min(state_->index_from(address + size), patches.bottom * step_.first * stride);
-    for (std::uint64_t index = std::max(state_->index_from(address), patches.top * step_.first * stride); index < end;) {
+    const std::uint64_t end =
+        std::min(state_->index_from(address + size), patches.bottom * step_.first * stride);
+    for (std::uint64_t index =
+             std::max(state_->index_from(address), patches.top * step_.first * stride);
+         index < end;) {
       const std::uint64_t column = index % stride / step_.second;
       if (column >= patches.left && column < patches.right)
-        lit[(((index / stride / step_.first) - patches.top) * across) + column - patches.left] = true;
+        lit[(((index / stride / step_.first) - patches.top) * across) + column - patches.left] =
+            true;
       index += std::min((column + 1) * step_.second, stride) - (index % stride);
     }
   }
@@ -110,7 +120,9 @@ void BufferPicture::add_borders(Canvas& canvas, const Span& seen) const {
         const std::uint64_t index = (row * viewport.stride()) + column;
         if (index >= state_->size() || (state_->marks[index] & mark) == 0) continue;
         Box cell = viewport.box_of(index);
-        lines.add(mark == BufferState::top_border ? cell.take_top(thickness) : cell.take_left(thickness), colour);
+        lines.add(
+            mark == BufferState::top_border ? cell.take_top(thickness) : cell.take_left(thickness),
+            colour);
       }
     }
   }
@@ -119,7 +131,8 @@ void BufferPicture::add_borders(Canvas& canvas, const Span& seen) const {
 
 void BufferPicture::add_numbers(Canvas& canvas, const Span& seen, const Mosaic& mosaic) const {
   const FontScope font(canvas, Font::code, code_size);
-  const auto length = static_cast<std::size_t>((viewport.cell().x - 2) / (canvas.text_width("0000000000") / 10));
+  const auto length =
+      static_cast<std::size_t>((viewport.cell().x - 2) / (canvas.text_width("0000000000") / 10));
   auto behind = mosaic.colours.begin();
   for (std::uint64_t row = seen.top; row < seen.bottom; ++row) {
     for (std::uint64_t column = seen.left; column < seen.right; ++column) {
@@ -138,49 +151,59 @@ void BufferPicture::add_numbers(Canvas& canvas, const Span& seen, const Mosaic& 
 void BufferPicture::add_unused_label(Canvas& canvas, const Look& look) const {
   const Span& span = *unused_;
   if (4 * span.count < 3 * (span.bottom - span.top) * (span.right - span.left)) return;
-  const Box box = Box{viewport.corner_of(span.top, span.left), viewport.corner_of(span.bottom, span.right)}.within(viewport.box());
+  const Box box =
+      Box{viewport.corner_of(span.top, span.left), viewport.corner_of(span.bottom, span.right)}
+          .within(viewport.box());
   const FontScope font(canvas, Font::bold, text_size);
-  const Point half{(canvas.text_width(look.unused) / 2) + canvas.px(3), (canvas.font_size() / 2) + 1};
+  const Point half{(canvas.text_width(look.unused) / 2) + canvas.px(3),
+                   (canvas.font_size() / 2) + 1};
   if (box.width() < 1.5F * half.x || box.height() < half.y || viewport.box().width() < 2 * half.x ||
       viewport.box().height() < 2 * half.y)
     return;
   const Box whole = viewport.box();
   const Point at{std::clamp(box.centre().x, whole.min.x + half.x, whole.max.x - half.x),
                  std::clamp(box.centre().y, whole.min.y + half.y, whole.max.y - half.y)};
-  canvas.fill({at.x - half.x, at.y - half.y}, {at.x + half.x, at.y + half.y}, canvas.colours().panel);
-  canvas.text(at, {0.5F, 0.5F}, look.unused, look.unused_is_suspect ? canvas.colours().error : canvas.colours().muted);
+  canvas.fill({at.x - half.x, at.y - half.y}, {at.x + half.x, at.y + half.y},
+              canvas.colours().panel);
+  canvas.text(at, {0.5F, 0.5F}, look.unused,
+              look.unused_is_suspect ? canvas.colours().error : canvas.colours().muted);
 }
 
 void BufferPicture::add_patches(Canvas& canvas, const Look& look) {
   const Box box = viewport.box();
   const auto [top, left] = viewport.place_at(box.min);
   const auto [bottom, right] = viewport.place_at(box.max);
-  const Span patches{top / step_.first, (bottom / step_.first) + 1, left / step_.second, (right / step_.second) + 1};
+  const Span patches{top / step_.first, (bottom / step_.first) + 1, left / step_.second,
+                     (right / step_.second) + 1};
   Mosaic mosaic;
   for (std::uint64_t column = patches.left; column <= patches.right; ++column)
-    mosaic.xs.push_back(viewport.corner_of(0, std::min(column * step_.second, viewport.columns())).x);
+    mosaic.xs.push_back(
+        viewport.corner_of(0, std::min(column * step_.second, viewport.columns())).x);
   for (std::uint64_t row = patches.top; row <= patches.bottom; ++row)
     mosaic.ys.push_back(viewport.corner_of(std::min(row * step_.first, viewport.rows()), 0).y);
   const bool is_exact = step_ == Step{1, 1};
   const std::vector<bool> lit = sources_in(patches, look);
-  const std::span<const std::uint8_t> all_faults = is_exact ? std::span<const std::uint8_t>() : faults();
+  const std::span<const std::uint8_t> all_faults =
+      is_exact ? std::span<const std::uint8_t>() : faults();
   const std::uint64_t across = (viewport.stride() / step_.second) + 1;
   for (std::uint64_t row = patches.top; row < patches.bottom; ++row) {
     for (std::uint64_t column = patches.left; column < patches.right; ++column) {
       const std::uint64_t index = (row * step_.first * viewport.stride()) + (column * step_.second);
-      mosaic.colours.push_back(
-          index >= state_->size()
-              ? canvas.colours().panel
-              : colour_of(canvas, look, index,
-                          all_faults.empty() ? state_->marks[index] : all_faults[(row * across) + column],
-                          lit[mosaic.colours.size()]));
+      mosaic.colours.push_back(index >= state_->size()
+                                   ? canvas.colours().panel
+                                   : colour_of(canvas, look, index,
+                                               all_faults.empty()
+                                                   ? state_->marks[index]
+                                                   : all_faults[(row * across) + column],
+                                               lit[mosaic.colours.size()]));
     }
   }
   const bool has_numbers = viewport.cell().x >= canvas.px(least_cell_with_text.x) &&
                            viewport.cell().y >= canvas.px(least_cell_with_text.y);
   if (!look.unused.empty() && has_unused()) {
     const Colour stripes = look.unused_is_suspect ? canvas.colours().error : canvas.colours().hatch;
-    canvas.hatch(box.min, box.max, has_numbers ? with_alpha(stripes, 0.35F) : stripes, canvas.px(8));
+    canvas.hatch(box.min, box.max, has_numbers ? with_alpha(stripes, 0.35F) : stripes,
+                 canvas.px(8));
   }
   canvas.add(mosaic);
   if (is_exact) add_borders(canvas, patches);
@@ -204,7 +227,8 @@ void BufferPicture::add(Canvas& canvas, const Look& look) {
   canvas.outline(box.min, box.max, canvas.colours().border);
   if (!look.chosen || !box.inset(-1).contains(viewport.box_of(*look.chosen).centre())) return;
   const Box cell = viewport.box_of(*look.chosen);
-  const Box ring = cell.inset(-std::max(canvas.px(1), (canvas.px(11) - std::min(cell.width(), cell.height())) / 2));
+  const Box ring = cell.inset(
+      -std::max(canvas.px(1), (canvas.px(11) - std::min(cell.width(), cell.height())) / 2));
   canvas.outline(ring.min, ring.max, canvas.colours().text, 0, canvas.px(2));
 }
 
@@ -213,9 +237,11 @@ std::optional<std::uint64_t> BufferPicture::index_at(Point at) const {
   const std::uint64_t top = row / step_.first * step_.first;
   const std::uint64_t left = column / step_.second * step_.second;
   const auto own = viewport.index_at(at);
-  if (!own || (state_->marks[*own] & fault_marks) != 0 || (state_->any_marks & fault_marks) == 0) return own;
+  if (!own || (state_->marks[*own] & fault_marks) != 0 || (state_->any_marks & fault_marks) == 0)
+    return own;
   for (std::uint64_t down = top; down < top + step_.first; ++down) {
-    for (std::uint64_t across = left; across < std::min(left + step_.second, viewport.columns()); ++across) {
+    for (std::uint64_t across = left; across < std::min(left + step_.second, viewport.columns());
+         ++across) {
       const std::uint64_t index = (down * viewport.stride()) + across;
       if (index < state_->size() && (state_->marks[index] & fault_marks) != 0) return index;
     }

@@ -13,7 +13,8 @@ namespace smemlab::scene {
 class BufferPicture {
  public:
   struct Look {
-    std::string unused;  ///< what to call the numbers that the launch left alone; if empty, none are
+    std::string
+        unused;  ///< what to call the numbers that the launch left alone; if empty, none are
     bool unused_is_suspect = false;
     std::span<const model::Formula::Source> sources;
     std::optional<std::uint64_t> chosen;

@@ -23,19 +23,23 @@ std::vector<Box> slots_for(const Canvas& canvas, std::size_t count, Box box) {
   const auto size_with = [&](std::size_t columns) {
     const auto across = static_cast<float>(columns);
     const auto down = static_cast<float>((count + columns - 1) / columns);
-    return Point{std::floor((box.width() + gap) / across) - gap, std::floor((box.height() + (gap / 2)) / down) - (gap / 2)};
+    return Point{std::floor((box.width() + gap) / across) - gap,
+                 std::floor((box.height() + (gap / 2)) / down) - (gap / 2)};
   };
   const auto extent = [&](std::size_t columns) {
-    return std::min(size_with(columns).x, 1.25F * (size_with(columns).y - canvas.px(buffer_label_height)));
+    return std::min(size_with(columns).x,
+                    1.25F * (size_with(columns).y - canvas.px(buffer_label_height)));
   };
   std::size_t best = 1;
-  for (std::size_t columns = 2; columns <= count; ++columns) best = extent(columns) > extent(best) ? columns : best;
+  for (std::size_t columns = 2; columns <= count; ++columns)
+    best = extent(columns) > extent(best) ? columns : best;
   const Point size{std::max(size_with(best).x, 1.0F), std::max(size_with(best).y, 1.0F)};
   std::vector<Box> slots;
   for (std::size_t row = 0; slots.size() < count; ++row) {
     for (std::size_t column = 0; column < best && slots.size() < count; ++column) {
-      slots.push_back(Box{{}, size}.moved({box.min.x + (static_cast<float>(column) * (size.x + gap)),
-                                           box.min.y + (static_cast<float>(row) * (size.y + (gap / 2)))}));
+      slots.push_back(
+          Box{{}, size}.moved({box.min.x + (static_cast<float>(column) * (size.x + gap)),
+                               box.min.y + (static_cast<float>(row) * (size.y + (gap / 2)))}));
     }
   }
   return slots;
@@ -54,13 +58,17 @@ void add_launch_choice(Canvas& canvas, replay::Player& player, std::size_t index
                      : [&player, index, other = own[step]] { player.inquire(index, {other}); };
   };
   if (all.size() > 1) {
-    add_button(canvas, line, Edge::left, Icon::step_back, "The launch before", go_to(own != all.begin(), -1));
-    add_button(canvas, line, Edge::left, Icon::step_forward, "The next launch", go_to(all.end() - own > 1, 1));
+    add_button(canvas, line, Edge::left, Icon::step_back, "The launch before",
+               go_to(own != all.begin(), -1));
+    add_button(canvas, line, Edge::left, Icon::step_forward, "The next launch",
+               go_to(all.end() - own > 1, 1));
     line.take_left(canvas.medium().interactive ? canvas.px(4) : 0);
   }
-  canvas.label(line, fmt::format("After launch {} of {}: {}", with_commas(launch.index + 1),
-                                 with_commas(side.trace().coverage.launches), launch_line(side.program(), launch)),
-               canvas.colours().muted);
+  canvas.label(
+      line,
+      fmt::format("After launch {} of {}: {}", with_commas(launch.index + 1),
+                  with_commas(side.trace().coverage.launches), launch_line(side.program(), launch)),
+      canvas.colours().muted);
   box.take_top(std::round(canvas.px(4)));
 }
 
@@ -68,7 +76,8 @@ void add_launch_choice(Canvas& canvas, replay::Player& player, std::size_t index
 class BuffersView final : public View {
  public:
   void lay_out(Canvas& canvas, replay::Player& player, Box box) override {
-    side_by_side(canvas, player, box, [&](std::size_t side, Box column) { add_side(canvas, player, side, column); });
+    side_by_side(canvas, player, box,
+                 [&](std::size_t side, Box column) { add_side(canvas, player, side, column); });
   }
 
  private:
@@ -105,7 +114,8 @@ class BuffersView final : public View {
     add_card(canvas, player, index, box);
     Box footer = box.take_bottom(std::round(canvas.px(2 * text_size + 10)));
     const std::vector<Box> slots = slots_for(canvas, pane.pictures.size(), box);
-    for (std::uint32_t buffer = 0; buffer < slots.size(); ++buffer) add_buffer(canvas, player, index, buffer, slots[buffer]);
+    for (std::uint32_t buffer = 0; buffer < slots.size(); ++buffer)
+      add_buffer(canvas, player, index, buffer, slots[buffer]);
     add_footer(canvas, side, pane, footer);
   }
 
@@ -115,17 +125,21 @@ class BuffersView final : public View {
     const float needed = formula_card_height(canvas, player, index, box.width() - bar);
     if (changed(pane.card_width, box.width())) pane.card_height = 0;
     // While the numbers are looked at closely, they keep their room.
-    const bool is_zoomed = std::ranges::any_of(pane.pictures, [](const auto& each) { return each.viewport.is_zoomed(); });
-    if (!is_zoomed) pane.card_height = std::max({pane.card_height, needed, canvas.px(least_card_height)});
+    const bool is_zoomed = std::ranges::any_of(
+        pane.pictures, [](const auto& each) { return each.viewport.is_zoomed(); });
+    if (!is_zoomed)
+      pane.card_height = std::max({pane.card_height, needed, canvas.px(least_card_height)});
     const Box card = box.take_top(std::round(std::min(pane.card_height, box.height() * 0.55F)));
     box.take_top(std::round(canvas.px(8)));
     add_scrolled(canvas, card, pane.scroll, 0, std::floor(needed), [&](Box visible) {
       add_formula_card(canvas, player, index,
-                       {{visible.min.x, visible.min.y - static_cast<float>(pane.scroll.y)}, {card.max.x - bar, card.max.y}});
+                       {{visible.min.x, visible.min.y - static_cast<float>(pane.scroll.y)},
+                        {card.max.x - bar, card.max.y}});
     });
   }
 
-  void add_buffer(Canvas& canvas, replay::Player& player, std::size_t index, std::uint32_t buffer, Box slot) {
+  void add_buffer(Canvas& canvas, replay::Player& player, std::size_t index, std::uint32_t buffer,
+                  Box slot) {
     const replay::Side& side = player.side(index);
     const model::Inspection& inspection = *side.inspection;
     Pane& pane = panes_[index];
@@ -140,27 +154,39 @@ class BuffersView final : public View {
     }
     const FontScope font(canvas, Font::text, text_size);
     const bool is_broken = state.row_numbers(side.program()) == 0 && viewport.rows() > 1;
-    canvas.label(line, shape_text(side.program(), state) +
-                     (is_broken ? fmt::format(", {} to a line", with_commas(viewport.stride() / state.values.layout.numbers.size())) : ""),
-                 canvas.colours().muted);
+    canvas.label(
+        line,
+        shape_text(side.program(), state) +
+            (is_broken
+                 ? fmt::format(", {} to a line",
+                               with_commas(viewport.stride() / state.values.layout.numbers.size()))
+                 : ""),
+        canvas.colours().muted);
     BufferPicture::Look look{unused_text(side.trace(), state), is_suspect(side.trace())};
     if (inspection.formula) look.sources = inspection.formula->sources;
-    if (inspection.chosen && inspection.chosen->buffer == buffer) look.chosen = inspection.chosen->index;
+    if (inspection.chosen && inspection.chosen->buffer == buffer)
+      look.chosen = inspection.chosen->index;
     look.version = pane.version;
     picture.add(canvas, look);
     const auto zoom = [&viewport](Point at, float turned) { viewport.zoom(at, turned); };
-    canvas.target({.box = viewport.box(),
-                   .name = fmt::format("{}/{}", name_on_side("buffers", index), state.buffer.name),
-                   .tip = [&picture, &state, &side](Point at) {
-                     const auto number = picture.index_at(at);
-                     return number ? state.element(side.program(), *number).name + " " + state_text(state, *number) : "";
-                   },
-                   .click = [&picture, &player, index, buffer, launch = inspection.launch.index](Point at) {
-                     if (const auto number = picture.index_at(at)) player.inquire(index, {launch, {{buffer, *number}}});
-                   },
-                   .drag = [&viewport](Point, Point moved) { viewport.pan(moved); },
-                   .wheel = [zoom](Point at, Point turned) { zoom(at, turned.y); },
-                   .zoom = zoom});
+    canvas.target(
+        {.box = viewport.box(),
+         .name = fmt::format("{}/{}", name_on_side("buffers", index), state.buffer.name),
+         .tip =
+             [&picture, &state, &side](Point at) {
+               const auto number = picture.index_at(at);
+               return number ? state.element(side.program(), *number).name + " " +
+                                   state_text(state, *number)
+                             : "";
+             },
+         .click =
+             [&picture, &player, index, buffer, launch = inspection.launch.index](Point at) {
+               if (const auto number = picture.index_at(at))
+                 player.inquire(index, {launch, {{buffer, *number}}});
+             },
+         .drag = [&viewport](Point, Point moved) { viewport.pan(moved); },
+         .wheel = [zoom](Point at, Point turned) { zoom(at, turned.y); },
+         .zoom = zoom});
   }
 
   /// What a launch leaves alone is often meant, until something is wrong.
@@ -175,7 +201,8 @@ class BuffersView final : public View {
     const Palette& colours = canvas.colours();
     std::vector<LegendEntry> entries;
     const auto add = [&](bool is_there, LegendEntry entry) {
-      if (is_there && std::ranges::count(entries, entry.text, &LegendEntry::text) == 0) entries.push_back(std::move(entry));
+      if (is_there && std::ranges::count(entries, entry.text, &LegendEntry::text) == 0)
+        entries.push_back(std::move(entry));
     };
     const auto& formula = side.inspection->formula;
     add(formula && !formula->sources.empty(), {Mark::fill, colours.accent, "its sources"});
@@ -183,11 +210,14 @@ class BuffersView final : public View {
       const BufferState& state = (*pane.buffers)[at];
       const auto has = [&](int mark) { return (state.any_marks & mark) != 0; };
       add(has(BufferState::wrong), {Mark::fill, mix(colours.panel, colours.error, 0.5F), "wrong"});
-      add(has(BufferState::unfetched), {Mark::fill, mix(colours.panel, colours.highlight, 0.6F), "never fetched"});
+      add(has(BufferState::unfetched),
+          {Mark::fill, mix(colours.panel, colours.highlight, 0.6F), "never fetched"});
       add(has(BufferState::not_finite), {Mark::fill, colours.write, "NaN or infinite"});
       add(pane.pictures[at].has_unused(),
-          {Mark::hatched, is_suspect(side.trace()) ? colours.error : colours.muted, unused_text(side.trace(), state)});
-      add(has(BufferState::left_border | BufferState::top_border), {Mark::bar, colours.muted, "between blocks"});
+          {Mark::hatched, is_suspect(side.trace()) ? colours.error : colours.muted,
+           unused_text(side.trace(), state)});
+      add(has(BufferState::left_border | BufferState::top_border),
+          {Mark::bar, colours.muted, "between blocks"});
     }
     if (canvas.medium().interactive) {
       const FontScope font(canvas, Font::text, text_size);

@@ -35,7 +35,8 @@ class CardWriter {
   void write_formula(std::string_view text) {
     const float indent = canvas_.text_width("= ");
     const std::size_t range = text.rfind(" for ");
-    const bool is_split = canvas_.text_width(text) > box_.width() && range != std::string_view::npos &&
+    const bool is_split = canvas_.text_width(text) > box_.width() &&
+                          range != std::string_view::npos &&
                           text.find(')', range) == std::string_view::npos;
     const std::string_view head = is_split ? text.substr(0, range) : text;
     const std::string_view first = canvas_.wrapped(head, box_.width()).front();
@@ -78,7 +79,8 @@ float write_card(Canvas& canvas, replay::Player& player, std::size_t index, Box 
   }
   const model::BufferState& state = (*inspection.buffers)[inspection.chosen->buffer];
   const std::uint64_t number = inspection.chosen->index;
-  const bool is_faulty = (state.marks[number] & (model::BufferState::wrong | model::BufferState::unfetched)) != 0;
+  const bool is_faulty =
+      (state.marks[number] & (model::BufferState::wrong | model::BufferState::unfetched)) != 0;
   card.write_heading(state.element(side.program(), number).name, state_text(state, number),
                      is_faulty ? colours.error : colours.text, size);
   card.skip(4);

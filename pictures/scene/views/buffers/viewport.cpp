@@ -15,8 +15,8 @@ constexpr float least_extent = 24;
 /// A buffer without rows is broken into lines of a power of two, as nearly the room's shape as
 /// they come.
 std::uint64_t line_length(std::uint64_t elements, std::uint64_t parts, Box room, float scale) {
-  const auto with_numbers = std::bit_floor(static_cast<std::uint64_t>(
-      std::max(room.width() / (least_cell_with_a_number.x * scale * static_cast<float>(parts)), 1.0F)));
+  const auto with_numbers = std::bit_floor(static_cast<std::uint64_t>(std::max(
+      room.width() / (least_cell_with_a_number.x * scale * static_cast<float>(parts)), 1.0F)));
   const std::uint64_t lines = (elements + with_numbers - 1) / with_numbers;
   if (static_cast<float>(lines) * least_cell_with_a_number.y * scale <= room.height())
     return std::min(with_numbers, elements);
@@ -47,7 +47,8 @@ void Viewport::fit(const model::Program& program, const model::BufferState& stat
     whole_cell_ = {std::min(std::max(side, least_extent * scale / count.x), most.x),
                    std::min(std::max(side, least_extent * scale / count.y), most.y)};
   }
-  most_zoom_ = std::max({largest_cell.x * scale / whole_cell_.x, largest_cell.y * scale / whole_cell_.y, 1.0F});
+  most_zoom_ = std::max(
+      {largest_cell.x * scale / whole_cell_.x, largest_cell.y * scale / whole_cell_.y, 1.0F});
   zoom_ = 1;
   left_ = top_ = 0;
 }
@@ -71,8 +72,10 @@ void Viewport::pan(Point moved) {
 Box Viewport::box() const { return Box{room_.min, corner_of(rows_, columns_)}.within(room_); }
 
 Point Viewport::corner_of(std::uint64_t row, std::uint64_t column) const {
-  return {std::round(room_.min.x + static_cast<float>((static_cast<double>(column) - left_) * cell().x)),
-          std::round(room_.min.y + static_cast<float>((static_cast<double>(row) - top_) * cell().y))};
+  return {
+      std::round(room_.min.x +
+                 static_cast<float>((static_cast<double>(column) - left_) * cell().x)),
+      std::round(room_.min.y + static_cast<float>((static_cast<double>(row) - top_) * cell().y))};
 }
 
 Box Viewport::box_of(std::uint64_t index) const {

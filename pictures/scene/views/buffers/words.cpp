@@ -22,7 +22,8 @@ std::string text_without_writer(const replay::Side& side, std::uint8_t marks, bo
   if ((marks & BufferState::unwritten) != 0) return "No thread and no copy has stored to it.";
   if (is_constant) return "It is in constant memory, which only the host writes.";
   if (is_first) return "No thread wrote it: it holds what the host gave it.";
-  return "No thread of this launch wrote it: it is from a copy, or from a launch that was not kept.";
+  return "No thread of this launch wrote it: it is from a copy, or from a launch that was not "
+         "kept.";
 }
 
 }  // namespace
@@ -55,8 +56,7 @@ std::string short_value(const BufferState& state, std::uint64_t index, std::size
   return text;
 }
 
-std::string state_text(const BufferState& state,
-                       std::uint64_t index) {
+std::string state_text(const BufferState& state, std::uint64_t index) {
   const std::uint8_t marks = state.marks[index];
   const bool is_compared = !state.expected.empty() && !std::isnan(state.expected[index]);
   std::string value = short_value(state, index, 24);
@@ -71,8 +71,10 @@ std::string state_text(const BufferState& state,
     return is_compared ? "was never written, and should be " + should : "was never written";
   if ((marks & BufferState::unfetched) != 0)
     return fmt::format("is {} on the device, but the host never fetched it", value);
-  if ((marks & BufferState::wrong) == 0) return fmt::format("is {}{}", value, is_compared ? ", as expected" : "");
-  if (value == should) return fmt::format("is {} here, as expected, but the host got another value", value);
+  if ((marks & BufferState::wrong) == 0)
+    return fmt::format("is {}{}", value, is_compared ? ", as expected" : "");
+  if (value == should)
+    return fmt::format("is {} here, as expected, but the host got another value", value);
   return fmt::format("is {}, and should be {}", value, should);
 }
 
@@ -80,7 +82,8 @@ std::string origin_text(const replay::Side& side) {
   const model::Inspection& inspection = *side.inspection;
   if (side.inquiry) return "Working out its formula…";
   if (!inspection.formula)
-    return "A saved trace has a formula only for the element that it opens on. Open the program for the others.";
+    return "A saved trace has a formula only for the element that it opens on. Open the program "
+           "for the others.";
   const model::Formula& formula = *inspection.formula;
   const BufferState& state = (*inspection.buffers)[inspection.chosen->buffer];
   if (!formula.writer) {
@@ -90,7 +93,8 @@ std::string origin_text(const replay::Side& side) {
   }
   const model::Formula::Writer& writer = *formula.writer;
   std::string text = "By " + writer.who;
-  if (writer.launch != inspection.launch.index) text += fmt::format(" of launch {}", writer.launch + 1);
+  if (writer.launch != inspection.launch.index)
+    text += fmt::format(" of launch {}", writer.launch + 1);
   if (writer.location.known()) text += fmt::format(" at line {}", writer.location.line);
   if (!formula.through.empty()) text += ", through " + with_and(formula.through);
   return text + (side.trace().provenance.engine == "sim" ? "." : "; followed on the simulator.");
@@ -101,7 +105,9 @@ std::string unused_text(const model::Trace& trace, const BufferState& state) {
   const bool is_output = (state.any_marks & BufferState::written) != 0;
   const bool is_input = (state.any_marks & BufferState::read) != 0;
   return fmt::format("{} {}", trace.coverage.launches == 1 ? "never" : "not",
-                     is_output ? "written" : is_input ? "read" : "used");
+                     is_output  ? "written"
+                     : is_input ? "read"
+                                : "used");
 }
 
 std::string no_buffers_text(const replay::Side& side) {

@@ -32,11 +32,10 @@ void seek_line(replay::Player& player, std::size_t index, model::Location locati
 }
 
 std::string describe(const LineTotals& line, std::string_view source, std::string_view scope) {
-  return fmt::format(
-      "{}\n{}: {} and {} in {}.\nWavefronts: {}, of which extra: {}.", source, scope,
-      counted(line.reads, "read"), counted(line.writes, "write"),
-      counted(line.instructions, "warp instruction"), with_commas(line.wavefronts),
-      with_commas(line.conflicts));
+  return fmt::format("{}\n{}: {} and {} in {}.\nWavefronts: {}, of which extra: {}.", source, scope,
+                     counted(line.reads, "read"), counted(line.writes, "write"),
+                     counted(line.instructions, "warp instruction"), with_commas(line.wavefronts),
+                     with_commas(line.conflicts));
 }
 
 }  // namespace
@@ -74,11 +73,10 @@ void LineCosts::add_table(Canvas& canvas, replay::Player& player, std::size_t si
         title, std::max(canvas.text_width(title), canvas.text_width(with_commas(most))), 0, true};
   };
   const LineTotals total = total_cost(player.side(side));
-  const std::array columns{TableColumn{"Line", canvas.text_width("0000")},
-                           TableColumn{scope_, 0, 1, false, Font::code},
-                           numbers("Instructions", total.instructions),
-                           numbers("Wavefronts", total.wavefronts),
-                           numbers("Extra", total.conflicts)};
+  const std::array columns{
+      TableColumn{"Line", canvas.text_width("0000")}, TableColumn{scope_, 0, 1, false, Font::code},
+      numbers("Instructions", total.instructions), numbers("Wavefronts", total.wavefronts),
+      numbers("Extra", total.conflicts)};
   const Palette& colours = canvas.colours();
   scene::add_table(canvas, box, scroll_, columns, sources_.size(), [&](std::size_t row) {
     const LineTotals& line = (*lines_)[row];

@@ -38,8 +38,8 @@ LineTotals sum_of(const replay::Side& side) {
   return sum;
 }
 
-/// Global and shared accesses of a side's `lines`, line by line. A bar's length is its transfers, or
-/// else its accesses, on one scale for both sides.
+/// Global and shared accesses of a side's `lines`, line by line. A bar's length is its transfers,
+/// or else its accesses, on one scale for both sides.
 class TrafficView final : public View {
  public:
   void lay_out(Canvas& canvas, replay::Player& player, Box box) override {
