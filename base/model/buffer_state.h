@@ -24,7 +24,6 @@ struct BufferState {
   };
 
   Buffer buffer;
-  bool is_constant = false;  ///< so no engine has seen what was read of it
   Numbers values;
   std::vector<std::uint8_t> marks;
   std::uint8_t any_marks = 0;  ///< all of `marks` together

@@ -24,6 +24,7 @@ struct Named {
 std::vector<Named> named_in(const Program& program, const Launch& launch) {
   std::vector<Named> all;
   for (const Buffer& buffer : launch.buffers) {
+    if (buffer.is_constant) continue;
     const std::string word = buffer.name.substr(0, buffer.name.find_first_of(".["));
     all.push_back(
         {buffer.name, Space::global, buffer.address, buffer.size, buffer.type,

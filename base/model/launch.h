@@ -30,7 +30,8 @@ struct Placement {
   std::uint32_t size = 0;  ///< the launch's dynamic size for a dynamic array
 };
 
-/// Global memory that a launch can name: what a pointer parameter points to, or a variable.
+/// Global or constant memory that a launch can name: what a pointer parameter points to, or a
+/// variable.
 struct Buffer {
   std::string name;
   Id type = no_id;  ///< of the pointer or the variable
@@ -42,6 +43,7 @@ struct Buffer {
   std::uint64_t row_length = 0;
   std::string row_parameter;       ///< the kernel's parameter that is that length, if one is
   std::uint64_t used_columns = 0;  ///< of `cudaMallocPitch`: those before each row's gap
+  bool is_constant = false;        ///< so no engine sees what is read of it
 };
 
 struct Launch {

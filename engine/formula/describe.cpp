@@ -11,7 +11,7 @@ namespace smemlab::formula {
 namespace {
 
 /// Beyond that, a formula through earlier launches says less than one of its elements does.
-constexpr std::size_t longest_expansion = 240;
+constexpr std::size_t longest_expansion = 130;
 
 std::set<std::string> names_in_use(const Names& names) {
   std::set<std::string> taken;
@@ -91,7 +91,10 @@ model::Formula describe(const TermGraph& graph, TermId root, Kind kind, const Na
 
   const Wording whole =
       words_for(patterns, folded(root, Reach::earlier_launches).expression, taken, terms);
-  const Term& first = graph[recalled.front()];
+  // A mere copy is a poor example of what the earlier launch does.
+  const auto worked_out = std::ranges::find_if(
+      recalled, [&](TermId id) { return graph[graph[id].operands[1]].op >= Operator::add; });
+  const Term& first = graph[worked_out == recalled.end() ? recalled.front() : *worked_out];
   const Term& element = graph[first.operands[0]];
   if (terms == model::Terms::all ||
       (whole.is_whole && whole.text.size() <= longest_expansion && whole.definitions.size() <= 2)) {

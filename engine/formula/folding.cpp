@@ -53,6 +53,9 @@ class Folder {
     Operator op = Operator::number;
     TermId term = 0;
     std::array<NodeId, 3> inputs{};
+    /// The same sum without the cuts to `cut_size` bytes on its way, if it has any.
+    NodeId uncut = 0;
+    std::uint8_t cut_size = 0;
     bool has_other_use = false;  ///< than within a join of its own kind
     bool is_shown = false;
   };
@@ -63,13 +66,29 @@ class Folder {
 
   [[nodiscard]] const Term& term_of(NodeId id) const { return graph_[nodes_[id].term]; }
 
+  NodeId add(Node node) {
+    nodes_.push_back(node);
+    return static_cast<NodeId>(nodes_.size() - 1);
+  }
+
+  /// A sum in a narrow variable is cut at each overflow, which is the same as one cut at its end.
+  NodeId add_with_one_cut(Node node) {
+    const Term& term = graph_[node.term];
+    const Node first = nodes_[node.inputs[0]];
+    if (node.op == Operator::part && term.detail == 0) {
+      if (first.cut_size == term.size) node.inputs[0] = first.uncut;
+      node.uncut = node.inputs[0];
+      node.cut_size = term.size;
+    } else if (node.op == Operator::add && first.uncut != 0 && !term.is_float()) {
+      node.uncut = add({node.op, node.term, {first.uncut, node.inputs[1]}});
+      node.cut_size = first.cut_size;
+    }
+    return add(node);
+  }
+
   NodeId add_nodes(TermId root, Reach reach) {
     const std::vector<bool> reached = graph_.reached_from({&root, 1});
     std::vector<NodeId> of_term(root + 1);
-    const auto add = [&](Node node) {
-      nodes_.push_back(node);
-      return static_cast<NodeId>(nodes_.size() - 1);
-    };
     for (TermId id = 1; id <= root; ++id) {
       if (!reached[id]) continue;
       const Term& term = graph_[id];
@@ -82,11 +101,11 @@ class Folder {
       } else if (term.op == Operator::stored) {
         of_term[id] = nodes_[a].op == Operator::number ? add({term.op, id}) : a;
       } else if (term.op == Operator::convert || term.op == Operator::part) {
-        of_term[id] = changes_value(graph_, term) ? add(node) : a;
+        of_term[id] = changes_value(graph_, term) ? add_with_one_cut(node) : a;
       } else if (term.op == Operator::fused) {
         of_term[id] = add({Operator::add, id, {c, add({Operator::multiply, id, {a, b}})}});
       } else {
-        of_term[id] = add(node);
+        of_term[id] = add_with_one_cut(node);
       }
     }
     return of_term[root];
@@ -146,13 +165,13 @@ class Folder {
       const Node& node = nodes_[next.node];
       open.pop_back();
       if (next.node != root && (join_of(node.op) != join || node.has_other_use ||
-                                term_of(next.node).is_float() != is_float ||
+                                next.is_subtracted || term_of(next.node).is_float() != is_float ||
                                 ++spread_operands_ > most_spread_operands)) {
         operands.push_back(next);
         continue;
       }
-      open.push_back({node.inputs[1], next.is_subtracted != (node.op == Operator::subtract)});
-      open.push_back({node.inputs[0], next.is_subtracted});
+      open.push_back({node.inputs[1], node.op == Operator::subtract});
+      open.push_back({node.inputs[0]});
     }
     drop_neutral(operands, join, term_of(root).kind);
     return operands;

@@ -160,7 +160,9 @@ class Writer {
     const Pattern& pattern = patterns_[id];
     const Join join = pattern.join;
     const std::string between = join == Join::sum ? " + " : join == Join::product ? " · " : ", ";
-    const Binding wanted = join == Join::product ? Binding::product : Binding::quotient;
+    const Binding wanted = join == Join::product ? Binding::product
+                           : join == Join::sum   ? Binding::quotient
+                                                 : Binding::sum;
     std::string text;
     std::uint64_t left = patterns_.operands_of(id, join);
     std::uint64_t leaves = 0;
@@ -215,6 +217,8 @@ class Writer {
     }
     if (fold.kind == Pattern::Kind::list) return name + " = " + listed(fold.offsets, start);
     const std::int64_t last = start + (step * static_cast<std::int64_t>(fold.count - 1));
+    if (step != 1 && fold.count == 3)
+      return fmt::format("{} = {}, {}, {}", name, start, start + step, last);
     return step == 1 ? fmt::format("{} = {} … {}", name, start, last)
                      : fmt::format("{} = {}, {} … {}", name, start, start + step, last);
   }

@@ -201,7 +201,8 @@ void draw_findings(Frame& frame, std::size_t column) {
              from_message(extent, "Nothing found"), false);
   }
   draw_problems(frame, column, trace, true);
-  draw_coverage(frame, trace);
+  if (!scene::view_named(frame.session.focus.picture).traits.shows_buffers)
+    draw_coverage(frame, trace);
 }
 
 }  // namespace smemlab::gui

@@ -13,6 +13,8 @@ constexpr float slide_title_size = 25;
 constexpr float control_type = 17;
 constexpr float slide_code_size = 17;
 constexpr float enlarged_code_size = 26;
+/// Holds the lines of the exercises unbroken. A wider editor has larger type.
+constexpr float least_editor_width = 540;
 
 /// All that a presenter may want to change, behind one link.
 void draw_adjustments(Frame& frame) {
@@ -155,6 +157,7 @@ void draw_text_card(Frame& frame, DiffPanel& diff) {
 
 /// Beside a single picture, the card grows until no line of its code is broken.
 float text_card_width(const Frame& frame, DiffPanel& diff, float whole) {
+  if (frame.session.visit->at_exercise()) return std::round(std::max(whole * 0.2F, frame.px(320)));
   const float least = whole * 0.345F;
   if (frame.session.comparison.columns().size() > 1) return std::round(least);
   const FontScope font(frame.theme.fonts().code, slide_code_size);
@@ -213,7 +216,8 @@ void place_editor(Frame& frame, Box area, SourcePanel& source, std::size_t colum
   pane(frame.theme, column == 0 ? "source 0" : "source 1", area,
        [&] {
          heading(frame.theme, column == 0 ? "Your kernel" : "The solution", heading_size + 1);
-         source.draw(frame, column, code_size);
+         const float size = std::floor(code_size * area.width() / frame.px(least_editor_width));
+         source.draw(frame, column, std::clamp(size, code_size, largest_lesson_type));
        },
        {10, 10});
 }
@@ -238,15 +242,16 @@ void draw_lesson_screen(Frame& frame, Box area, SourcePanels& sources, DiffPanel
   if (session.focus.code_enlarged && !session.visit->at_exercise())
     return place_code(frame, diff, area, enlarged_code_size);
 
+  const std::size_t columns = session.comparison.columns().size();
+  if (session.visit->at_exercise()) {
+    const float share = columns > 1 ? 0.5F : 0.58F;
+    place_editor(frame, cut_left(area, std::round(area.width() * share), gap), sources[0], 0);
+    if (columns > 1) return place_editor(frame, area, sources[1], 1);
+  }
   const scene::ViewTraits& traits = scene::view_named(session.focus.view).traits;
   if (!traits.of_whole_run) {
     pane(frame.theme, "timeline", cut_bottom(area, frame.px(scene::PhaseLine::height + 10), gap),
          [&] { frame.views.draw_phases(frame.theme, session.comparison.playback.player); });
-  }
-  const std::size_t columns = session.comparison.columns().size();
-  if (session.visit->at_exercise()) {
-    place_editor(frame, cut_left(area, std::round(area.width() * 0.56F), gap), sources[0], 0);
-    return columns > 1 ? place_editor(frame, area, sources[1], 1) : place_stage(frame, 0, area);
   }
   if (columns == 1) return place_stage(frame, 0, area);
   const bool stacked = traits.is_wide;

@@ -17,6 +17,7 @@ constexpr float headline_type = 22;
 void draw_settings_link(Frame& frame, const std::string& text) {
   if (link(frame.theme, text, "The arguments, the macros, the expected output and the engine"))
     ImGui::OpenPopup("settings");
+  ImGui::SetNextWindowPos(ImGui::GetItemRectMax(), ImGuiCond_Always, {0.5F, 0});
   ImGui::SetNextWindowSize({frame.px(420), 0});
   if (!ImGui::BeginPopup("settings")) return;
   draw_program_settings(frame);

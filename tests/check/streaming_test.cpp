@@ -23,10 +23,10 @@ class Streaming : public testing::Test {
       block->load(5, all, tile, [](int thread) { return 63 - thread; });
     }
     checker = check::make_checker(
-        clean.program, {[&](const model::Launch& launch) { launches.push_back(launch.index); },
-                        [&](const model::Block& block, const model::Launch&, bool) {
-                          blocks.push_back(block.index);
-                        }});
+        clean.program,
+        {.launch = [&](const model::Launch& launch) { launches.push_back(launch.index); },
+         .block = [&](const model::Block& block, const model::Launch&,
+                      bool) { blocks.push_back(block.index); }});
   }
   void play(std::uint64_t block) const { (block < 70 ? clean : racy).play(*checker, block); }
 

@@ -283,12 +283,15 @@ TEST_F(SessionTest, AProgramReadsItsInputFileOnEveryRun) {
   start(program.string());
   EXPECT_EQ(column(0).trace->outcome.standard_output, "-1");
 
-  session_->give_input(input);
+  const auto give_input = [&](const fs::path& file) {
+    session_->change_program([&](Target& target) { target.input_file = file; });
+  };
+  give_input(input);
   session_->settle();
   session_->comparison.run_by_key();
   session_->settle();
   EXPECT_EQ(column(0).trace->outcome.standard_output, "65");
-  EXPECT_THAT([&] { session_->give_input("missing.txt"); },
+  EXPECT_THAT([&] { give_input("missing.txt"); },
               testing::ThrowsMessage<Error>(HasSubstr("missing.txt")));
   EXPECT_EQ(session_->target().input_file, input);
 }

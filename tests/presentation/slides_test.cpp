@@ -60,12 +60,12 @@ TEST_F(Slides, ShowTheRunThatAVerdictSpeaksOfAndDoNotPraiseIt) {
       replace_all(lesson.source(lesson.exercise->solution.kernel), "__syncthreads();", "");
   const grading::Verdict verdict = grading::judge(test::local_runs, lesson, racy, {});
   ASSERT_TRUE(verdict.failed_run);
-  const StagedRun run = staging.runs_of(judged_slide(lesson, *verdict.failed_run)).at(0);
+  const StagedRun run = staging.runs_of(judged_slide(lesson, verdict)).at(0);
   EXPECT_THAT(verdict.reason, HasSubstr(run.trace->findings.at(0).message));
   EXPECT_THAT(verdict.reason, HasSubstr("With " + run.title.substr(run.title.find(", ") + 2)));
 
-  course::StageRun right = *verdict.failed_run;
-  right.edits.begin()->second = lesson.source(lesson.exercise->solution.kernel);
+  grading::Verdict right = verdict;
+  right.failed_run->edits.begin()->second = lesson.source(lesson.exercise->solution.kernel);
   EXPECT_EQ(outcome_of(*staging.runs_of(judged_slide(lesson, right)).at(0).trace).tone,
             Tone::neutral);
 }

@@ -97,18 +97,20 @@ Code code_of_versions(const model::Program& first, const model::Program& second)
 std::vector<model::Location> places_shown(const replay::Side& side, std::string_view view,
                                           const model::Finding* finding) {
   const auto& inspection = side.inspection;
-  if (scene::view_named(view).traits.shows_buffers && inspection && inspection->formula &&
+  const bool is_output = finding != nullptr && finding->kind == model::FindingKind::wrong_output;
+  const bool shows_formula =
+      scene::view_named(view).traits.shows_buffers && inspection && inspection->formula &&
       inspection->formula->writer &&
-      (finding == nullptr || (finding->kind == model::FindingKind::wrong_output &&
-                              finding->cause != model::Cause::output_not_fetched)))
-    return inspection->formula->locations;
-  if (finding == nullptr) return {};
-  std::vector<model::Location> places = finding->locations;
-  // What was never written has its reason in the finding that follows.
-  const std::vector<model::Finding>& all = side.trace().findings;
-  if (finding->kind == model::FindingKind::wrong_output && finding != &all.back() &&
-      severity(finding[1].kind) != model::Severity::advice)
-    places.insert(places.end(), finding[1].locations.begin(), finding[1].locations.end());
+      (finding == nullptr || (is_output && finding->cause != model::Cause::output_not_fetched));
+  std::vector<model::Location> places;
+  if (shows_formula || finding != nullptr)
+    places = shows_formula ? inspection->formula->locations : finding->locations;
+  if (!is_output || finding == &side.trace().findings.back()) return places;
+  // The finding that follows may be the reason. A formula has the lines of an unread input already.
+  const model::Finding& next = finding[1];
+  if (severity(next.kind) != model::Severity::advice &&
+      (!shows_formula || next.kind == model::FindingKind::suspicious_call))
+    places.insert(places.end(), next.locations.begin(), next.locations.end());
   return places;
 }
 

@@ -43,7 +43,7 @@ void Regions::name_variable(const Handle& variable) {
   Region& region = regions_.at(variable.address);
   region.is_variable = true;
   region.handles = {variable};
-  if (!region.is_constant) variables_.insert(variable.address);
+  variables_.insert(variable.address);
 }
 
 std::vector<model::Buffer> Regions::buffers() const {
@@ -52,6 +52,7 @@ std::vector<model::Buffer> Regions::buffers() const {
     if (!region.holds(named.address, 1)) return;
     model::Buffer& buffer = all.emplace_back(named.name, named.type, named.address,
                                              region.start + region.size - named.address);
+    buffer.is_constant = region.is_constant;
     const model::Id type = element_type(named);
     const std::uint64_t stride =
         type == model::no_id ? 0 : program_index_.program().types[type].size;

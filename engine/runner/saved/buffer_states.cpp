@@ -141,7 +141,6 @@ std::vector<BufferState> buffer_states(const runtime::LaunchReport& report,
     if (!state) continue;
     if (state->buffer.row_length > state->values.elements())
       state->buffer.row_length = state->buffer.used_columns = 0;
-    state->is_constant = region->is_constant;
     add_marks(*state, *region, report.use, program);
     states.push_back(std::move(*state));
   }

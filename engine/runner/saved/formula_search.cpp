@@ -90,6 +90,14 @@ class FormulaSearch {
     if (store.location.known() && !std::ranges::binary_search(formula.locations, store.location))
       formula.locations.insert(std::ranges::lower_bound(formula.locations, store.location),
                                store.location);
+    if (std::ranges::any_of(formula.sources, [&](const model::Formula::Source& source) {
+          return element.address - source.address < source.size;
+        })) {
+      Term before = real;
+      before.bits = value_at(writer->saved.memory, place.first, place.second).value().bits;
+      formula.notes.push_back(
+          fmt::format("Its own value before the launch was {}.", before.text(kind)));
+    }
     if (writer != &asked) formula.sources.clear();
     if (!is_close(made, real))
       formula.notes.insert(

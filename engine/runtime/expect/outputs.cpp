@@ -53,7 +53,7 @@ bool Outputs::is_expected(const Output& output) const {
 void Outputs::passed(check::Regions& regions, const model::Launch& launch) {
   for (const model::Buffer& buffer : launch.buffers) {
     const check::Region* region = regions.around(buffer.address);
-    if (region == nullptr || buffer.name.empty()) continue;
+    if (region == nullptr || buffer.name.empty() || buffer.is_constant) continue;
     Output& output = live_
                          .try_emplace(region->start, Output{.start = region->start,
                                                             .size = region->size,

@@ -71,6 +71,22 @@ formula::TermId TermFollower::because(TermId number, TermId reason) {
   return graph_.add(term);
 }
 
+/// A debug build masks each narrow variable that it uses. Zero if this is no such mask.
+formula::TermId TermFollower::narrowed(TermId whole, std::uint64_t bits, std::uint64_t mask) {
+  if (mask != 0xFF && mask != 0xFFFF) return 0;
+  if ((bits & mask) == bits) return whole;
+  const u8 size = mask == 0xFF ? 1 : 2;
+  const auto is_resized = [&](const Term& term) {
+    return (term.op == Operator::convert || (term.op == Operator::part && term.detail == 0)) &&
+           term.size >= size && !graph_[term.operands[0]].is_float();
+  };
+  while (is_resized(graph_[whole])) whole = graph_[whole].operands[0];
+  if (graph_[whole].op < Operator::add || graph_[whole].op > Operator::fused) return 0;
+  Term cut{.bits = bits & mask, .operands = {whole}, .op = Operator::part, .size = size};
+  cut.place_at(graph_[whole].location());
+  return graph_.add(cut);
+}
+
 const Op* TermFollower::compute(Machine& machine, const Op* op) {
   Frame& frame = *machine.frame;
   const LaneMask lanes = machine.lanes;
@@ -106,11 +122,10 @@ const Op* TermFollower::compute(Machine& machine, const Op* op) {
       }
       return;
     }
-    // A debug build masks each byte that it has loaded.
-    if (masks && operands[1].terms[lane] == 0 && values[lane] == operands[0].bits[lane] &&
-        (operands[1].bits[lane] == 0xFF || operands[1].bits[lane] == 0xFFFF)) {
-      made[lane] = operands[0].terms[lane];
-      return;
+    if (masks && operands[1].terms[lane] == 0) {
+      made[lane] =
+          narrowed(operands[0].terms[lane], operands[0].bits[lane], operands[1].bits[lane]);
+      if (made[lane] != 0) return;
     }
     if (term.op == Operator::convert ? operands[0].terms[lane] == 0
                                      : std::ranges::none_of(own, [&](const Operand& each) {

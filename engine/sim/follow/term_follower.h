@@ -64,6 +64,7 @@ class TermFollower final : public Follower {
   TermId operate(formula::Term term, std::uint64_t bits, std::span<const TermId> operands,
                  bool on_pairs);
   TermId because(TermId number, TermId reason);
+  TermId narrowed(TermId whole, std::uint64_t bits, std::uint64_t mask);
   [[nodiscard]] static model::Location locate(const Machine& machine, const Frame& frame,
                                               const Op* op);
   const Op* compute(Machine& machine, const Op* op);

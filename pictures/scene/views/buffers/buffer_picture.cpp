@@ -31,8 +31,11 @@ bool BufferPicture::is_unused(std::uint8_t marks) const {
   return (marks & (is_output ? BufferState::written : BufferState::read)) == 0;
 }
 
-void BufferPicture::find_unused() {
-  Span& span = unused_.emplace();
+void BufferPicture::survey() {
+  if (!changed(surveyed_stride_, viewport.stride())) return;
+  faults_.clear();
+  Span& span = unused_ = {};
+  if (state_->buffer.is_constant) return;
   const std::uint8_t used =
       (state_->any_marks & BufferState::written) != 0 ? BufferState::written : BufferState::read;
   for (std::uint64_t row = 0; row < viewport.rows(); ++row) {
@@ -42,6 +45,7 @@ void BufferPicture::find_unused() {
             .subspan(first, std::min(viewport.columns(), state_->size() - first));
     for (std::uint64_t column = 0; column < marks.size(); ++column) {
       if ((marks[column] & used) != 0) continue;
+      has_unused_fault_ |= (marks[column] & fault_marks) != 0;
       span = {std::min(span.top, row), row + 1, std::min(span.left, column),
               std::max(span.right, column + 1), span.count + 1};
     }
@@ -75,8 +79,9 @@ Colour BufferPicture::colour_of(const Canvas& canvas, const Look& look, std::uin
   const float size =
       range > 0 && std::isfinite(value) ? shade((value - state_->lowest) / range) : 0;
   if ((faults & BufferState::not_finite) != 0) return colours.write;
-  if (is_source) return mix(colours.scale_low, colours.accent, 0.75F + (size / 4));
-  if (!look.unused.empty() && is_unused(marks) &&
+  if (is_source && index != look.chosen)
+    return mix(colours.scale_low, colours.accent, 0.75F + (size / 4));
+  if (has_unused() && is_unused(marks) &&
       (step_ == Step{1, 1} || (faults & BufferState::written) == 0))
     return 0;
   if ((faults & BufferState::unfetched) != 0) return mix(colours.panel, colours.highlight, 0.6F);
@@ -149,7 +154,7 @@ void BufferPicture::add_numbers(Canvas& canvas, const Span& seen, const Mosaic& 
 
 /// Only where they fill most of one rectangle, so that the label lies on them.
 void BufferPicture::add_unused_label(Canvas& canvas, const Look& look) const {
-  const Span& span = *unused_;
+  const Span& span = unused_;
   if (4 * span.count < 3 * (span.bottom - span.top) * (span.right - span.left)) return;
   const Box box =
       Box{viewport.corner_of(span.top, span.left), viewport.corner_of(span.bottom, span.right)}
@@ -200,7 +205,7 @@ void BufferPicture::add_patches(Canvas& canvas, const Look& look) {
   }
   const bool has_numbers = viewport.cell().x >= canvas.px(least_cell_with_text.x) &&
                            viewport.cell().y >= canvas.px(least_cell_with_text.y);
-  if (!look.unused.empty() && has_unused()) {
+  if (has_unused()) {
     const Colour stripes = look.unused_is_suspect ? canvas.colours().error : canvas.colours().hatch;
     canvas.hatch(box.min, box.max, has_numbers ? with_alpha(stripes, 0.35F) : stripes,
                  canvas.px(8));
@@ -208,15 +213,10 @@ void BufferPicture::add_patches(Canvas& canvas, const Look& look) {
   canvas.add(mosaic);
   if (is_exact) add_borders(canvas, patches);
   if (has_numbers) add_numbers(canvas, patches, mosaic);
-  if (!has_numbers && !look.unused.empty() && has_unused()) add_unused_label(canvas, look);
+  if (!has_numbers && has_unused()) add_unused_label(canvas, look);
 }
 
 void BufferPicture::add(Canvas& canvas, const Look& look) {
-  if (changed(surveyed_stride_, viewport.stride())) {
-    faults_.clear();
-    unused_.reset();
-  }
-  if (!unused_ && !look.unused.empty()) find_unused();
   const Box box = viewport.box();
   if (box.width() < 1 || box.height() < 1) return;
   const float least_patch = canvas.medium().interactive ? 1.5F : 2;

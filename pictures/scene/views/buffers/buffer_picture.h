@@ -13,8 +13,7 @@ namespace smemlab::scene {
 class BufferPicture {
  public:
   struct Look {
-    std::string
-        unused;  ///< what to call the numbers that the launch left alone; if empty, none are
+    std::string unused;  ///< what to call the numbers that the launch left alone
     bool unused_is_suspect = false;
     std::span<const model::Formula::Source> sources;
     std::optional<std::uint64_t> chosen;
@@ -25,12 +24,16 @@ class BufferPicture {
   /// The state must outlive it.
   explicit BufferPicture(const model::BufferState& state) : state_(&state) {}
 
+  /// Call it once the viewport is fitted, and before anything below.
+  void survey();
+
   void add(Canvas& canvas, const Look& look);
 
   /// The number that a click means: in a patch, a faulty one before any other.
   [[nodiscard]] std::optional<std::uint64_t> index_at(Point at) const;
-  /// Whether `Look::unused` had anything to mark.
-  [[nodiscard]] bool has_unused() const { return unused_ && unused_->count != 0; }
+  /// Whether the launch left any number alone.
+  [[nodiscard]] bool has_unused() const { return unused_.count != 0; }
+  [[nodiscard]] bool has_unused_fault() const { return has_unused_fault_; }
 
   Viewport viewport;
 
@@ -48,7 +51,7 @@ class BufferPicture {
   };
 
   [[nodiscard]] bool is_unused(std::uint8_t marks) const;
-  void find_unused();
+
   /// By patch of the whole buffer, the faults in it.
   const std::vector<std::uint8_t>& faults();
   [[nodiscard]] Colour colour_of(const Canvas& canvas, const Look& look, std::uint64_t index,
@@ -61,7 +64,8 @@ class BufferPicture {
 
   const model::BufferState* state_;
   std::uint64_t surveyed_stride_ = 0;
-  std::optional<Span> unused_;
+  Span unused_;
+  bool has_unused_fault_ = false;
   std::map<Step, std::vector<std::uint8_t>> faults_;
   Step step_{1, 1};
   std::tuple<Viewport, std::uint64_t, ThemeKind, float> drawn_;

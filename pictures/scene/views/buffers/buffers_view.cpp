@@ -18,7 +18,9 @@ constexpr float buffer_label_height = 22;
 constexpr float least_card_height = 118;
 
 /// A slot for each buffer, in as many columns as give the pictures most room.
-std::vector<Box> slots_for(const Canvas& canvas, std::size_t count, Box box) {
+std::vector<Box> slots_for(const Canvas& canvas, const model::Program& program,
+                           std::span<const BufferState> buffers, Box box) {
+  const std::size_t count = buffers.size();
   const float gap = std::round(canvas.px(buffer_gap));
   const auto size_with = [&](std::size_t columns) {
     const auto across = static_cast<float>(columns);
@@ -27,8 +29,18 @@ std::vector<Box> slots_for(const Canvas& canvas, std::size_t count, Box box) {
                  std::floor((box.height() + (gap / 2)) / down) - (gap / 2)};
   };
   const auto extent = [&](std::size_t columns) {
-    return std::min(size_with(columns).x,
-                    1.25F * (size_with(columns).y - canvas.px(buffer_label_height)));
+    const Point room{size_with(columns).x,
+                     std::max(size_with(columns).y - canvas.px(buffer_label_height), 1.0F)};
+    float sum = 0;
+    for (const BufferState& state : buffers) {
+      const auto row = static_cast<float>(state.row_numbers(program));
+      const float aspect =
+          row == 0
+              ? 1.5F
+              : row * row / static_cast<float>(state.size() * state.values.layout.numbers.size());
+      sum += std::min(room.x, aspect * room.y) / std::sqrt(aspect);
+    }
+    return sum;
   };
   std::size_t best = 1;
   for (std::size_t columns = 2; columns <= count; ++columns)
@@ -112,8 +124,8 @@ class BuffersView final : public View {
     }
     add_launch_choice(canvas, player, index, box);
     add_card(canvas, player, index, box);
-    Box footer = box.take_bottom(std::round(canvas.px(2 * text_size + 10)));
-    const std::vector<Box> slots = slots_for(canvas, pane.pictures.size(), box);
+    Box footer = box.take_bottom(std::round(canvas.px(2 * text_size + 14)));
+    const std::vector<Box> slots = slots_for(canvas, side.program(), *pane.buffers, box);
     for (std::uint32_t buffer = 0; buffer < slots.size(); ++buffer)
       add_buffer(canvas, player, index, buffer, slots[buffer]);
     add_footer(canvas, side, pane, footer);
@@ -146,6 +158,7 @@ class BuffersView final : public View {
     const BufferState& state = (*pane.buffers)[buffer];
     BufferPicture& picture = pane.pictures[buffer];
     Box line = slot.take_top(std::round(canvas.px(buffer_label_height)));
+    slot.take_top(std::round(canvas.px(3)));  // for the ring around a number in the first row
     Viewport& viewport = picture.viewport;
     viewport.fit(side.program(), state, slot, canvas.scale());
     {
@@ -162,7 +175,9 @@ class BuffersView final : public View {
                                with_commas(viewport.stride() / state.values.layout.numbers.size()))
                  : ""),
         canvas.colours().muted);
-    BufferPicture::Look look{unused_text(side.trace(), state), is_suspect(side.trace())};
+    picture.survey();
+    BufferPicture::Look look{unused_text(side.trace(), state),
+                             is_suspect(side.trace(), state, picture)};
     if (inspection.formula) look.sources = inspection.formula->sources;
     if (inspection.chosen && inspection.chosen->buffer == buffer)
       look.chosen = inspection.chosen->index;
@@ -190,8 +205,10 @@ class BuffersView final : public View {
   }
 
   /// What a launch leaves alone is often meant, until something is wrong.
-  static bool is_suspect(const model::Trace& trace) {
+  static bool is_suspect(const model::Trace& trace, const BufferState& state,
+                         const BufferPicture& picture) {
     using enum model::FindingKind;
+    if (!state.expected.empty()) return picture.has_unused_fault();
     return trace.has(unread_data) || trace.has(unwritten_output) ||
            (trace.has(wrong_output) && trace.coverage.launches == 1);
   }
@@ -214,14 +231,15 @@ class BuffersView final : public View {
           {Mark::fill, mix(colours.panel, colours.highlight, 0.6F), "never fetched"});
       add(has(BufferState::not_finite), {Mark::fill, colours.write, "NaN or infinite"});
       add(pane.pictures[at].has_unused(),
-          {Mark::hatched, is_suspect(side.trace()) ? colours.error : colours.muted,
+          {Mark::hatched,
+           is_suspect(side.trace(), state, pane.pictures[at]) ? colours.error : colours.muted,
            unused_text(side.trace(), state)});
       add(has(BufferState::left_border | BufferState::top_border),
           {Mark::bar, colours.muted, "between blocks"});
     }
     if (canvas.medium().interactive) {
       const FontScope font(canvas, Font::text, text_size);
-      Box line = box.take_bottom(canvas.font_size() + canvas.px(2));
+      Box line = box.take_bottom(canvas.font_size() + canvas.px(6));
       canvas.label(line, "Click any element. Scroll to zoom in to the numbers.", colours.muted);
     }
     add_legend(canvas, entries, box);

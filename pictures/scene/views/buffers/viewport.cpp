@@ -10,7 +10,7 @@ namespace {
 constexpr Point largest_cell{64, 28};
 constexpr Point least_cell_with_a_number{40, 17};
 /// A matrix that would be thinner is stretched.
-constexpr float least_extent = 24;
+constexpr float least_extent = 56;
 
 /// A buffer without rows is broken into lines of a power of two, as nearly the room's shape as
 /// they come.
@@ -43,8 +43,10 @@ void Viewport::fit(const model::Program& program, const model::BufferState& stat
                    std::min(std::max(room.height(), 1.0F) / count.y, largest_cell.y * scale)};
   whole_cell_ = most;
   if (most.x < least_cell_with_a_number.x * scale || most.y < least_cell_with_a_number.y * scale) {
-    const float side = std::min(most.x, most.y);
-    whole_cell_ = {std::min(std::max(side, least_extent * scale / count.x), most.x),
+    // The numbers of one element share a square.
+    const auto share = static_cast<float>(parts);
+    const float side = std::min(most.x * share, most.y);
+    whole_cell_ = {std::min(std::max(side / share, least_extent * scale / count.x), most.x),
                    std::min(std::max(side, least_extent * scale / count.y), most.y)};
   }
   most_zoom_ = std::max(

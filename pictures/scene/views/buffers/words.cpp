@@ -41,7 +41,7 @@ std::string shape_text(const model::Program& program, const BufferState& state) 
   }
   const std::uint64_t columns = state.buffer.used_columns != 0 ? state.buffer.used_columns : length;
   return fmt::format("{} × {}{}{}", with_commas(elements / length), with_commas(columns), each,
-                     parameter.empty() ? "" : ", rows of " + parameter);
+                     parameter.empty() ? "" : ", width = " + parameter);
 }
 
 std::string short_value(const BufferState& state, std::uint64_t index, std::size_t length) {
@@ -87,9 +87,9 @@ std::string origin_text(const replay::Side& side) {
   const model::Formula& formula = *inspection.formula;
   const BufferState& state = (*inspection.buffers)[inspection.chosen->buffer];
   if (!formula.writer) {
-    return formula.notes.empty()
-               ? text_without_writer(side, state.marks[inspection.chosen->index], state.is_constant)
-               : "";
+    return formula.notes.empty() ? text_without_writer(side, state.marks[inspection.chosen->index],
+                                                       state.buffer.is_constant)
+                                 : "";
   }
   const model::Formula::Writer& writer = *formula.writer;
   std::string text = "By " + writer.who;
@@ -101,7 +101,6 @@ std::string origin_text(const replay::Side& side) {
 }
 
 std::string unused_text(const model::Trace& trace, const BufferState& state) {
-  if (state.is_constant) return "";
   const bool is_output = (state.any_marks & BufferState::written) != 0;
   const bool is_input = (state.any_marks & BufferState::read) != 0;
   return fmt::format("{} {}", trace.coverage.launches == 1 ? "never" : "not",

@@ -1,4 +1,4 @@
-#include "check/host/wrong_output.h"
+#include "model/wrong_output.h"
 
 #include <gmock/gmock.h>
 
@@ -7,20 +7,22 @@
 #include <functional>
 #include <random>
 
-namespace smemlab::check {
+namespace smemlab::model {
 namespace {
 
 using testing::HasSubstr;
 
-model::Numbers numbers_of(const std::vector<double>& values) {
-  model::Numbers numbers{model::NumberLayout::of_doubles(),
-                         std::vector<std::uint8_t>(values.size() * sizeof(double))};
+Numbers numbers_of(const std::vector<double>& values) {
+  Numbers numbers{NumberLayout::of_doubles(),
+                  std::vector<std::uint8_t>(values.size() * sizeof(double))};
   std::memcpy(numbers.bytes.data(), values.data(), numbers.bytes.size());
   return numbers;
 }
 
-ReceivedOutput received(const std::vector<double>& values) {
-  return {numbers_of(values), std::vector<bool>(values.size(), true)};
+FetchedOutput received(const std::vector<double>& values, OutputShape shape = {}) {
+  return {.shape = std::move(shape),
+          .values = numbers_of(values),
+          .is_fetched = std::vector<std::uint8_t>(values.size(), 1)};
 }
 
 std::uint64_t count_wrong(const std::vector<double>& got, const std::vector<double>& expected) {
@@ -47,7 +49,7 @@ TEST(WrongOutput, CountsExactlyTheElementsThatWereChangedOrNotFetched) {
     std::vector<double> expected(6 * (1 + (random() % 40)));
     for (double& value : expected) value = static_cast<double>(random() % 200) - 100;
     std::vector<double> values = expected;
-    std::vector<bool> is_fetched(values.size(), true);
+    std::vector<std::uint8_t> is_fetched(values.size(), 1);
     std::uint64_t spoilt = 0;
     for (std::size_t index = 0, rarity = 1 + (random() % 9); index < values.size(); ++index) {
       if (random() % rarity != 0) continue;
@@ -55,15 +57,16 @@ TEST(WrongOutput, CountsExactlyTheElementsThatWereChangedOrNotFetched) {
       if (random() % 2 == 0) {
         values[index] += 1;
       } else {
-        is_fetched[index] = false;
+        is_fetched[index] = 0;
       }
     }
-    const ReceivedOutput got{numbers_of(values), is_fetched};
-    const model::Numbers reference = numbers_of(expected);
+    FetchedOutput got = received(values, {"C", seed % 2 == 0 ? 6U : 0U, {4, 2}});
+    got.is_fetched = is_fetched;
+    const Numbers reference = numbers_of(expected);
     const OutputComparison comparison(got, reference, 1e-4);
     ASSERT_EQ(comparison.wrong_elements(), spoilt) << seed;
     if (spoilt == 0) continue;
-    model::Finding finding = comparison.finding({"C", seed % 2 == 0 ? 6U : 0U, {4, 2}}, "ref");
+    Finding finding = comparison.finding("ref");
     finding.put_into_words();
     EXPECT_THAT(finding.message,
                 HasSubstr(spoilt == values.size() ? "in all "
@@ -103,9 +106,9 @@ TEST(WrongOutput, NamesThePatternInARow) {
 
 TEST(WrongOutput, SaysWhatTheWrongElementsHaveInCommon) {
   const auto trait = [](const std::vector<double>& got) {
-    const ReceivedOutput output = received(got);
-    const model::Numbers expected = numbers_of({1, 2, 4, 8, 17, 33});
-    return OutputComparison(output, expected, 1e-4).finding({"C", 3}, "ref").facts.at("trait");
+    const FetchedOutput output = received(got, {"C", 3});
+    const Numbers expected = numbers_of({1, 2, 4, 8, 17, 33});
+    return OutputComparison(output, expected, 1e-4).finding("ref").facts.at("trait");
   };
   EXPECT_THAT(trait({0, 0, 0, 0, 0, 33}), HasSubstr("every wrong element has that value"));
   EXPECT_THAT(trait({1, 8, 2, 17, 4, 33}), HasSubstr("transpose"));
@@ -115,4 +118,4 @@ TEST(WrongOutput, SaysWhatTheWrongElementsHaveInCommon) {
 }
 
 }  // namespace
-}  // namespace smemlab::check
+}  // namespace smemlab::model

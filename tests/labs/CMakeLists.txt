@@ -1,0 +1,1 @@
+smemlab_tests(labs smemlab_runner smemlab_presentation)
