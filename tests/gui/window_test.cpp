@@ -138,6 +138,8 @@ int main() {
              [&] { return column(0).trace && !column(0).trace->outputs.compared.empty(); });
   EXPECT_EQ(column(0).outcome().text, "3 wrong");
 
+  click("Run with\u2026");
+  wait_for_rest();
   click("Expected output");
   press({"ctrl+a"});
   type("out");

@@ -35,7 +35,7 @@ double call(const std::string& name, const std::vector<double>& values) {
   if (name == "min") return std::ranges::min(values);
   if (name == "int") return std::trunc(x);
   if (name == "uint8") return std::fmod(x, 256);
-  if (name == "abs") return std::abs(x);
+  if (name == "abs" || name == "fabs") return std::abs(x);
   if (name == "exp" || name == "expf") return std::exp(x);
   if (name == "sqrt") return std::sqrt(x);
   throw std::runtime_error("no such function: " + name);

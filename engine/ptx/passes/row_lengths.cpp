@@ -279,6 +279,12 @@ bool could_be_row(const Step& step, std::uint64_t length, const model::Launch& l
          length != block.count();
 }
 
+/// Rows that don't fill their buffer are believed only of a launch that is a plane itself.
+bool may_leave_a_rest(const Step& step, std::uint64_t length, const model::Launch& launch) {
+  const bool spans_a_row = (length + launch.block.x - 1) / launch.block.x == launch.grid.x;
+  return launch.block.y > 1 && (step.length.has_argument || spans_a_row);
+}
+
 /// Lower is likelier: full rows, then an argument, then the shortest argument or the squarest
 /// shape.
 auto rank_of(const Step& step, std::uint64_t length, std::uint64_t elements) {
@@ -328,7 +334,7 @@ void RowLengths::add_to(model::Launch& launch, Arguments arguments) const {
         const auto length = static_cast<std::uint64_t>(bytes / stride);
         if (bytes <= 0 || bytes % stride != 0 || length >= elements ||
             !could_be_row(step, length, launch) ||
-            (elements % length != 0 && (!step.length.has_argument || launch.block.y == 1)) ||
+            (elements % length != 0 && !may_leave_a_rest(step, length, launch)) ||
             (best != nullptr &&
              rank_of(*best, buffer.row_length, elements) <= rank_of(step, length, elements)))
           continue;
