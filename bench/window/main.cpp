@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "bench/window/buffers.h"
 #include "bench/window/edit.h"
 #include "bench/window/frames.h"
 #include "bench/window/seek.h"
@@ -13,12 +14,14 @@
 int main(int argc, char** argv) {
   using namespace smemlab::bench;
   const std::string_view part = argc > 1 ? argv[1] : "";
-  if (argc > 1 && part != "views" && (part != "edits" || argc > 2)) {
-    fmt::print(stderr,
-               "usage: smemlab-bench [edits | views [FILE.cu...]]\n"
-               "  edits  only the edit of a kernel\n"
-               "  views  only seeks and frames, with a row for every view and colouring; of other\n"
-               "         programs if they are given, whose first block has 10 million accesses\n");
+  if (argc > 1 && part != "views" && ((part != "edits" && part != "buffers") || argc > 2)) {
+    fmt::print(
+        stderr,
+        "usage: smemlab-bench [edits | buffers | views [FILE.cu...]]\n"
+        "  edits    only the edit of a kernel\n"
+        "  buffers  only the view of large buffers\n"
+        "  views    only seeks and frames, with a row for every view and colouring; of other\n"
+        "           programs if they are given, whose first block has 10 million accesses\n");
     return 2;
   }
   const std::filesystem::path folder = SMEMLAB_WORKLOADS;
@@ -26,8 +29,9 @@ int main(int argc, char** argv) {
                                                folder / "long_histogram.cu"};
   if (argc > 2) workloads.assign(argv + 2, argv + argc);
   try {
-    if (part != "views") measure_edits();
-    if (part == "edits") return 0;
+    if (part.empty() || part == "edits") measure_edits();
+    if (part.empty() || part == "buffers") measure_buffers(folder.parent_path() / "stencil.cu");
+    if (part == "edits" || part == "buffers") return 0;
     for (const std::filesystem::path& workload : workloads) {
       UnseenWindow window;
       window.open_long_program(workload);

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "support/files.h"
+#include "support/text.h"
 #include "tests/cli/command_line.h"
 
 namespace smemlab {
@@ -54,6 +55,30 @@ TEST(Expect, ListsWhatThereIsIfANameDoesNotFit) {
   EXPECT_THAT(check({"--expect", "got=right", "--", "exit"}).errors, HasSubstr("write are: `out`"));
   EXPECT_THAT(check({"--expect", "out"}).errors, HasSubstr("as in C=ref"));
   EXPECT_THAT(check({"--expect", "out=absent.npy"}).errors, HasSubstr("absent.npy"));
+}
+
+TEST(Expect, IsTheSecondOfTwoVersionsInTheTerminalAndOnAPage) {
+  const TemporaryFolder folder;
+  const std::filesystem::path faulty = test::data("labs/programs/window.cu");
+  const std::filesystem::path mended = folder.path() / "r\u00e9par\u00e9 1.cu";
+  write_file(mended, replace_all(read_file(faulty), "in[i + 6]", "in[i + 64]"));
+  const auto run = [&](std::vector<std::string> words) {
+    words.insert(words.begin(), test::program());
+    words.insert(words.end(), {"-I", faulty.parent_path()});
+    return test::run_command({words});
+  };
+  EXPECT_THAT(run({"compare", faulty, mended}).output,
+              AllOf(HasSubstr("8 + if (t < 6) tile[64 + t] = in[i + 64];"),
+                    HasSubstr("They first differ in block 0"),
+                    HasSubstr("out[58] = Σ in[k] for k = 58 … 64")));
+  nlohmann::json report = run({"compare", faulty, mended, "--json"}).report();
+  EXPECT_EQ(report["buggy"]["compared"][0]["wrong"], 24);
+  EXPECT_EQ(report["fixed"]["verdict"], "PASS");
+
+  const std::filesystem::path page = folder.path() / "both.html";
+  EXPECT_EQ(run({"export", faulty, "--beside", mended, "-o", page}).status, 0);
+  EXPECT_THAT(read_file(page), HasSubstr("Where they differ"));
+  EXPECT_THAT(run({"compare", faulty, faulty}).errors, HasSubstr("name two files"));
 }
 
 TEST(Expect, TakesAFile) {

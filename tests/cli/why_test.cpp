@@ -40,6 +40,21 @@ TEST(Why, NamesTheArraysIfThereIsNoSuchElement) {
   EXPECT_THAT(ran.errors, HasSubstr("after, before, in, out"));
 }
 
+TEST(Why, GivesAFormulaAndAllItsTermsOnRequest) {
+  const auto formula = [](const std::string& option) {
+    return why({test::data("labs/programs/shapes.cu"), "out[0]", "--json", option, "--",
+                "scattered"})
+        .report()["formula"]["lines"]
+        .dump();
+  };
+  EXPECT_THAT(formula("--engine=sim"), HasSubstr("more"));
+  EXPECT_THAT(formula("--all"),
+              testing::AllOf(HasSubstr("in[49]"), testing::Not(HasSubstr("more"))));
+  EXPECT_THAT(why({test::data("labs/programs/window.cu"), "out[58]", "--expect", "out=ref"}).output,
+              testing::AllOf(HasSubstr("out[58] = in[6] + (Σ in[k] for k = 58 … 63)"),
+                             HasSubstr("It should be 465")));
+}
+
 std::string writers() { return test::data("runner/programs/last-writers.cu"); }
 
 class WhyOnEngine : public testing::TestWithParam<std::string> {

@@ -296,6 +296,44 @@ TEST_F(SessionTest, AProgramReadsItsInputFileOnEveryRun) {
   EXPECT_EQ(session_->target().input_file, input);
 }
 
+TEST_F(SessionTest, AKeptVersionStaysBesideTheEditedOne) {
+  const fs::path program = folder_.path() / "twice.cu";
+  const std::string text =
+      R"(__global__ void twice(int* out) { out[threadIdx.x] = threadIdx.x * 2; }
+int main() {
+  int got[4], *out;
+  cudaMalloc(&out, sizeof got);
+  twice<<<1, 4>>>(out);
+  cudaMemcpy(got, out, sizeof got, cudaMemcpyDeviceToHost);
+})";
+  write_file(program, text);
+  start(program.string());
+  session_->keep_version();
+  session_->settle();
+  EXPECT_THAT(session_->difference(), HasSubstr("No store differs"));
+
+  type(replaced(text, "* 2", "+ 2"));
+  EXPECT_THAT(session_->difference(), HasSubstr("thread 0 stores 2 in `out[0]`"));
+  EXPECT_EQ(column(0).trace->outputs.compared.at(0).wrong, 3U);
+  EXPECT_EQ(column(1).plan.documents.at(0)->text(), text);
+  EXPECT_EQ(read_file(program), text);
+}
+
+TEST_F(SessionTest, AnAnswerThatIsOnlyWrongOpensOnItsFormulaAndShowsWhatItPrinted) {
+  start("task-matrix-product");
+  go_to(presentation::slide_count(visit().lesson()) - 1);
+  const std::string solution = visit().lesson().source(visit().lesson().exercise->solution.kernel);
+  type(replaced(replaced(solution, "int k = 0", "int k = 1"), "int sum = 0;",
+                "int sum = 0; if (row + col == 0) printf(\"n is %d\\n\", n);"));
+  session_->attempt->check(machine_, simulated);
+  session_->settle();
+  EXPECT_THAT(session_->attempt->verdict()->printed, HasSubstr("n is 16"));
+  EXPECT_EQ(session_->focus.view, "buffers");
+  const model::Inspection& inspection = player().side(0).inspection.value();
+  EXPECT_EQ(inspection.buffers->at(1).buffer.row_length, 16U);
+  EXPECT_THAT(inspection.formula.value().notes, testing::Contains("The sum has 14 terms."));
+}
+
 TEST_F(SessionTest, TheSummaryTakesTheMomentsOfTheStepThatAsks) {
   const fs::path file = pack_ / "lessons/my-lesson/lesson.md";
   write_file(file,

@@ -148,6 +148,56 @@ int main() {
   EXPECT_EQ(session().target().expectations.list.size(), 1U);
 }
 
+TEST_F(RealWindow, AProgramOpensOnItsFirstWrongElementAndAClickLeadsThroughSharedMemory) {
+  open({.names = {test::data("labs/programs/transpose.cu")},
+        .expectations = {{model::Expectation::parse("out=ref")}}});
+  wait_for_rest();
+  const auto formula = [&] {
+    const auto& inspection = player().side(0).inspection;
+    return inspection && inspection->formula ? inspection->formula->lines.at(0) : "";
+  };
+  EXPECT_EQ(session().focus.picture, "buffers");
+  EXPECT_EQ(formula(), "= in[0][1]");
+
+  const Landmarks::Area out = application->landmarks().find("buffers/left/out").value();
+  click(ImVec2{out.max.x - 2, out.max.y - 2});
+  wait_until("another formula", [&] { return formula().starts_with("= in[47][12"); });
+  wait_for_rest();
+  click("buffers/left/follow");
+  wait_until("the flow", [&] { return session().focus.picture == "flow"; });
+  EXPECT_EQ(player().side(0).moment().block, 23U);
+}
+
+TEST_F(RealWindow, AProgramTakesArgumentsAndMacrosAndHomeRemembersThem) {
+  const std::filesystem::path file = home.path() / "mine.cu";
+  write_file(file, R"(#include <cstdio>
+#ifndef TILE
+#define TILE 8
+#endif
+int main(int count, char** words) { std::printf("%d %s", TILE, count > 1 ? words[1] : ""); })");
+  open(file);
+  const auto wait_for_print = [&](const std::string& text) {
+    wait_until(text,
+               [&] { return column(0).trace && column(0).trace->outcome.standard_output == text; });
+    wait_for_rest();
+  };
+  wait_for_print("8 ");
+  click("Run with\u2026");
+  wait_for_rest();
+  for (const auto& [field, text, printed] :
+       {std::tuple("Macros", "TILE=32", "32 "), {"Arguments", "\"a b\"", "32 a b"}}) {
+    click(field);
+    type(text);
+    press({"Return"});
+    wait_for_print(printed);
+  }
+
+  open("tour");
+  click("\u2039 Lessons");
+  click((home.path().filename() / "mine.cu").string());
+  wait_for_print("32 a b");
+}
+
 TEST_F(RealWindow, ANewProgramRunsAndItsMenuEditsIt) {
   open("tour");
   click("\u2039 Lessons");

@@ -31,6 +31,7 @@ const std::vector<Lab> faulty_labs{
     {"heat", "next", "next[1][1]", "2 · now[0][1]"},
     {"histogram", "bins", "bins[0]", "Σ 2 · (1 due to in[k])"},
     {"long-scan", "result", "result[64]", "= result[64] + carry[1]"},
+    {"matmul", "C", "C[0][0]", "= Σ A[0][k] · B[k][0] for k = 0 … 31"},
     {"matrix-vector", "y", "y[1]", "A[3][0] · x[48]"},
     {"row-maximum", "out", "out[16]", "= max(0, (max in[16][k] for k = 0 … 69))"},
     {"transpose", "out", "out[0][1]", "= in[0][1]"},

@@ -80,7 +80,7 @@ Colour BufferPicture::colour_of(const Canvas& canvas, const Look& look, std::uin
       range > 0 && std::isfinite(value) ? shade((value - state_->lowest) / range) : 0;
   if ((faults & BufferState::not_finite) != 0) return colours.write;
   if (is_source && index != look.chosen)
-    return mix(colours.scale_low, colours.accent, 0.75F + (size / 4));
+    return mix(colours.scale_low, colours.accent, 0.88F + (0.12F * size));
   if (has_unused() && is_unused(marks) &&
       (step_ == Step{1, 1} || (faults & BufferState::written) == 0))
     return 0;
