@@ -1,8 +1,9 @@
 #include "formula/describe.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <regex>
 
 #include "formula/notes.h"
 #include "formula/wording.h"
@@ -107,9 +108,12 @@ model::Formula describe(const TermGraph& graph, TermId root, Kind kind, const Na
   }
   formula.notes.push_back(
       fmt::format("Launch {} wrote `{}`.", first.detail + 1, names.of(element)));
-  if (std::ranges::any_of(formula.lines,
-                          [](const std::string& line) { return line.find('@') != line.npos; }))
-    formula.notes.emplace_back("After an @ stands the launch that has that name for a buffer.");
+  static const std::regex of_a_launch(R"(([\w.]+)@(\d+))");
+  const std::string text = fmt::to_string(fmt::join(formula.lines, " "));
+  if (std::smatch name; std::regex_search(text, name, of_a_launch)) {
+    formula.notes.push_back(fmt::format("`{}` is the buffer that launch {} calls `{}`.",
+                                        name.str(0), name.str(2), name.str(1)));
+  }
   return formula;
 }
 

@@ -171,7 +171,7 @@ std::vector<std::string> remarks(const TermGraph& graph, const Folded& folded,
     const Term& leaf = graph[id];
     is_cut |= leaf.op == Operator::earlier;
     if (leaf.op == Operator::stored && plain_arrays.insert(leaf.operands[1]).second) {
-      sentences.push_back(fmt::format("`{}` is {}, which is stored{} and made of no input.",
+      sentences.push_back(fmt::format("`{}` holds no input, but the plain {} that is stored{}.",
                                       names.of(leaf), names.value_of(leaf), at_line(leaf)));
     } else if ((leaf.op == Operator::element || leaf.op == Operator::argument) &&
                values.size() <= most_told_values) {
@@ -186,9 +186,8 @@ std::vector<std::string> remarks(const TermGraph& graph, const Folded& folded,
   if (folded.zero_products != 0) {
     const Term& zero = graph[folded.first_zero];
     const std::string name = names.of(zero);
-    sentences.push_back(fmt::format("Left out: {} with a plain 0 that is stored in `{}`{}.",
-                                    counted(folded.zero_products, "product"),
-                                    name.substr(0, name.find('[')), at_line(zero)));
+    sentences.push_back(fmt::format("Padding in `{}` makes {} 0.", name.substr(0, name.find('[')),
+                                    counted(folded.zero_products, "further product")));
   }
   if (!values.empty() && values.size() <= most_told_values && folded.leaves.size() > 1)
     sentences.push_back(fmt::format("{}.", fmt::join(values, ", ")));

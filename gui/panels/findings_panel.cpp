@@ -113,8 +113,11 @@ void draw_finding(Frame& frame, std::size_t column, const model::Trace& trace,
   ImGuiStorage& storage = *ImGui::GetStateStorage();
   const ImGuiID pressed = ImGui::GetID("pressed finding");
   const auto number = static_cast<int>(&finding - trace.findings.data());
-  const bool whole = (has_room_for_remedies(frame, trace) || storage.GetInt(pressed) == number) &&
-                     !withholds_remedies(frame);
+  const bool is_new = std::ranges::find(trace.findings, finding.remedy, &model::Finding::remedy) ==
+                      trace.findings.begin() + number;
+  const bool whole =
+      ((is_new && has_room_for_remedies(frame, trace)) || storage.GetInt(pressed) == number) &&
+      !withholds_remedies(frame);
   course::RichText text = from_message(
       finding.message + (whole && !finding.remedy.empty() ? ".\n" + finding.remedy : "."),
       title + ":");

@@ -103,6 +103,8 @@ void draw_report_card(Frame& frame, DiffPanel& code) {
     if (session.comparison.playback.side_of(0) == 0)
       draw_printed(frame, *session.comparison.columns()[0].trace);
   });
+  if (code_height > 0 && !session.code_caption().empty())
+    elided_label(session.code_caption(), width, frame.colours().muted);
   const FontScope code_font(frame.theme.fonts().code, code_size);
   code.draw(frame, width, ImGui::GetContentRegionAvail().y, true);
 }

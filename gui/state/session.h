@@ -59,6 +59,8 @@ class Session {
 
   /// What stands beside a lesson's step, or a program's picture.
   [[nodiscard]] const presentation::Code& code();
+  /// What its lit lines are, where that is not plain.
+  [[nodiscard]] const std::string& code_caption() const { return code_caption_; }
 
   /// The screen that shows what is open, apart from Explore.
   [[nodiscard]] ScreenKind own_screen() const;
@@ -144,6 +146,7 @@ class Session {
   bool awaits_sources_ = false;  ///< the block for `Player::wanted_sources` has been asked for
   std::string difference_;
   presentation::Code code_;
+  std::string code_caption_;
   std::pair<std::vector<std::weak_ptr<const model::Trace>>, std::vector<model::Location>>
       code_is_of_;
   std::filesystem::path loading_file_;

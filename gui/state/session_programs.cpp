@@ -126,6 +126,9 @@ const presentation::Code& Session::code() {
   code_ = presentation::are_versions(traces)
               ? presentation::code_of_versions(traces[0]->program, traces[1]->program)
               : presentation::Code();
+  const bool is_of_formula = code_.empty() && side.inspection && side.inspection->formula &&
+                             places == side.inspection->formula->locations;
+  code_caption_ = is_of_formula ? "In yellow, the lines that the chosen value passed through" : "";
   if (code_.empty()) code_ = presentation::code_at(side.program(), places);
   if (code_.size() == 1) code_[0].name.clear();
   code_is_of_ = {{traces.begin(), traces.end()}, std::move(places)};

@@ -47,7 +47,7 @@ TEST_F(Buffers, HaveTheirTrueShapesAndShowWhatWasNeverRead) {
 
   click_and_wait("buffers/left/c", 0.999F, 0.999F);
   EXPECT_THAT(words(), AllOf(HasSubstr("c[31][127]"), HasSubstr("thread (15, 15) of block (7, 1)"),
-                             HasSubstr("through sa and sb")));
+                             HasSubstr("the shared sa and sb")));
 }
 
 TEST_F(Buffers, InventNoRowsAndIncludeConstantMemory) {

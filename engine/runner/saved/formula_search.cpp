@@ -96,7 +96,7 @@ class FormulaSearch {
       Term before = real;
       before.bits = value_at(writer->saved.memory, place.first, place.second).value().bits;
       formula.notes.push_back(
-          fmt::format("Its own value before the launch was {}.", before.text(kind)));
+          fmt::format("Before the launch, `{}` was {}.", element.name, before.text(kind)));
     }
     if (writer != &asked) formula.sources.clear();
     if (!is_close(made, real))

@@ -15,6 +15,8 @@ constexpr int fault_marks = BufferState::wrong | BufferState::unfetched | Buffer
 /// Few shades keep a picture's file small.
 constexpr float shades = 10;
 constexpr Point least_cell_with_text{30, 15};
+constexpr float least_ring = 11;
+constexpr std::size_t most_ringed_sources = 6;
 
 float shade(double fraction) {
   return std::round(static_cast<float>(std::clamp(fraction, 0.0, 1.0)) * shades) / shades;
@@ -44,8 +46,10 @@ void BufferPicture::survey() {
         std::span(state_->marks)
             .subspan(first, std::min(viewport.columns(), state_->size() - first));
     for (std::uint64_t column = 0; column < marks.size(); ++column) {
-      if ((marks[column] & used) != 0) continue;
-      has_unused_fault_ |= (marks[column] & fault_marks) != 0;
+      const bool is_used = (marks[column] & used) != 0;
+      if ((marks[column] & fault_marks) != 0)
+        (is_used ? has_used_fault_ : has_unused_fault_) = true;
+      if (is_used) continue;
       span = {std::min(span.top, row), row + 1, std::min(span.left, column),
               std::max(span.right, column + 1), span.count + 1};
     }
@@ -225,11 +229,23 @@ void BufferPicture::add(Canvas& canvas, const Look& look) {
     shapes_ = canvas.collect([&] { add_patches(canvas, look); });
   canvas.clipped(box, [&] { canvas.place(shapes_); });
   canvas.outline(box.min, box.max, canvas.colours().border);
-  if (!look.chosen || !box.inset(-1).contains(viewport.box_of(*look.chosen).centre())) return;
-  const Box cell = viewport.box_of(*look.chosen);
+  // A lone source of a few pixels is easy to miss.
+  if (look.sources.size() <= most_ringed_sources && viewport.cell().x < canvas.px(least_ring / 2)) {
+    for (const auto& [address, size] : look.sources) {
+      const std::uint64_t first = state_->index_from(address);
+      if (state_->index_from(address + size) == first + 1)
+        add_ring(canvas, first, canvas.colours().accent);
+    }
+  }
+  if (look.chosen) add_ring(canvas, *look.chosen, canvas.colours().text);
+}
+
+void BufferPicture::add_ring(Canvas& canvas, std::uint64_t index, Colour colour) const {
+  const Box cell = viewport.box_of(index);
+  if (!viewport.box().inset(-1).contains(cell.centre())) return;
   const Box ring = cell.inset(
-      -std::max(canvas.px(1), (canvas.px(11) - std::min(cell.width(), cell.height())) / 2));
-  canvas.outline(ring.min, ring.max, canvas.colours().text, 0, canvas.px(2));
+      -std::max(canvas.px(1), (canvas.px(least_ring) - std::min(cell.width(), cell.height())) / 2));
+  canvas.outline(ring.min, ring.max, colour, 0, canvas.px(2));
 }
 
 std::optional<std::uint64_t> BufferPicture::index_at(Point at) const {

@@ -34,6 +34,7 @@ class BufferPicture {
   /// Whether the launch left any number alone.
   [[nodiscard]] bool has_unused() const { return unused_.count != 0; }
   [[nodiscard]] bool has_unused_fault() const { return has_unused_fault_; }
+  [[nodiscard]] bool has_used_fault() const { return has_used_fault_; }
 
   Viewport viewport;
 
@@ -60,12 +61,14 @@ class BufferPicture {
   void add_patches(Canvas& canvas, const Look& look);
   void add_borders(Canvas& canvas, const Span& seen) const;
   void add_numbers(Canvas& canvas, const Span& seen, const Mosaic& mosaic) const;
+  void add_ring(Canvas& canvas, std::uint64_t index, Colour colour) const;
   void add_unused_label(Canvas& canvas, const Look& look) const;
 
   const model::BufferState* state_;
   std::uint64_t surveyed_stride_ = 0;
   Span unused_;
   bool has_unused_fault_ = false;
+  bool has_used_fault_ = false;
   std::map<Step, std::vector<std::uint8_t>> faults_;
   Step step_{1, 1};
   std::tuple<Viewport, std::uint64_t, ThemeKind, float> drawn_;

@@ -158,7 +158,7 @@ class BuffersView final : public View {
     const BufferState& state = (*pane.buffers)[buffer];
     BufferPicture& picture = pane.pictures[buffer];
     Box line = slot.take_top(std::round(canvas.px(buffer_label_height)));
-    slot.take_top(std::round(canvas.px(3)));  // for the ring around a number in the first row
+    slot = slot.inset(std::round(canvas.px(3)));  // for the ring around a number at the edge
     Viewport& viewport = picture.viewport;
     viewport.fit(side.program(), state, slot, canvas.scale());
     {
@@ -226,21 +226,24 @@ class BuffersView final : public View {
     for (std::size_t at = 0; at < pane.pictures.size(); ++at) {
       const BufferState& state = (*pane.buffers)[at];
       const auto has = [&](int mark) { return (state.any_marks & mark) != 0; };
-      add(has(BufferState::wrong), {Mark::fill, mix(colours.panel, colours.error, 0.5F), "wrong"});
+      add(has(BufferState::wrong) && pane.pictures[at].has_used_fault(),
+          {Mark::fill, mix(colours.panel, colours.error, 0.5F), "wrong"});
       add(has(BufferState::unfetched),
           {Mark::fill, mix(colours.panel, colours.highlight, 0.6F), "never fetched"});
       add(has(BufferState::not_finite), {Mark::fill, colours.write, "NaN or infinite"});
       add(pane.pictures[at].has_unused(),
           {Mark::hatched,
            is_suspect(side.trace(), state, pane.pictures[at]) ? colours.error : colours.muted,
-           unused_text(side.trace(), state)});
+           "left alone by this launch"});
       add(has(BufferState::left_border | BufferState::top_border),
           {Mark::bar, colours.muted, "between blocks"});
     }
     if (canvas.medium().interactive) {
       const FontScope font(canvas, Font::text, text_size);
       Box line = box.take_bottom(canvas.font_size() + canvas.px(6));
-      canvas.label(line, "Click any element. Scroll to zoom in to the numbers.", colours.muted);
+      canvas.label(line,
+                   "Click any element, or scroll to zoom in. Rows are as the kernel indexes them.",
+                   colours.muted);
     }
     add_legend(canvas, entries, box);
   }

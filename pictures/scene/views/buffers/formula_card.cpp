@@ -31,18 +31,14 @@ class CardWriter {
     return last;
   }
 
-  /// A fold's range gets a line of its own sooner than its body is broken.
+  /// Breaks between the terms of a sum sooner than within one.
   void write_formula(std::string_view text) {
     const float indent = canvas_.text_width("= ");
-    const std::size_t range = text.rfind(" for ");
-    const bool is_split = canvas_.text_width(text) > box_.width() &&
-                          range != std::string_view::npos &&
-                          text.find(')', range) == std::string_view::npos;
-    const std::string_view head = is_split ? text.substr(0, range) : text;
-    const std::string_view first = canvas_.wrapped(head, box_.width()).front();
-    write(first, canvas_.colours().text);
-    write(trim(head.substr(first.size())), canvas_.colours().text, indent);
-    if (is_split) write(text.substr(range + 1), canvas_.colours().text, indent);
+    for (float margin = 0; !text.empty(); margin = indent) {
+      const std::size_t end = end_of_terms(text, box_.width() - margin);
+      write_terms(text.substr(0, end), margin, indent);
+      text = trim(text.substr(end));
+    }
   }
 
   void write_heading(const std::string& name, const std::string& state, Colour colour, float size) {
@@ -60,6 +56,35 @@ class CardWriter {
   }
 
  private:
+  /// Of as many whole terms as fit, and at least one.
+  [[nodiscard]] std::size_t end_of_terms(std::string_view text, float width) const {
+    std::size_t end = 0;
+    int depth = 0;
+    for (std::size_t at = 0; at <= text.size(); ++at) {
+      const std::string_view rest = text.substr(at);
+      depth += rest.starts_with('(') || rest.starts_with('[')   ? 1
+               : rest.starts_with(')') || rest.starts_with(']') ? -1
+                                                                : 0;
+      if (!rest.empty() && (depth != 0 || !rest.starts_with(" + "))) continue;
+      if (end != 0 && canvas_.text_width(text.substr(0, at)) > width) break;
+      end = at;
+    }
+    return end;
+  }
+
+  /// A fold's range gets a line of its own sooner than its body is broken.
+  void write_terms(std::string_view text, float margin, float indent) {
+    const std::size_t range = text.rfind(" for ");
+    const bool is_split = canvas_.text_width(text) > box_.width() - margin &&
+                          range != std::string_view::npos &&
+                          text.find(')', range) == std::string_view::npos;
+    const std::string_view head = is_split ? text.substr(0, range) : text;
+    const std::string_view first = canvas_.wrapped(head, box_.width() - margin).front();
+    write(first, canvas_.colours().text, margin);
+    write(trim(head.substr(first.size())), canvas_.colours().text, indent);
+    if (is_split) write(text.substr(range + 1), canvas_.colours().text, indent);
+  }
+
   Canvas& canvas_;
   Box box_;
   bool draws_;

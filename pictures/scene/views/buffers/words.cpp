@@ -68,7 +68,9 @@ std::string state_text(const BufferState& state, std::uint64_t index) {
     should = fmt::format("{:.6g}", state.expected[index]);
   }
   if ((marks & BufferState::unwritten) != 0)
-    return is_compared ? "was never written, and should be " + should : "was never written";
+    return is_compared ? fmt::format("was never written: it is {} by chance, and should be {}",
+                                     value, should)
+                       : "was never written";
   if ((marks & BufferState::unfetched) != 0)
     return fmt::format("is {} on the device, but the host never fetched it", value);
   if ((marks & BufferState::wrong) == 0)
@@ -96,7 +98,7 @@ std::string origin_text(const replay::Side& side) {
   if (writer.launch != inspection.launch.index)
     text += fmt::format(" of launch {}", writer.launch + 1);
   if (writer.location.known()) text += fmt::format(" at line {}", writer.location.line);
-  if (!formula.through.empty()) text += ", through " + with_and(formula.through);
+  if (!formula.through.empty()) text += ", through the shared " + with_and(formula.through);
   return text + (side.trace().provenance.engine == "sim" ? "." : "; followed on the simulator.");
 }
 
