@@ -137,6 +137,13 @@ std::optional<model::Formula> formula_for(const model::Trace& trace, const std::
     if (named && named->address == state.address_of(stored->chosen->index)) return stored->formula;
   }
   const auto& fate = trace.element;
+  if (fate && fate->writer == model::ElementFate::Writer::unknown) {
+    const std::vector<std::uint32_t> launches = inspectable_launches(trace);
+    for (const std::uint32_t launch : std::views::reverse(launches)) {
+      if (find_element(trace.program, trace.saved_launches->launch(launch), element))
+        return trace.saved_launches->formula(launch, fate->element, terms, job);
+    }
+  }
   if (!fate || fate->writer != model::ElementFate::Writer::thread ||
       fate->element.space != model::Space::global ||
       !std::ranges::binary_search(inspectable_launches(trace), fate->store.moment.launch))
@@ -239,8 +246,18 @@ int why(const Options& asked) {
     formula = formula_for(*subject.trace, element,
                           options.all ? model::Terms::all : model::Terms::first, terminal.job());
   }
-  const auto answer = replay::why(subject.trace, element, subject.reference);
+  auto answer = replay::why(subject.trace, element, subject.reference);
   if (!answer) throw Error(no_such_element(*subject.trace, element));
+  if (formula && formula->writer && !answer->origin.written) {
+    answer->sentence =
+        fmt::format("{} is {}: {} of launch {} wrote it at line {}, under another name.", element,
+                    answer->origin.value, formula->writer->who, formula->writer->launch + 1,
+                    formula->writer->location.line);
+  }
+  // A struct stands for its first member.
+  if (const std::string& whole = answer->origin.element;
+      element.ends_with(']') && whole.find(']') != std::string::npos)
+    element += whole.substr(whole.rfind(']') + 1);
   if (options.json) {
     Json object = origin_json(answer->origin);
     object.update({{"explanation", answer->sentence},

@@ -40,6 +40,7 @@ struct ComparedOutput {
 struct OutputChecks {
   std::vector<ComparedOutput> compared;
   std::vector<Expectation> offered;  ///< where none was asked for; the likeliest first
+  bool is_against_version = false;   ///< of the same program, so either may be the wrong one
 };
 
 }  // namespace smemlab::model

@@ -63,6 +63,7 @@ void expect_outputs_of(const Trace& expected, const std::string& reference, doub
          comparison.wrong_elements()});
     if (comparison.wrong_elements() != 0) {
       Finding& finding = found.emplace_back(comparison.finding(reference));
+      if (run.outputs.is_against_version) finding.facts["relation"] = "where that has";
       if (own.written_at.known()) finding.locations = {own.written_at};
       if (!run.findings.empty()) lead_to(run.findings.front(), finding);
       finding.put_into_words();
@@ -70,7 +71,7 @@ void expect_outputs_of(const Trace& expected, const std::string& reference, doub
     comparison.note_in(own, reference);
     run.fetched[index] = std::make_shared<const FetchedOutput>(std::move(own));
   }
-  run.outputs.offered.clear();
+  if (!run.outputs.is_against_version) run.outputs.offered.clear();
   run.findings.insert(run.findings.begin(), found.begin(), found.end());
   run.inspection.reset();
 }

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <optional>
 
+#include "model/expectation.h"
+#include "model/values.h"
 #include "support/text.h"
 
 namespace smemlab::model {
@@ -13,6 +15,17 @@ namespace {
 
 /// Fewer could share a trait by chance.
 constexpr std::uint64_t fewest_for_a_trait = 4;
+
+/// The default would be finer than a number of 16 bits can be, so it grows to a few of its steps.
+double tolerance_for(const Numbers& numbers, double asked) {
+  double tolerance = asked;
+  for (const NumberLayout::Number& each : numbers.layout.numbers) {
+    if (asked == Expectations().tolerance && each.type.kind == Type::Kind::floating &&
+        each.type.size == 2)
+      tolerance = std::max(tolerance, each.type.name == bfloat16_name ? 3e-2 : 4e-3);
+  }
+  return tolerance;
+}
 
 }  // namespace
 
@@ -42,7 +55,8 @@ OutputComparison::OutputComparison(const FetchedOutput& got, const Numbers& expe
                                    double tolerance, std::span<const std::uint8_t> is_known)
     : got_(got),
       expected_(expected),
-      tolerance_(tolerance),
+      tolerance_(
+          std::max(tolerance_for(got.values, tolerance), tolerance_for(expected, tolerance))),
       is_known_(is_known.begin(), is_known.end()),
       wrong_(got.is_fetched.size()) {
   is_known_.resize(wrong_.size(), true);
@@ -148,6 +162,7 @@ Finding OutputComparison::finding(const std::string& reference) const {
                   {{"element", fmt::format("`{}{}`", shape.element(first / parts),
                                            got_.values.number(first).path)},
                    {"value", value},
+                   {"relation", "and should be"},
                    {"expected", should},
                    {"trait", missing != 0 ? fmt::format("; the host never fetched {} of them",
                                                         with_commas(missing))

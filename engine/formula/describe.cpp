@@ -111,8 +111,8 @@ model::Formula describe(const TermGraph& graph, TermId root, Kind kind, const Na
   static const std::regex of_a_launch(R"(([\w.]+)@(\d+))");
   const std::string text = fmt::to_string(fmt::join(formula.lines, " "));
   if (std::smatch name; std::regex_search(text, name, of_a_launch)) {
-    formula.notes.push_back(fmt::format("`{}` is the buffer that launch {} calls `{}`.",
-                                        name.str(0), name.str(2), name.str(1)));
+    formula.notes.push_back(
+        fmt::format("`{}` is `{}` as launch {} found it.", name.str(0), name.str(1), name.str(2)));
   }
   return formula;
 }

@@ -12,6 +12,9 @@ namespace {
 /// A sum that is added to itself again and again has more terms than its graph has nodes.
 constexpr std::uint64_t most_spread_operands = 1U << 23;
 
+/// In a shorter sum, a product with 0 is more likely a slip than padding.
+constexpr std::size_t fewest_to_shorten = 4;
+
 std::optional<Join> join_of(Operator op) {
   switch (op) {
     case Operator::add:
@@ -147,10 +150,9 @@ class Folder {
     const Operand last = operands.back();
     std::erase_if(operands, is_neutral);
     if (operands.empty()) operands = {last};
-    if (std::ranges::all_of(operands, vanishes)) return;
+    if (operands.size() < fewest_to_shorten || std::ranges::all_of(operands, vanishes)) return;
     for (const Operand each : operands) {
-      if (!vanishes(each) || nodes_[zero_factor(each.node, kind)].op != Operator::stored) continue;
-      if (result_.zero_products++ == 0)
+      if (vanishes(each) && result_.zero_products++ == 0)
         result_.first_zero = nodes_[zero_factor(each.node, kind)].term;
     }
     std::erase_if(operands, vanishes);
@@ -235,6 +237,8 @@ class Folder {
       case Operator::infix:
         return between(graph_.name_of(term), inputs);
       default:
+        if (graph_.name_of(term) == "rcp")
+          return between("/", std::array{patterns_.leaf("1"), inputs[0]});
         return called(graph_.name_of(term), inputs);
     }
   }

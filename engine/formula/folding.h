@@ -8,7 +8,7 @@ namespace smemlab::formula {
 struct Folded {
   Expression expression;
   std::vector<TermId> leaves;  ///< that it shows; a shared cell with a plain number counts as one
-  /// Products that were left out of sums, since a factor is a plain 0 from shared memory.
+  /// Products that were left out of sums, since a factor is a plain 0.
   std::uint64_t zero_products = 0;
   TermId first_zero = 0;  ///< such a factor
 };

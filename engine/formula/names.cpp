@@ -13,7 +13,8 @@ std::string Names::buffer_name(const Term& element) const {
   const model::Buffer& own = buffer_of(element);
   for (auto later = launches.upper_bound(element.operands[2]); later != launches.end(); ++later) {
     for (const model::Buffer& other : later->second.buffers) {
-      if (other.name == own.name && other.address != own.address)
+      if (other.name == own.name && (other.address != own.address ||
+                                     changed.contains({element.operands[2], element.operands[0]})))
         return fmt::format("{}@{}", own.name, element.operands[2] + 1);
     }
   }

@@ -175,7 +175,7 @@ std::vector<std::string> remarks(const TermGraph& graph, const Folded& folded,
                                       names.of(leaf), names.value_of(leaf), at_line(leaf)));
     } else if ((leaf.op == Operator::element || leaf.op == Operator::argument) &&
                values.size() <= most_told_values) {
-      values.insert(fmt::format("`{}` is {}", names.of(leaf), names.value_of(leaf)));
+      values.insert(fmt::format("`{}` as {}", names.of(leaf), names.value_of(leaf)));
     }
   }
   if (is_cut) {
@@ -185,12 +185,14 @@ std::vector<std::string> remarks(const TermGraph& graph, const Folded& folded,
   }
   if (folded.zero_products != 0) {
     const Term& zero = graph[folded.first_zero];
-    const std::string name = names.of(zero);
-    sentences.push_back(fmt::format("Padding in `{}` makes {} 0.", name.substr(0, name.find('[')),
-                                    counted(folded.zero_products, "further product")));
+    const std::string name = zero.op == Operator::stored ? names.of(zero) : "";
+    sentences.push_back(fmt::format(
+        "{} makes {} 0.",
+        name.empty() ? "A plain 0" : "Padding in `" + name.substr(0, name.find('[')) + "`",
+        counted(folded.zero_products, "further product")));
   }
   if (!values.empty() && values.size() <= most_told_values && folded.leaves.size() > 1)
-    sentences.push_back(fmt::format("{}.", fmt::join(values, ", ")));
+    sentences.push_back(fmt::format("It read {}.", fmt::join(values, ", ")));
   return sentences;
 }
 

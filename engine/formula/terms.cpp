@@ -98,6 +98,12 @@ TermId TermGraph::packed(TermId base, TermId field, unsigned offset, unsigned si
        .size = static_cast<std::uint8_t>(size)});
 }
 
+void TermGraph::forget_arguments(TermId first) {
+  for (Term& term : std::span(terms_).subspan(first)) {
+    if (term.op == Operator::argument) term.op = Operator::number;
+  }
+}
+
 std::vector<bool> TermGraph::reached_from(std::span<const TermId> roots) const {
   std::vector<bool> reached(size());
   for (const TermId root : roots) reached[root] = true;

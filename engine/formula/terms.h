@@ -88,6 +88,9 @@ class TermGraph {
   /// `base`, which has `size` bytes, with `field` from `offset` on.
   TermId packed(TermId base, TermId field, unsigned offset, unsigned size);
 
+  /// Makes plain numbers of the arguments from `first` on.
+  void forget_arguments(TermId first);
+
   /// By id, whether the roots need the term.
   [[nodiscard]] std::vector<bool> reached_from(std::span<const TermId> roots) const;
 

@@ -22,13 +22,14 @@ struct Field {
   const char* tip;
 };
 
-/// Enter takes the text, and runs the program again.
+/// Enter or leaving the field takes the text, and runs the program again.
 void draw_field(Frame& frame, const Field& field, std::string text,
                 void (*take)(Target&, const std::string&)) {
   section(frame.theme, field.title);
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
   ImGui::PushID(field.title);
-  if (ImGui::InputTextWithHint("", field.hint, &text, ImGuiInputTextFlags_EnterReturnsTrue))
+  if (ImGui::InputTextWithHint("", field.hint, &text, ImGuiInputTextFlags_EnterReturnsTrue) ||
+      ImGui::IsItemDeactivatedAfterEdit())
     change(frame, [take, text](Target& target) { take(target, text); });
   ImGui::PopID();
   mark(field.title);

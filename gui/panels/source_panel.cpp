@@ -160,6 +160,11 @@ void SourcePanel::draw(Frame& frame, std::size_t column, float font_size) {
       session.notices.tell(session.comparison.engines.machine.needs_toolkit("Editing"));
     });
   }
+  if (result.refused && column == 1 && frame.session.target().kept_text) {
+    frame.later([](Session& session) {
+      session.notices.tell("The kept version can't be changed. Edit on the left.");
+    });
+  }
   if (result.clicked_note && *result.clicked_note < findings.size()) {
     comparison.playback.player.seek(*side, *findings[*result.clicked_note]);
     frame.session.focus.tab = findings_tab;

@@ -6,6 +6,7 @@
 #include "gui/platform/landmarks.h"
 #include "gui/screens/parts.h"
 #include "presentation/report.h"
+#include "replay/first_difference.h"
 
 namespace smemlab::gui {
 namespace {
@@ -97,7 +98,8 @@ void draw_report_card(Frame& frame, DiffPanel& code) {
     if (!session.difference().empty()) {
       prose(frame.theme, from_message(session.difference()));
       mark("difference", ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), session.difference());
-      if (link(frame.theme, "Show that moment ›")) frame.later(&Session::show_difference);
+      if (session.difference() != replay::no_difference && link(frame.theme, "Show that moment ›"))
+        frame.later(&Session::show_difference);
     }
     draw_findings(frame, 0);
     if (session.comparison.playback.side_of(0) == 0)

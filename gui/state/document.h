@@ -42,8 +42,10 @@ class Document {
   void approve() { approved_ = true; }
 
   void edit(std::string text);
-  /// Keeps a copy of a text beside the draft, whatever is typed later.
-  void keep_copy(const std::string& text) const { draft_->retire(text); }
+  /// Keeps a copy of a text beside the draft, whatever is typed later, and says where.
+  std::filesystem::path keep_copy(const std::string& text) const {
+    return draft_->retire(text);
+  }  // NOLINT(modernize-use-nodiscard)
 
   /// Back to the original. The edits stay on disk, beside the draft.
   void reset();

@@ -49,11 +49,12 @@ void Session::change_program(const std::function<void(Target&)>& change) {
 
 void Session::keep_version() {
   const SharedDocument document = comparison.columns().at(0).plan.documents.at(0);
-  if (document->edited()) document->keep_copy(document->text());
+  const std::filesystem::path copy = document->keep_copy(document->text());
   change_program([&](Target& target) {
     target.beside.clear();
     target.kept_text = document->text();
   });
+  notices.tell("Edit on the left. A copy of the kept version stays in " + copy.string());
   focus.screen = ScreenKind::explore;
 }
 
@@ -75,6 +76,14 @@ void Session::take_in_program() {
   if (std::exchange(chooses_view_, false)) {
     const std::string_view view = presentation::opening_view(player.side(0));
     if (scene::view_named(view).traits.picture_tab != 0) focus.picture = focus.view = view;
+  }
+  // The other views are of the launch that the buffers are of.
+  if (const replay::Side& side = player.side(0);
+      player.size() == 1 && side.inspection &&
+      scene::view_named(focus.picture).traits.shows_buffers) {
+    if (side.moment().launch != side.inspection->launch.index)
+      player.seek_launch(0, side.inspection->launch.index);
+    std::ignore = player.show_chosen_store(0);
   }
 }
 
@@ -123,8 +132,9 @@ const presentation::Code& Session::code() {
       std::ranges::equal(known_traces, traces, {}, [](const auto& each) { return each.lock(); });
   // The lines stay while the next formula is worked out.
   if (is_same_run && (places == known_places || side.inquiry)) return code_;
+  const std::size_t older = target_.kept_text ? 1 : 0;
   code_ = presentation::are_versions(traces)
-              ? presentation::code_of_versions(traces[0]->program, traces[1]->program)
+              ? presentation::code_of_versions(traces[older]->program, traces[1 - older]->program)
               : presentation::Code();
   const bool is_of_formula = code_.empty() && side.inspection && side.inspection->formula &&
                              places == side.inspection->formula->locations;

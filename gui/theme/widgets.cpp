@@ -71,8 +71,10 @@ void show_tooltip(std::string_view text) {
   if (text.empty() || !ImGui::BeginTooltip()) return;
   {
     const FontScope font(ImGui::GetIO().FontDefault, text_size);
+    constexpr std::size_t most_bytes = 700;
+    const std::size_t end = text.size() > most_bytes ? text.rfind(' ', most_bytes) : text.npos;
     ImGui::PushTextWrapPos(ImGui::GetFontSize() * 28);
-    label(text);
+    label(end == text.npos ? std::string(text) : std::string(text.substr(0, end)) + " \u2026");
     ImGui::PopTextWrapPos();
   }
   ImGui::EndTooltip();

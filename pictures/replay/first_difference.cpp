@@ -112,9 +112,7 @@ std::optional<Difference> first_difference(const std::shared_ptr<const model::Tr
 
 std::string seek_first_difference(Player& player) {
   const auto found = first_difference(player.side(0).shared(), player.side(1).shared());
-  if (!found)
-    return "No store differs in the blocks that were compared: the first ones that both launch "
-           "alike.";
+  if (!found) return std::string(no_difference);
   player.seek(found->side, found->moment);
   player.ask_why(found->side, found->store);
   return found->sentence;

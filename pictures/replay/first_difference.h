@@ -24,4 +24,8 @@ std::optional<Difference> first_difference(const std::shared_ptr<const model::Tr
 /// Takes a player with two sides there. Gives the sentence, or one that says that there is none.
 std::string seek_first_difference(Player& player);
 
+/// What `seek_first_difference` says if it finds none.
+inline constexpr std::string_view no_difference =
+    "No plain store differs in the first blocks that both launch alike. Atomics are not compared.";
+
 }  // namespace smemlab::replay

@@ -98,6 +98,8 @@ class Player {
   void answer(std::size_t side, std::optional<model::Inspection> inspection);
   /// Answers all inquiries now, for a front end that can wait.
   void answer_all(const Job& job);
+  /// To the end of its first kept block, if it has one.
+  void seek_launch(std::size_t side, std::uint32_t launch);
   /// Goes to the end of the block that wrote a side's chosen number, and shows that store's
   /// sources. Gives the block if it was not kept.
   std::optional<model::Moment> show_chosen_store(std::size_t side);

@@ -26,14 +26,16 @@ void put_inquiry(Side& side, const model::Inquiry& inquiry) {
 
 }  // namespace
 
+void Player::seek_launch(std::size_t side, std::uint32_t launch) {
+  const auto& blocks = sides_[side].trace().blocks;
+  if (const auto block = std::ranges::find(blocks, launch, &model::Block::launch);
+      block != blocks.end())
+    seek(side, {block->launch, block->index, block->activity.end()});
+}
+
 void Player::inquire(std::size_t side, const model::Inquiry& inquiry) {
   Side& own = sides_[side];
-  if (inquiry.launch && !inquiry.number) {
-    const auto& blocks = own.trace().blocks;
-    if (const auto block = std::ranges::find(blocks, *inquiry.launch, &model::Block::launch);
-        block != blocks.end())
-      seek(side, {block->launch, block->index, block->activity.end()});
-  }
+  if (inquiry.launch && !inquiry.number) seek_launch(side, *inquiry.launch);
   put_inquiry(own, inquiry);
   if (size() < max_sides || !linked_) return;
   Side& other = sides_[1 - side];

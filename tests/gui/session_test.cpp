@@ -309,14 +309,17 @@ int main() {
   write_file(program, text);
   start(program.string());
   session_->keep_version();
+  const std::string copy = told();
   session_->settle();
-  EXPECT_THAT(session_->difference(), HasSubstr("No store differs"));
+  EXPECT_THAT(session_->difference(), HasSubstr("No plain store differs"));
 
   type(replaced(text, "* 2", "+ 2"));
   EXPECT_THAT(session_->difference(), HasSubstr("thread 0 stores 2 in `out[0]`"));
   EXPECT_EQ(column(0).trace->outputs.compared.at(0).wrong, 3U);
   EXPECT_EQ(column(1).plan.documents.at(0)->text(), text);
   EXPECT_EQ(read_file(program), text);
+  EXPECT_EQ(column(0).outcome().text, "3 differ");
+  EXPECT_EQ(read_file(copy.substr(copy.find('/'), copy.size() - copy.find('/') - 1)), text);
 }
 
 TEST_F(SessionTest, AnAnswerThatIsOnlyWrongOpensOnItsFormulaAndShowsWhatItPrinted) {

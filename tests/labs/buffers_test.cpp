@@ -75,13 +75,29 @@ TEST_F(Buffers, NameTheOperationThatMadeANan) {
               AllOf(HasSubstr("An infinity is made at line"), HasSubstr("by `inf / inf`")));
 }
 
+TEST_F(Buffers, TellAnEarlierValueOfAnElementFromTheOneThatWasRead) {
+  open_kernel("in-place");
+  EXPECT_THAT(words(),
+              AllOf(HasSubstr("= x[0] · 2 + step\n"), HasSubstr("= (x@1[0] · 2 + 1) · 2 + step")));
+}
+
+TEST_F(Buffers, WordShiftsReciprocalsAndFunctionsOfHalves) {
+  open_kernel("odds");
+  EXPECT_THAT(
+      player.side(0).inspection->formula->lines.at(0),
+      AllOf(HasSubstr("int(in[1]) >> 1"), HasSubstr("1 / in[2]"), HasSubstr("hexp(in[3])")));
+}
+
 TEST_F(Buffers, ZoomInToTheNumbers) {
   open(test::inspected(test::lab_request("transpose", "out")));
   EXPECT_EQ(presentation::opening_view(player.side(0)), "buffers");
   const std::size_t whole = split_lines(words()).size();
   const Target& picture = target("buffers/left/in");
-  picture.zoom(picture.box.min, 20);
+  const Point at{picture.box.max.x - 9, picture.box.max.y - 9};
+  const std::string pointed_at = picture.tip(at);
+  for (int notch = 0; notch < 20; ++notch) picture.zoom(at, 1);
   show("buffers");
+  EXPECT_EQ(target("buffers/left/in").tip(at), pointed_at);
   EXPECT_GT(split_lines(words()).size(), whole + 10);
 }
 

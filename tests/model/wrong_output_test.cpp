@@ -74,6 +74,15 @@ TEST(WrongOutput, CountsExactlyTheElementsThatWereChangedOrNotFetched) {
   }
 }
 
+TEST(WrongOutput, AsksNoMoreOfAHalfThanItCanHold) {
+  // 0.9004, the half that is nearest to 0.9
+  const FetchedOutput got{.values = {{2, {{0, {Type::Kind::floating, "__half", 2}}}}, {0x34, 0x3B}},
+                          .is_fetched = {1}};
+  EXPECT_EQ(OutputComparison(got, numbers_of({0.9}), 1e-4).wrong_elements(), 0U);
+  EXPECT_EQ(OutputComparison(got, numbers_of({0.91}), 1e-4).wrong_elements(), 1U);
+  EXPECT_EQ(OutputComparison(got, numbers_of({0.9}), 1e-5).wrong_elements(), 1U);
+}
+
 TEST(WrongOutput, NamesThePatternInAMatrix) {
   EXPECT_EQ(pattern(true, [](int, int) { return true; }), "all 12 x 20 elements");
   EXPECT_EQ(pattern(true, [](int y, int) { return y >= 8; }),

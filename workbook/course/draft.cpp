@@ -69,13 +69,15 @@ void Draft::add_other_version(const std::string& text) const {
   set_aside(text);
 }
 
-void Draft::retire(const std::string& text) const {
+fs::path Draft::retire(const std::string& text) const {
   const FolderLock lock(beside(".lock"));
   for (int number = 1; const Text old = text_of(beside(".old-").concat(std::to_string(number)));
        ++number) {
-    if (old == text) return;
+    if (old == text) return beside(".old-").concat(std::to_string(number));
   }
-  write_file(unused_name(path_, "old"), text);
+  const fs::path file = unused_name(path_, "old");
+  write_file(file, text);
+  return file;
 }
 
 void Draft::retire_other_versions() const {

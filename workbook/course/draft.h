@@ -34,7 +34,7 @@ class Draft {
   void add_other_version(const std::string& text) const;
 
   /// Keeps a text that the user gives up as the next `NAME.old-1`, unless one of those has it.
-  void retire(const std::string& text) const;
+  std::filesystem::path retire(const std::string& text) const;  // NOLINT(modernize-use-nodiscard)
 
   /// The user has chosen: the other versions become `NAME.old-1` and so on, which nothing reads.
   void retire_other_versions() const;

@@ -19,6 +19,9 @@ Outcome right_by_luck() {
 Outcome outcome_of_comparison(const model::Trace& trace) {
   std::uint64_t wrong = 0;
   for (const model::ComparedOutput& each : trace.outputs.compared) wrong += each.wrong;
+  if (wrong != 0 && trace.outputs.is_against_version)
+    return {with_commas(wrong) + " differ", Tone::doubtful,
+            "So many elements differ from those of the other version."};
   if (wrong != 0)
     return {with_commas(wrong) + " wrong", Tone::bad,
             "So many elements differ from the expected ones."};

@@ -61,16 +61,18 @@ Outcome headline_of(const model::Trace& trace) {
           : fmt::format(", and last printed \"{}\"", replace_all(trace.last_line(), "`", "'")));
   if (trace.has(model::Problem::Kind::not_done))
     return {"Not finished", Tone::bad, "This is what was found until then."};
+  const bool is_versions = trace.outputs.is_against_version;
   for (const auto& [expectation, elements, wrong] : trace.outputs.compared) {
     if (wrong == 0) continue;
     const std::string places = elements == 1       ? ""
                                : wrong == elements ? " in all " + counted(elements, "place")
                                                    : fmt::format(" in {} of {}", with_commas(wrong),
                                                                  counted(elements, "place"));
-    // Of two versions, either may be the wrong one.
-    return {fmt::format("{} {}{}", expectation.output, trace.label.empty() ? "is wrong" : "differs",
-                        places),
-            Tone::bad, fmt::format("Compared with `{}`.", expectation.reference)};
+
+    return {
+        fmt::format("{} {}{}", expectation.output, is_versions ? "differs" : "is wrong", places),
+        is_versions ? Tone::doubtful : Tone::bad,
+        fmt::format("Compared with `{}`.", expectation.reference)};
   }
   const auto count = [&](model::Severity wanted) {
     return std::ranges::count(trace.findings, wanted,
@@ -82,7 +84,7 @@ Outcome headline_of(const model::Trace& trace) {
             right.empty() ? Tone::bad : Tone::doubtful, right.empty() ? ending : right};
   if (!trace.passed()) return {"The program failed", Tone::bad, ending};
   if (!right.empty())
-    return {trace.label.empty() ? "The output is right" : "The outputs agree", Tone::good, right};
+    return {is_versions ? "The outputs agree" : "The output is right", Tone::good, right};
   const auto warnings = count(model::Severity::warning);
   return {warnings != 0 ? counted(warnings, "warning") : "No rule is broken",
           warnings != 0 ? Tone::doubtful : Tone::neutral,

@@ -49,6 +49,7 @@ void compare_versions(std::array<model::Trace, 2>& runs, const std::array<std::s
   if (first.has(model::Problem::Kind::not_done) || second.has(model::Problem::Kind::not_done))
     return;
   if (expectations.list.empty()) {
+    first.outputs.is_against_version = true;
     expect_outputs_of(second, "`" + names[1] + "`", expectations.tolerance, first);
     second.outputs.offered.clear();
   }

@@ -190,6 +190,7 @@ class FormulaSearch {
     std::map<std::uint32_t, std::set<Place>> wanted;
     std::size_t terms = 0;
     spent_ops_ = 0;
+    last_ = &writer;
     by_turn[writer.turn] = std::move(last);
     for (std::uint32_t turn = writer.turn;;) {
       const LaunchReport& report = *run_.report_of_turn(turn);
@@ -218,6 +219,9 @@ class FormulaSearch {
       if (before->bits != element.bits) element.op = Operator::earlier;
       element.detail = before->is_written ? 0 : 1;
     }
+    if (const auto now = value_at(last_->saved.memory, place.first, place.second);
+        &report != last_ && (!now || now->bits != element.bits))
+      names_.changed.emplace(element.operands[2], element.operands[0]);
     const TermId loaded = graph_.add(element);
     const LaunchReport* writer = writer_before(report.turn, place, element.bits);
     if (writer == nullptr || element.op != Operator::element ||
@@ -239,8 +243,11 @@ class FormulaSearch {
     names_.launches[report.saved.launch.index] = report.saved.launch;
     const auto own = std::views::values(followed.results);
     std::vector<TermId> roots(own.begin(), own.end());
+    const TermId first = graph_.size();
     graph_.copy_from(followed.graph, roots, SIZE_MAX,
                      [&](const Term& element) { return add_element(report, element); });
+    // The last launch may have that name for another value.
+    if (&report != last_) graph_.forget_arguments(first);
     for (auto root = roots.begin(); const Place& place : std::views::keys(followed.results))
       results_[report.turn][place] = *root++;
   }
@@ -251,6 +258,7 @@ class FormulaSearch {
   formula::TermGraph graph_;                                  ///< of all launches
   std::map<std::uint32_t, std::map<Place, TermId>> results_;  ///< in it, by turn
   std::uint64_t spent_ops_ = 0;
+  const LaunchReport* last_ = nullptr;  ///< which wrote the number
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "sim/follow/term_follower.h"
 
+#include "ptx/instructions.h"
 #include "sim/follow/term_operations.h"
 #include "sim/instructions/families.h"
 #include "sim/run/barriers.h"
@@ -91,7 +92,7 @@ const Op* TermFollower::compute(Machine& machine, const Op* op) {
   Frame& frame = *machine.frame;
   const LaneMask lanes = machine.lanes;
   const Slot result = op->slots[0];
-  const auto count = static_cast<unsigned>(std::ranges::count_if(
+  auto count = static_cast<unsigned>(std::ranges::count_if(
       std::span(op->slots).subspan(1), [](Slot slot) { return static_cast<bool>(slot); }));
   const auto inputs = std::span(op->slots).subspan(1, std::min(count, 3U));
   if (!result || op->run == arrive ||
@@ -101,6 +102,12 @@ const Op* TermFollower::compute(Machine& machine, const Op* op) {
   }
   std::array<Operand, 3> operands;
   for (std::size_t at = 0; at < inputs.size(); ++at) operands[at] = read(frame, inputs[at], lanes);
+  // The decoder keeps a shift's constant in the op.
+  if (count == 1 && ptx::is_one_of(op->source->opcode, {"shl", "shr"}) &&
+      op->slots[0].width == op->slots[1].width) {
+    operands[count].bits.fill(op->immediate);
+    operands[count++].type = b32;
+  }
   const Op* next = op->run(machine, op);
   const auto [known, is_new] = operations_.try_emplace(op);
   if (is_new) known->second = operation_of(*op, count, graph_);
@@ -111,7 +118,7 @@ const Op* TermFollower::compute(Machine& machine, const Op* op) {
   const bool masks = op->source->opcode == "and";
   Row<TermId> made{};
   for_each_lane(lanes, [&](unsigned lane) {
-    const auto own = std::span(operands).first(inputs.size());
+    const auto own = std::span(operands).first(std::min(count, 3U));
     if (op->flow == Flow::select) {
       made[lane] = operands[operands[2].bits[lane] != 0 ? 0 : 1].terms[lane];
       if (!is_data(made[lane]) && is_data(operands[2].terms[lane])) {
@@ -195,7 +202,9 @@ const Op* TermFollower::leave_function(Machine& machine, const Op* op, Term func
   const Op* site = machine.frame->call;
   const Call& call = caller.routine->calls[site->immediate];
   const LaneMask lanes = machine.lanes;
-  const Type type = function.size == sizeof(double) ? f64 : f32;
+  const Type type = function.size == sizeof(double)  ? f64
+                    : function.size == sizeof(float) ? f32
+                                                     : f16;
   std::vector<Operand> arguments;
   for (const Slot slot : call.arguments) arguments.push_back(read(caller, slot.as(type), lanes));
   const Op* next = op->run(machine, op);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <regex>
 
 #include "ptx/instructions.h"
 
@@ -112,6 +113,15 @@ formula::Term update_of(const Op& op, formula::TermGraph& graph) {
 }
 
 std::optional<formula::Term> function_of(const Routine& routine, formula::TermGraph& graph) {
+  static const std::regex of_half(R"(_Z.*\d(h(exp|log|sin|cos|tanh|r?sqrt)(2|10)?)E?6__half)");
+  if (std::match_results<std::string_view::iterator> match;
+      routine.name.ends_with("__half") &&
+      std::regex_match(routine.name.begin(), routine.name.end(), match, of_half)) {
+    formula::Term term = typed(f16);
+    term.op = Operator::call;
+    term.detail = graph.add_name(match.str(1));
+    return term;
+  }
   std::string_view name = routine.name;
   if (name.starts_with("_Z") || routine.results.size() != 1) return std::nullopt;
   if (name.starts_with("__")) name.remove_prefix(2);

@@ -1,4 +1,6 @@
 // Buffers of many shapes. The argument chooses the kernel.
+#include <cuda_fp16.h>
+
 #include <string>
 
 #include "lab.h"
@@ -45,6 +47,12 @@ __global__ void softmax(const float* in, float* out) {
   *out = expf(10 * in[0] + 100) / expf(10 * in[1] + 100);
 }
 
+__global__ void twice_plus(float* x, float step) { x[threadIdx.x] = x[threadIdx.x] * 2 + step; }
+
+__global__ void odds_and_ends(const float* in, float* out) {
+  out[0] = 1 / 2 * in[0] + (int(in[1]) >> 1) + 1 / in[2] + __half2float(hexp(__float2half(in[3])));
+}
+
 int main(int, char** arguments) {
   const std::string kernel = arguments[1];
   float* in = upload(made_up<float>(32 * 40, 1, 9));
@@ -60,5 +68,7 @@ int main(int, char** arguments) {
   if (kernel == "lengthy") lengthy<<<2, 32>>>(in, out);
   if (kernel == "scattered") scattered<<<1, 1>>>(in, out);
   if (kernel == "softmax") softmax<<<1, 1>>>(in, out);
+  for (int step = 1; kernel == "in-place" && step <= 2; ++step) twice_plus<<<1, 4>>>(in, step);
+  if (kernel == "odds") odds_and_ends<<<1, 1>>>(in, out);
   download(out, 1);
 }

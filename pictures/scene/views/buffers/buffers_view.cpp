@@ -57,6 +57,21 @@ std::vector<Box> slots_for(const Canvas& canvas, const model::Program& program,
   return slots;
 }
 
+/// The shape, or once it is zoomed, the corners of what is in view.
+std::string extent_text(const model::Program& program, const BufferState& state,
+                        const Viewport& viewport) {
+  const auto name_at = [&](Point corner) {
+    return state.element(program, viewport.index_at(corner).value_or(state.size() - 1))
+        .name.substr(state.buffer.name.size());
+  };
+  if (viewport.is_zoomed())
+    return fmt::format("{} to {}", name_at(viewport.box().inset(1).min),
+                       name_at(viewport.box().inset(1).max));
+  if (state.row_numbers(program) != 0 || viewport.rows() == 1) return shape_text(program, state);
+  return fmt::format("{}, {} to a line", shape_text(program, state),
+                     with_commas(viewport.stride() / state.values.layout.numbers.size()));
+}
+
 void add_launch_choice(Canvas& canvas, replay::Player& player, std::size_t index, Box& box) {
   const replay::Side& side = player.side(index);
   if (side.trace().coverage.launches < 2) return;
@@ -166,15 +181,7 @@ class BuffersView final : public View {
       canvas.label(line, state.buffer.name, canvas.colours().text);
     }
     const FontScope font(canvas, Font::text, text_size);
-    const bool is_broken = state.row_numbers(side.program()) == 0 && viewport.rows() > 1;
-    canvas.label(
-        line,
-        shape_text(side.program(), state) +
-            (is_broken
-                 ? fmt::format(", {} to a line",
-                               with_commas(viewport.stride() / state.values.layout.numbers.size()))
-                 : ""),
-        canvas.colours().muted);
+    canvas.label(line, extent_text(side.program(), state, viewport), canvas.colours().muted);
     picture.survey();
     BufferPicture::Look look{unused_text(side.trace(), state),
                              is_suspect(side.trace(), state, picture)};
@@ -191,7 +198,7 @@ class BuffersView final : public View {
              [&picture, &state, &side](Point at) {
                const auto number = picture.index_at(at);
                return number ? state.element(side.program(), *number).name + " " +
-                                   state_text(state, *number)
+                                   state_text(side.trace(), state, *number)
                              : "";
              },
          .click =
@@ -227,7 +234,8 @@ class BuffersView final : public View {
       const BufferState& state = (*pane.buffers)[at];
       const auto has = [&](int mark) { return (state.any_marks & mark) != 0; };
       add(has(BufferState::wrong) && pane.pictures[at].has_used_fault(),
-          {Mark::fill, mix(colours.panel, colours.error, 0.5F), "wrong"});
+          {Mark::fill, mix(colours.panel, colours.error, 0.5F),
+           side.trace().outputs.is_against_version ? "differs" : "wrong"});
       add(has(BufferState::unfetched),
           {Mark::fill, mix(colours.panel, colours.highlight, 0.6F), "never fetched"});
       add(has(BufferState::not_finite), {Mark::fill, colours.write, "NaN or infinite"});

@@ -106,7 +106,8 @@ float write_card(Canvas& canvas, replay::Player& player, std::size_t index, Box 
   const std::uint64_t number = inspection.chosen->index;
   const bool is_faulty =
       (state.marks[number] & (model::BufferState::wrong | model::BufferState::unfetched)) != 0;
-  card.write_heading(state.element(side.program(), number).name, state_text(state, number),
+  card.write_heading(state.element(side.program(), number).name,
+                     state_text(side.trace(), state, number),
                      is_faulty ? colours.error : colours.text, size);
   card.skip(4);
   const model::Formula none;

@@ -42,9 +42,10 @@ void Viewport::fit(const model::Program& program, const model::BufferState& stat
   const Point most{std::min(std::max(room.width(), 1.0F) / count.x, largest_cell.x * scale),
                    std::min(std::max(room.height(), 1.0F) / count.y, largest_cell.y * scale)};
   whole_cell_ = most;
+  largest_cell_ = {largest_cell.x * scale, largest_cell.y * scale};
   if (most.x < least_cell_with_a_number.x * scale || most.y < least_cell_with_a_number.y * scale) {
-    // The numbers of one element share a square.
-    const auto share = static_cast<float>(parts);
+    // The numbers of one pixel share a square.
+    const auto share = static_cast<float>(state.row_numbers(program) == 0 ? 1 : parts);
     const float side = std::min(most.x * share, most.y);
     whole_cell_ = {std::min(std::max(side / share, least_extent * scale / count.x), most.x),
                    std::min(std::max(side, least_extent * scale / count.y), most.y)};
@@ -64,11 +65,12 @@ void Viewport::zoom(Point at, float turned) {
 }
 
 void Viewport::pan(Point moved) {
-  const auto within = [](double first, std::uint64_t count, float shown) {
-    return std::clamp(first, 0.0, std::max(static_cast<double>(count) - shown, 0.0));
+  // The far edge may come as near as it is in the whole picture, or a zoom would slip.
+  const auto within = [](double first, std::uint64_t count, float zoom) {
+    return std::clamp(first, 0.0, static_cast<double>(count) * (1 - (1 / zoom)));
   };
-  left_ = within(left_ - (moved.x / cell().x), columns_, room_.width() / cell().x);
-  top_ = within(top_ - (moved.y / cell().y), rows_, room_.height() / cell().y);
+  left_ = within(left_ - (moved.x / cell().x), columns_, cell().x / whole_cell_.x);
+  top_ = within(top_ - (moved.y / cell().y), rows_, cell().y / whole_cell_.y);
 }
 
 Box Viewport::box() const { return Box{room_.min, corner_of(rows_, columns_)}.within(room_); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 
@@ -22,7 +23,10 @@ class Viewport {
   /// The numbers from the start of one row to the next.
   [[nodiscard]] std::uint64_t stride() const { return stride_; }
   [[nodiscard]] bool is_zoomed() const { return zoom_ > 1; }
-  [[nodiscard]] Point cell() const { return {whole_cell_.x * zoom_, whole_cell_.y * zoom_}; }
+  [[nodiscard]] Point cell() const {
+    return {std::min(whole_cell_.x * zoom_, largest_cell_.x),
+            std::min(whole_cell_.y * zoom_, largest_cell_.y)};
+  }
 
   /// The part of the room that has numbers in it.
   [[nodiscard]] Box box() const;
@@ -42,6 +46,7 @@ class Viewport {
   std::uint64_t columns_ = 1;
   std::uint64_t stride_ = 1;
   Point whole_cell_;
+  Point largest_cell_;
   float most_zoom_ = 1;
   float zoom_ = 1;
   // In cells, of the room's corner.

@@ -56,7 +56,7 @@ std::string short_value(const BufferState& state, std::uint64_t index, std::size
   return text;
 }
 
-std::string state_text(const BufferState& state, std::uint64_t index) {
+std::string state_text(const model::Trace& trace, const BufferState& state, std::uint64_t index) {
   const std::uint8_t marks = state.marks[index];
   const bool is_compared = !state.expected.empty() && !std::isnan(state.expected[index]);
   std::string value = short_value(state, index, 24);
@@ -67,6 +67,8 @@ std::string state_text(const BufferState& state, std::uint64_t index) {
   } else if (is_compared) {
     should = fmt::format("{:.6g}", state.expected[index]);
   }
+  if (trace.outputs.is_against_version && (marks & BufferState::wrong) != 0)
+    return fmt::format("is {}, and {} in the other version", value, should);
   if ((marks & BufferState::unwritten) != 0)
     return is_compared ? fmt::format("was never written: it is {} by chance, and should be {}",
                                      value, should)
@@ -74,7 +76,10 @@ std::string state_text(const BufferState& state, std::uint64_t index) {
   if ((marks & BufferState::unfetched) != 0)
     return fmt::format("is {} on the device, but the host never fetched it", value);
   if ((marks & BufferState::wrong) == 0)
-    return fmt::format("is {}{}", value, is_compared ? ", as expected" : "");
+    return fmt::format("is {}{}", value,
+                       !is_compared                       ? ""
+                       : trace.outputs.is_against_version ? " in both versions"
+                                                          : ", as expected");
   if (value == should)
     return fmt::format("is {} here, as expected, but the host got another value", value);
   return fmt::format("is {}, and should be {}", value, should);

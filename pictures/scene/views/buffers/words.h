@@ -12,7 +12,8 @@ namespace smemlab::scene {
 std::string shape_text(const model::Program& program, const model::BufferState& state);
 
 /// "is 8.04, and should be 11.56", to follow the number's name.
-std::string state_text(const model::BufferState& state, std::uint64_t index);
+std::string state_text(const model::Trace& trace, const model::BufferState& state,
+                       std::uint64_t index);
 
 /// A number in at most so many characters.
 std::string short_value(const model::BufferState& state, std::uint64_t index, std::size_t length);
