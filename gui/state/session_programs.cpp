@@ -77,14 +77,6 @@ void Session::take_in_program() {
     const std::string_view view = presentation::opening_view(player.side(0));
     if (scene::view_named(view).traits.picture_tab != 0) focus.picture = focus.view = view;
   }
-  // The other views are of the launch that the buffers are of.
-  if (const replay::Side& side = player.side(0);
-      player.size() == 1 && side.inspection &&
-      scene::view_named(focus.picture).traits.shows_buffers) {
-    if (side.moment().launch != side.inspection->launch.index)
-      player.seek_launch(0, side.inspection->launch.index);
-    std::ignore = player.show_chosen_store(0);
-  }
 }
 
 void Session::show_difference() {

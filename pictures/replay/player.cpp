@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "replay/alignment.h"
 #include "replay/counterpart.h"
@@ -50,7 +51,7 @@ Player::Player() = default;
 Player::~Player() = default;
 
 void Player::show(const std::vector<std::shared_ptr<const model::Trace>>& traces) {
-  sides_.clear();
+  const std::vector<Side> before = std::exchange(sides_, {});
   alignment_.reset();
   cell_phrases_.clear();
   counts_transfers = true;
@@ -58,6 +59,8 @@ void Player::show(const std::vector<std::shared_ptr<const model::Trace>>& traces
   for (const auto& trace : traces) {
     if (trace != nullptr && size() < max_sides) sides_.emplace_back(trace);
   }
+  for (std::size_t side = 0; side < std::min(size(), before.size()); ++side)
+    sides_[side].keep_choice_of(before[side]);
   leader_ = 0;
   follow = {};
   // Only a lesson is there to show its finding. A program's owner first wants to see its values.
@@ -75,13 +78,7 @@ void Player::replace(std::size_t side, std::shared_ptr<const model::Trace> trace
     fresh.seek(*moment, model.point().lane);
     if (model.selected) fresh.selected = counterpart(model, fresh, *model.selected);
   }
-  // The same run with one more block.
-  if (side < size() && model.inspection && model.trace().saved_launches &&
-      model.trace().saved_launches == fresh.trace().saved_launches &&
-      model.trace().fetched == fresh.trace().fetched) {
-    fresh.inspection = model.inspection;
-    fresh.inquiry = model.inquiry;
-  }
+  if (side < size()) fresh.keep_choice_of(model);
   if (side < size()) {
     sides_[side] = std::move(fresh);
   } else if (size() < max_sides) {

@@ -49,6 +49,9 @@ void Player::answer(std::size_t side, std::optional<model::Inspection> inspectio
   Side& own = sides_[side];
   own.inquiry.reset();
   if (inspection) {
+    // The other views are of the launch that the buffers are of.
+    if (!own.inspection && size() == 1 && own.moment().launch != inspection->launch.index)
+      seek_launch(side, inspection->launch.index);
     own.inspection = std::move(inspection);
   } else if (own.inspection && !own.inspection->formula) {
     own.inspection->formula = {.notes = {"Its formula was not worked out."}};

@@ -22,6 +22,15 @@ Side::~Side() = default;
 Side::Side(Side&&) noexcept = default;
 Side& Side::operator=(Side&&) noexcept = default;
 
+void Side::keep_choice_of(const Side& earlier) {
+  if (!earlier.inspection || !trace_->saved_launches ||
+      earlier.trace().saved_launches != trace_->saved_launches ||
+      earlier.trace().fetched != trace_->fetched)
+    return;
+  inspection = earlier.inspection;
+  inquiry = earlier.inquiry;
+}
+
 model::Moment Side::moment_at(model::Position position) const {
   if (block_ == nullptr) return {};
   return {block_->launch, block_->index, position};

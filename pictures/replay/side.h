@@ -24,6 +24,9 @@ class Side {
   Side(Side&&) noexcept;
   Side& operator=(Side&&) noexcept;
 
+  /// Takes over its launch and chosen number, if this is the same run, perhaps with more blocks.
+  void keep_choice_of(const Side& earlier);
+
   [[nodiscard]] const model::Trace& trace() const { return *trace_; }
   [[nodiscard]] const model::Program& program() const { return trace_->program; }
 

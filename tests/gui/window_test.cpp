@@ -160,12 +160,14 @@ TEST_F(RealWindow, AProgramOpensOnItsFirstWrongElementAndAClickLeadsThroughShare
   EXPECT_EQ(formula(), "= in[0][1]");
 
   const Landmarks::Area out = application->landmarks().find("buffers/left/out").value();
-  click(ImVec2{out.max.x - 2, out.max.y - 2});
+  click(ImVec2{out.max.x - 1, out.max.y - 1});
   wait_until("another formula", [&] { return formula().starts_with("= in[47][12"); });
   wait_for_rest();
   click("buffers/left/follow");
   wait_until("the flow", [&] { return session().focus.picture == "flow"; });
   EXPECT_EQ(player().side(0).moment().block, 23U);
+  EXPECT_THAT(sentence(), testing::HasSubstr("thread (15, 15)"));
+  EXPECT_EQ(formula(), "= in[47][127]");
 }
 
 TEST_F(RealWindow, AProgramTakesArgumentsAndMacrosAndHomeRemembersThem) {

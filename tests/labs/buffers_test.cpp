@@ -135,7 +135,9 @@ TEST_F(Buffers, OfTwoVersionsOpenOnTheSameElementAndTheirFirstDifferenceIsFound)
 }
 
 TEST_F(Buffers, AndTheCountsAreOfTheSelectedLaunch) {
-  open(test::inspected(test::lab_request("two-pass-sum")));
+  open(runner::run(test::lab_request("two-pass-sum")));
+  player.answer_all({});
+  EXPECT_EQ(player.side(0).moment().launch, 1U);
   const auto global_reads = [&] {
     std::uint64_t reads = 0;
     for (const model::LineTotals& line : player.side(0).lines()) reads += line.global_reads;
