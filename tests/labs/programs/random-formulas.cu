@@ -48,7 +48,7 @@ __global__ void make_up(const double* A, const double* x, double* out, int width
     const int how = dice.below(7);
     value = how == 5 ? value * other : how == 6 ? value + value : combine(how, value, other);
   }
-  const double partners = __shfl_xor_sync(__activemask(), value, 1);
+  const double partners = __shfl_xor_sync(threadIdx.x < 32 ? ~0u : 0xFFFFu, value, 1);
   out[i] = i % 5 == 0 ? value + partners : value;
 }
 
