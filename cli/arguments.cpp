@@ -43,6 +43,8 @@ void declare_teaching_commands(CommandBuilder& root, Options& options) {
       .option("--host", options.host, "ADDRESS",
               "Listen here (default 127.0.0.1); 0.0.0.0 for the whole network")
       .option("--port", options.port, "N", "Default 8750; 0 for any free one")
+      .option("--public-url", options.public_url, "URL",
+              "The address of a proxy in front; turns the token on")
       .option("--queue", options.queue, "N", "How many runs may wait for their turn (default 128)")
       .flag("--solutions", options.solutions, "Put the exercises' solutions on the pages")
       .packs()

@@ -28,6 +28,8 @@ int doctor(const Options& options) {
       {"toolkit", "Traces open, and lessons play from their recordings.", describe_toolkit},
       {"nvrtc", "Edited kernels are built by nvcc, more slowly, and answers can't be judged.",
        describe_nvrtc},
+      {"sandbox", "`grade` and `serve` still refuse an answer that includes other files.",
+       describe_confinement},
       {"driver", "Programs run on the simulator.", describe_driver},
       {"gpu", "Programs run on the simulator.", describe_gpus},
       {"opengl", "The terminal commands and HTML export work.", describe_opengl}};

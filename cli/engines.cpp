@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "process/confinement.h"
 #include "runs/recorded_runs.h"
 #include "support/error.h"
 
@@ -80,5 +81,15 @@ std::string describe_driver() { return describe_toolkit(); }
 std::string describe_gpus() { return describe_toolkit(); }
 
 #endif
+
+std::string describe_confinement() {
+  if (!process::can_limit_files())
+    throw Error(std::string("answers are not kept from your files") +
+                (process::can_forbid_sockets() ? "" : " or from the network") +
+                ": that needs Linux 5.13 or later with Landlock turned on");
+  if (!process::can_forbid_sockets())
+    throw Error("answers are not kept from the network: that needs a Linux with seccomp");
+  return "Landlock and seccomp keep answers from your files and from the network";
+}
 
 }  // namespace smemlab::cli

@@ -21,6 +21,7 @@ const runs::Runs& installing_runs();
 // For `doctor`. Each describes what it found, or throws an `Error` with the remedy.
 std::string describe_toolkit();
 std::string describe_nvrtc();
+std::string describe_confinement();
 std::string describe_driver();
 std::string describe_gpus();
 

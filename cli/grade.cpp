@@ -19,8 +19,11 @@ using grading::Grade;
 
 bool passed(const Grade& grade) { return grade.verdict && grade.verdict->passed; }
 
-void print_results(const std::vector<Grade>& grades) {
+void print_results(const std::vector<Grade>& grades,
+                   std::span<const grading::PassedOver> passed_over) {
   Json report{{"results", Json::array()}};
+  for (const auto& [file, reason] : passed_over)
+    report["passed_over"].push_back({{"file", file.string()}, {"reason", reason}});
   for (const Grade& grade : grades) {
     if (grade.verdict) {
       report["results"].push_back(result_json(grade));
@@ -41,9 +44,11 @@ void print_table(const std::vector<Grade>& grades) {
     const std::string score =
         grade.verdict ? fmt::format("{}/{}", grade.verdict->score(), grade.verdict->max_score())
                       : "";
-    fmt::print("{}  {:<{}}  {:>5}  {}\n", grade.verdict ? pass_or_fail(passed(grade)) : "----",
-               one_line(grade.submission.file.string()), width, score,
-               one_line(grade.verdict ? grade.verdict->reason : "Not judged: " + grade.not_judged));
+    fmt::print(
+        "{}  {:<{}}  {:>5}  {}\n", grade.verdict ? pass_or_fail(passed(grade)) : "----",
+        one_line(grade.submission.file.string()), width, score,
+        (grade.submission.student.late == true ? "Late. " : "") +
+            one_line(grade.verdict ? grade.verdict->reason : "Not judged: " + grade.not_judged));
   }
   fmt::print("\n{} of {} passed, on the simulator\n", std::ranges::count_if(grades, passed),
              grades.size());
@@ -62,11 +67,17 @@ int grade(const Options& options) {
   if (!options.gradescope.empty()) results.emplace(options.gradescope, gradescope_results, files);
   if (files.empty())
     throw Error("name the kernel files, the folder or the zip to grade after the lesson");
-  const std::vector<grading::Submission> submissions = grading::read_submissions(files);
+  const auto [submissions, passed_over] =
+      grading::read_submissions(files, lesson.source(exercise_of(lesson).faulty.kernel));
   if (results && submissions.size() != 1) {
     throw Error(fmt::format(
         "--gradescope writes one student's result, and there are {}: use --csv for a class",
         counted(submissions.size(), "answer")));
+  }
+  try {
+    describe_confinement();
+  } catch (const Error& lack) {
+    print_error(lack.what());
   }
   std::optional<FeedbackFolder> feedback;
   if (!options.feedback.empty()) feedback.emplace(options.feedback, submissions);
@@ -74,11 +85,16 @@ int grade(const Options& options) {
       grading::grade(live_runs(), lesson, submissions, options.settings, TerminalJob().job());
   const auto unjudged =
       std::ranges::count_if(grades, [](const Grade& each) { return !each.verdict; });
-  if (!options.json) print_table(grades);
+  if (!options.json) {
+    for (const auto& [file, reason] : passed_over)
+      fmt::print("Passed over {}: {}\n", one_line(file.string()), one_line(reason));
+    fmt::print("{}", passed_over.empty() ? "" : "\n");
+    print_table(grades);
+  }
   if (table && unjudged == 0) write_output(*table, marks_csv(grades));
   if (results && unjudged == 0) write_output(*results, gradescope_json(*grades[0].verdict));
   if (feedback && unjudged == 0) feedback->write(live_runs(), lesson, grades, TerminalJob().job());
-  if (options.json) print_results(grades);
+  if (options.json) print_results(grades, passed_over);
   if (unjudged == 0) return std::ranges::all_of(grades, passed) ? status_success : status_failed;
   std::fflush(stdout);
   print_error(fmt::format("{} could not be judged{}", counted(unjudged, "answer"),

@@ -70,11 +70,13 @@ std::string one_line(std::string_view text) {
 }
 
 std::string marks_csv(std::span<const Grade> grades) {
-  std::string text = std::string(first_columns) + ",student,score,max_score\r\n";
+  std::string text = std::string(first_columns) + ",student,score,max_score,id,late\r\n";
   for (const auto& [submission, verdict, not_judged] : grades) {
-    text += fmt::format("{},{},{},{},{},{}\r\n", csv_field(submission.file.string()),
-                        verdict->passed, csv_field(verdict->reason), csv_field(submission.student),
-                        verdict->score(), verdict->max_score());
+    text +=
+        fmt::format("{},{},{},{},{},{},{},{}\r\n", csv_field(submission.file.string()),
+                    verdict->passed, csv_field(verdict->reason), csv_field(submission.student.name),
+                    verdict->score(), verdict->max_score(), csv_field(submission.student.id),
+                    submission.student.late ? fmt::to_string(*submission.student.late) : "");
   }
   // Excel reads UTF-8 only after this mark.
   return std::ranges::any_of(text, continues_character) ? "\xEF\xBB\xBF" + text : text;
@@ -85,7 +87,9 @@ Json result_json(const Grade& grade) {
   return {{"file", grade.submission.file.string()},
           {"passed", verdict.passed},
           {"reason", verdict.reason},
-          {"student", grade.submission.student},
+          {"student", grade.submission.student.name},
+          {"id", grade.submission.student.id},
+          {"late", grade.submission.student.late ? Json(*grade.submission.student.late) : Json()},
           {"score", verdict.score()},
           {"max_score", verdict.max_score()},
           {"tests", tests_json(verdict)}};
@@ -104,9 +108,9 @@ FeedbackFolder::FeedbackFolder(const std::filesystem::path& folder,
                                std::span<const grading::Submission> submissions) {
   std::set<std::string> taken;
   for (const grading::Submission& submission : submissions) {
-    std::string name = file_name_for(submission.student);
+    std::string name = file_name_for(submission.student.name);
     for (int number = 2; !taken.insert(lower_case(name)).second; ++number)
-      name = fmt::format("{}-{}", file_name_for(submission.student), number);
+      name = fmt::format("{}-{}", file_name_for(submission.student.name), number);
     files_.emplace_back(OutputFile(folder / (name + ".html"), web::page_file),
                         OutputFile(folder / (name + ".smemtrace"), model::trace_file));
   }
@@ -139,9 +143,9 @@ void FeedbackFolder::write(const runs::Runs& runs, const course::Lesson& lesson,
       opening.push_back(fmt::format("To step through this run: `smemlab {}`",
                                     trace_file.path().filename().string()));
     }
-    write_output(
-        page, web::trace_page(fmt::format("{}: {}", lesson.title, grades[index].submission.student),
-                              traces, {opening, slide}));
+    write_output(page, web::trace_page(fmt::format("{}: {}", lesson.title,
+                                                   grades[index].submission.student.name),
+                                       traces, {opening, slide}));
   }
 }
 

@@ -58,6 +58,7 @@ struct Options {
   bool solutions = false;
 
   std::string host = "127.0.0.1";
+  std::string public_url;
   std::uint16_t port = 8750;
   std::uint16_t queue = 128;
 

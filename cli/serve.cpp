@@ -20,10 +20,11 @@ int serve([[maybe_unused]] const Options& options) {
                 " `smemlab export --all -o DIR` writes the course without the editor.");
 #ifdef SMEMLAB_ENGINES
   describe_nvrtc();
-  if (!server::is_loopback(options.host) && !process::can_confine()) {
+  if ((!server::is_loopback(options.host) || !options.public_url.empty()) &&
+      !process::can_limit_files()) {
     throw Error(
         "this system can't keep students' code away from your files, so smemlab listens only on "
-        "127.0.0.1. "
+        "127.0.0.1, and behind no proxy. "
         "That needs Linux 5.13 or later with Landlock turned on");
   }
   const std::string token = platform::variable("SMEMLAB_TOKEN");
@@ -37,7 +38,8 @@ int serve([[maybe_unused]] const Options& options) {
                             options.solutions, terminal.job());
   server::serve(
       workshop,
-      {options.host, options.port, token, thread_count(options.settings.jobs), options.queue},
+      {options.host, options.port, token, thread_count(options.settings.jobs), options.queue,
+       options.public_url},
       [](const std::string& link) {
         fmt::print("{}\n", link);
         std::fflush(stdout);

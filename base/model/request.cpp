@@ -39,7 +39,7 @@ std::string Request::key() const {
                   detail.detailed),
       settings.engine == Engine::gpu
           ? std::to_string(settings.device)
-          : fmt::format("{} {}", name(settings.schedule), settings.seed)};
+          : fmt::format("{} {} {}", name(settings.schedule), settings.seed, settings.most_ops)};
   parts.push_back(
       fmt::format("{} {} {} {}", detail.wanted_launch, detail.wanted_block, detail.wanted_element,
                   std::array{second_looks.schedules, second_looks.blocks, second_looks.buffers}));

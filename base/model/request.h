@@ -29,6 +29,8 @@ struct Settings {
   std::uint64_t seed = 1;
   std::chrono::duration<double> timeout{60};  ///< of the run, not counting the build
   unsigned jobs = 0;                          ///< 0 for all cores
+  /// The simulator ends a run as the time limit would, after about so many instructions of a warp.
+  std::uint64_t most_ops = UINT64_MAX;
 };
 
 enum class Mode : std::uint8_t {

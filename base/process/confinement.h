@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -15,7 +16,9 @@ inline constexpr int landlock_create_ruleset = 444;
 inline constexpr int landlock_add_rule = 445;
 inline constexpr int landlock_restrict_self = 446;
 
-inline bool can_confine() {
+inline bool can_forbid_sockets() { return prctl(PR_GET_SECCOMP) >= 0; }
+
+inline bool can_limit_files() {
   constexpr unsigned ask_for_version = 1;
   return syscall(landlock_create_ruleset, nullptr, 0, ask_for_version) > 0;
 }

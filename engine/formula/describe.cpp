@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <regex>
 
 #include "formula/notes.h"
 #include "formula/wording.h"
@@ -13,6 +12,9 @@ namespace {
 
 /// Beyond that, a formula through earlier launches says less than one of its elements does.
 constexpr std::size_t longest_expansion = 130;
+
+constexpr const char* name_letters =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.";
 
 std::set<std::string> names_in_use(const Names& names) {
   std::set<std::string> taken;
@@ -108,11 +110,12 @@ model::Formula describe(const TermGraph& graph, TermId root, Kind kind, const Na
   }
   formula.notes.push_back(
       fmt::format("Launch {} wrote `{}`.", first.detail + 1, names.of(element)));
-  static const std::regex of_a_launch(R"(([\w.]+)@(\d+))");
   const std::string text = fmt::to_string(fmt::join(formula.lines, " "));
-  if (std::smatch name; std::regex_search(text, name, of_a_launch)) {
-    formula.notes.push_back(
-        fmt::format("`{}` is `{}` as launch {} found it.", name.str(0), name.str(1), name.str(2)));
+  if (const std::size_t at = text.find('@'); at != std::string::npos) {
+    const std::size_t start = text.find_last_not_of(name_letters, at - 1) + 1;
+    const std::string name = text.substr(start, at - start);
+    formula.notes.push_back(fmt::format("`{0}@{1}` is `{0}` as launch {1} found it.", name,
+                                        std::stoul(text.substr(at + 1))));
   }
   return formula;
 }

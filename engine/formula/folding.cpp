@@ -149,7 +149,7 @@ class Folder {
     };
     const Operand last = operands.back();
     std::erase_if(operands, is_neutral);
-    if (operands.empty()) operands = {last};
+    if (operands.empty()) operands.push_back(last);
     if (operands.size() < fewest_to_shorten || std::ranges::all_of(operands, vanishes)) return;
     for (const Operand each : operands) {
       if (vanishes(each) && result_.zero_products++ == 0)
@@ -162,7 +162,7 @@ class Folder {
   std::vector<Operand> spread(NodeId root, Join join) {
     const bool is_float = term_of(root).is_float();
     std::vector<Operand> operands;
-    for (std::vector<Operand> open{{root}}; !open.empty();) {
+    for (std::vector<Operand> open(1, Operand{root}); !open.empty();) {
       const Operand next = open.back();
       const Node& node = nodes_[next.node];
       open.pop_back();

@@ -20,7 +20,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Expectations, list, tolerance)
 }  // namespace smemlab::model
 
 namespace smemlab::sim {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Options, schedule, seed, detail, threads, architecture)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Options, schedule, seed, detail, threads, architecture, most_ops)
 }
 
 namespace smemlab::toolchain {

@@ -132,6 +132,7 @@ class Simulator final : public device::Device {
                     request.deadline);
     machine.clock = machine.first_op = clock_;
     machine.rerun = rerun_;
+    machine.last_clock = options_.most_ops;
     observer.begin_launch(launch);
     auto failure = rerun_.blocks.empty() ? run_grid(machine, scheduler_, observer, threads_)
                                          : run_some_blocks(machine, observer);

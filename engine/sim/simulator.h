@@ -18,6 +18,7 @@ struct Options {
   model::Detail detail;
   unsigned threads = 1;  ///< that a large launch may use, or 0 for all cores; it changes no result
   int architecture = model::default_architecture;  ///< the compute capability that it claims
+  std::uint64_t most_ops = ~std::uint64_t{0};      ///< of all launches together
 };
 
 /// Which `model::BadValue`s a run follows.

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
+import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -11,11 +12,20 @@ export const program = process.env.SMEMLAB;
 export const folder = mkdtempSync(join(tmpdir(), "smemlab test "));
 process.on("exit", () => rmSync(folder, { recursive: true }));
 
+export const onPath = (name, ...more) =>
+  [...process.env.PATH.split(delimiter), ...more].map((each) => join(each, name)).find(existsSync);
+
+export async function freePorts(count) {
+  const servers = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
+  await Promise.all(servers.map((each) => once(each, "listening")));
+  const ports = servers.map((each) => each.address().port);
+  await Promise.all(servers.map((each) => once(each.close(), "close")));
+  return ports;
+}
+
 /** Ends the test as skipped if there is no browser. */
 export async function openBrowser() {
-  const executablePath = process.env.PATH.split(delimiter)
-    .map((each) => join(each, "chromium"))
-    .find(existsSync);
+  const executablePath = onPath("chromium");
   if (!executablePath) {
     console.log("skipped: chromium is not on the PATH");
     process.exit(77);

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { folder, openBrowser, openPage, root, startServer } from "./common.mjs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { folder, freePorts, onPath, openBrowser, openPage, root, startServer } from "./common.mjs";
 
 const browser = await openBrowser();
 let server = await startServer(["--port", "0"]);
@@ -194,6 +196,72 @@ test("submitted code learns nothing of another file", async () => {
   assert.match(await reply(`${joined}(<cuda_fp16.h>)\n#error there\n#endif\n`), /there/);
 });
 
+test("Tab indents, Check waits for its verdict, and an editor opens once the server is back", async () => {
+  const page = await openPage(browser, `${server.link}lesson-${lesson}.html#1`);
+  await server.stop();
+  await page
+    .getByRole("button", { name: /^Step \d+:/ })
+    .last()
+    .click();
+  await page.getByText("The editor opens with your code").waitFor();
+  server = await startServer(["--port", server.link.port]);
+  await type(page, "x");
+  await page.keyboard.press("Tab");
+  assert.equal(await textIn(page), "  x");
+
+  const held = new Promise((resolve) => page.route("**/check", resolve));
+  const check = page.getByRole("button", { name: "Check" });
+  await check.click();
+  const route = await held;
+  assert.ok(await check.isDisabled());
+  await route.continue();
+  await page.getByText("Not yet.").waitFor();
+  assert.ok(await check.isEnabled());
+});
+
+test("two servers behind nginx keep their own cookies", async (context) => {
+  const nginx = onPath("nginx", "/usr/sbin");
+  if (!nginx) return context.skip("nginx is not installed");
+  const [front, ...backs] = await freePorts(3);
+  const links = [];
+  for (const port of backs) {
+    const url = `http://localhost:${front}/class-${port}`;
+    const own = await startServer(["--port", `${port}`, "--public-url", url]);
+    context.after(own.stop);
+    links.push(own.link);
+  }
+  const places = backs.map(
+    (port) => `location /class-${port}/ { proxy_pass http://127.0.0.1:${port}/; }`,
+  );
+  const temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(
+    (kind) => `${kind}_temp_path ${kind};`,
+  );
+  writeFileSync(
+    join(folder, "nginx.conf"),
+    `daemon off; master_process off; pid nginx.pid; events {}
+     http { access_log off; ${temporary.join(" ")} server { listen 127.0.0.1:${front}; ${places.join(" ")} } }`,
+  );
+  const proxy = spawn(nginx, ["-p", folder, "-c", "nginx.conf", "-e", "stderr"], {
+    stdio: "inherit",
+  });
+  context.after(() => proxy.kill());
+  const first = () => ask(links[0], links[0].pathname).catch(() => sleep(50).then(first));
+  assert.equal((await first()).status, 403);
+
+  const page = await (await browser.newContext()).newPage();
+  for (const link of links) await page.goto(link.href);
+  for (const link of links) {
+    await page.goto(new URL(`lesson-${lesson}.html#99`, link).href);
+    await page.getByRole("button", { name: "Check" }).click();
+    await page.getByText("Not yet.").waitFor();
+  }
+  const foreign = { Origin: "http://other.test" };
+  assert.equal(
+    (await ask(links[0], links[0].pathname + links[0].search, null, foreign)).status,
+    403,
+  );
+});
+
 test("beyond this machine a token is needed, and a full queue answers 429", async () => {
   const open = await startServer([
     "--port",
@@ -204,8 +272,6 @@ test("beyond this machine a token is needed, and a full queue answers 429", asyn
     "1",
     "--queue",
     "0",
-    "--timeout",
-    "2",
   ]);
   try {
     assert.equal((await ask(open.link, "/")).status, 403);
@@ -221,7 +287,7 @@ test("beyond this machine a token is needed, and a full queue answers 429", asyn
       [0, 1, 2].map(() => ask(open.link, "/check", { lesson, answer }, headers)),
     );
     assert.deepEqual(replies.map(({ status }) => status).sort(), [200, 429, 429]);
-    assert.match(replies.find(({ status }) => status === 200).text, /time limit/);
+    assert.match(replies.find(({ status }) => status === 200).text, /far more work/);
   } finally {
     await open.stop();
   }

@@ -36,13 +36,25 @@ TEST_F(Marks, AClassGetsATableAndAPageEach) {
             1);
   const std::string table = read_file(at("marks.csv"));
   EXPECT_THAT(table, testing::StartsWith("\xEF\xBB\xBF"
-                                         "file,passed,reason,student,score,max_score\r\n"));
-  EXPECT_THAT(table,
-              testing::AllOf(HasSubstr("\"Élève\",4,4\r\n"), HasSubstr("\"'=<b>\",1,4\r\n")));
+                                         "file,passed,reason,student,score,max_score,id,late\r\n"));
+  EXPECT_THAT(table, testing::AllOf(HasSubstr("\"Élève\",4,4,\"1\",\r\n"),
+                                    HasSubstr("\"'=<b>\",1,4,\"2\",\r\n")));
   EXPECT_THAT(read_file(at("pages/Élève.html")), HasSubstr("4 of 4 points"));
   EXPECT_THAT(read_file(at("pages/student--b-.html")),
               testing::AllOf(HasSubstr(" data-film="), Not(HasSubstr("=<b>"))));
   EXPECT_TRUE(model::load(at("pages/student--b-.smemtrace")).at(0).has(model::FindingKind::race));
+}
+
+TEST_F(Marks, TwoFilesThatCouldBeTheAnswerStopTheTable) {
+  write_file(at("class/one/first.cu"), solution);
+  write_file(at("class/one/second.cu"), solution + "// changed");
+  write_file(at("class/two/a.cu"), solution);
+  write_file(at("class/two/report.pdf"), "");
+  const test::Ran ran = run({"grade", "task-reverse", at("class"), "--csv", at("marks.csv")});
+  EXPECT_EQ(ran.status, 2);
+  EXPECT_THAT(ran.output, testing::AllOf(HasSubstr("one/first.cu, one/second.cu"),
+                                         HasSubstr("report.pdf: it is no source file")));
+  EXPECT_FALSE(std::filesystem::exists(at("marks.csv")));
 }
 
 TEST_F(Marks, TheAutograderWritesGradescopesResults) {

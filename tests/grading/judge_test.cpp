@@ -78,7 +78,7 @@ TEST(Grade, GivesEachAnswerItsOwnReason) {
   }
   files.push_back(pack.root() / "missing.cu");
   std::vector<Verdict> verdicts;
-  for (const Grade& each : grade(test::local_runs, lesson, read_submissions(files), {}))
+  for (const Grade& each : grade(test::local_runs, lesson, read_submissions(files, "").answers, {}))
     verdicts.push_back(each.verdict.value());
   for (std::size_t i = 0; i < answers.size(); ++i) {
     EXPECT_THAT(verdicts[i].reason, HasSubstr(answers[i].second)) << answers[i].first;
@@ -96,8 +96,8 @@ TEST(Grade, BlamesNoAnswerForAMissingToolkit) {
   const test::Variable no_toolkit("SMEMLAB_NVCC", home.path() / "nvcc");
   EXPECT_THAT(
       [&] {
-        grade(test::local_runs, lesson, read_submissions(std::array{home.path() / "answer.cu"}),
-              {});
+        grade(test::local_runs, lesson,
+              read_submissions(std::array{home.path() / "answer.cu"}, "").answers, {});
       },
       ThrowsMessage<Error>(HasSubstr("SMEMLAB_NVCC")));
 }
@@ -117,7 +117,8 @@ TEST(Grade, ARunThatWasNotDoneGivesNoVerdict) {
   const std::vector files = {pack.root() / "a.cu", pack.root() / "b.cu"};
   write_file(files[0], right + "// unlucky");
   write_file(files[1], right);
-  const std::vector<Grade> grades = grade(machine, pack.lesson(), read_submissions(files), {});
+  const std::vector<Grade> grades =
+      grade(machine, pack.lesson(), read_submissions(files, "").answers, {});
   EXPECT_FALSE(grades.at(0).verdict);
   EXPECT_THAT(grades.at(0).not_judged, HasSubstr("out of memory"));
   EXPECT_TRUE(grades.at(1).verdict.value().passed);
@@ -143,14 +144,16 @@ TEST(Judge, RunsNoHostCodeOfAnAnswer) {
   EXPECT_FALSE(fs::exists(witness));
 }
 
-TEST(Judge, FailsAnAnswerThatHangs) {
+TEST(Judge, StopsAnAnswerThatHangsByItsWorkAndNamesTheLoop) {
   const test::Pack pack;
   const Verdict verdict =
       judge(test::local_runs, pack.lesson(),
             "__global__ void pairs(int* sums, int n) { while (n > 0) sums[0] = 1; }",
-            {.timeout = std::chrono::seconds(1)});
+            {.timeout = std::chrono::hours(1)});
   EXPECT_FALSE(verdict.passed);
-  EXPECT_THAT(verdict.reason, HasSubstr("did not finish"));
+  EXPECT_THAT(verdict.reason,
+              testing::AllOf(HasSubstr("did not finish"), HasSubstr("the loop at line 1")));
+  EXPECT_FALSE(verdict.failed_run);
 }
 
 }  // namespace

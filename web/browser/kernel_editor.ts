@@ -21,6 +21,25 @@ function versionMenu(kernel: Kernel): HTMLElement {
   return menu;
 }
 
+let failedLoads = 0;
+
+/** Tries until the server answers. A browser remembers a failed address, so each try has its own. */
+async function loadEditor(parent: HTMLElement): Promise<{ openEditor: typeof openEditor }> {
+  const note = make("p", { className: "status bad", role: "alert" });
+  note.textContent = "The server does not answer. The editor opens with your code once it does.";
+  for (;;) {
+    try {
+      const module = await import(`./editor.js?${failedLoads}`);
+      note.remove();
+      return module;
+    } catch {
+      ++failedLoads;
+      if (!note.isConnected) parent.append(note);
+      await new Promise((resolve) => setTimeout(resolve, 2000));
+    }
+  }
+}
+
 /** `buttons` come first in the row below it. Ctrl+Enter calls `submit`. */
 export async function addEditor(
   parent: HTMLElement,
@@ -29,8 +48,7 @@ export async function addEditor(
   buttons: HTMLElement[],
   startedAgain: () => void = () => {},
 ): Promise<void> {
-  const address = "./editor.js";
-  const module: { openEditor: typeof openEditor } = await import(address);
+  const module = await loadEditor(parent);
   const editor = module.openEditor({
     parent,
     text: kernel.text,

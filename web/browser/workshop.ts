@@ -25,7 +25,7 @@ interface Reply {
 /** Asks the server, and keeps what is on show from outliving the code that it came from. */
 class Workshop {
   readonly status = make("p", { className: "status", role: "status" });
-  private asked = 0;
+  private latest = new AbortController();
   private failure: string | undefined;
   private running = false;
   private verdict = "";
@@ -46,12 +46,14 @@ class Workshop {
 
   /** Shows the reply's pictures. Null if there is none, or if a later request has replaced it. */
   async ask(path: string, request: object): Promise<Reply | null> {
-    const turn = ++this.asked;
+    this.latest.abort();
+    const turn = new AbortController();
+    this.latest = turn;
     const texts = [...this.shown.keys()].map((kernel) => [kernel, kernel.text] as const);
     this.running = true;
     this.update();
-    const answer = await this.post(path, request);
-    if (turn !== this.asked) return null;
+    const answer = await this.post(path, request, turn.signal);
+    if (turn !== this.latest) return null;
     this.running = false;
     this.failure = typeof answer === "string" ? answer : undefined;
     if (typeof answer !== "string") {
@@ -63,10 +65,15 @@ class Workshop {
   }
 
   /** The reply, or else why there is none. */
-  private async post(path: string, request: object): Promise<[Reply, Album] | string> {
+  private async post(
+    path: string,
+    request: object,
+    signal: AbortSignal,
+  ): Promise<[Reply, Album] | string> {
     try {
       const response = await fetch(path, {
         method: "POST",
+        signal,
         body: JSON.stringify({ lesson: this.lesson, ...request }),
         headers: { "Content-Type": "application/json" },
       });
@@ -182,15 +189,20 @@ async function furnishExercise(
   one(section, ".show").prepend(panel);
   workshop.watch(kernel, kernel.text);
   const check = async (): Promise<void> => {
+    if (checkButton.ariaDisabled === "true") return;
     const answer = kernel.text;
-    if (!(await workshop.ask("check", { answer }))?.passed) return;
+    checkButton.ariaDisabled = "true"; // unlike `disabled`, this leaves it the focus
+    const reply = await workshop.ask("check", { answer });
+    checkButton.ariaDisabled = "false";
+    if (!reply?.passed) return;
     kernel.setAside(answer, "passed");
     record(lesson, (progress) => {
       progress.solved = true;
     });
   };
+  const checkButton = button("Check", check, "primary");
   await addEditor(panel, kernel, check, [
-    button("Check", check, "primary"),
+    checkButton,
     button("Download my answer", () => download(`${lesson}.cu`, kernel.text)),
   ]);
   panel.append(workshop.status);

@@ -1,4 +1,5 @@
 // Bundled apart from the page, and sent only by `smemlab serve`.
+import { indentWithTab } from "@codemirror/commands";
 import { cpp } from "@codemirror/lang-cpp";
 import { Prec } from "@codemirror/state";
 import { keymap } from "@codemirror/view";
@@ -30,6 +31,8 @@ export function openEditor(setup: EditorSetup): Editor {
     extensions: [
       Prec.highest(keymap.of([{ key: "Mod-Enter", run }])),
       basicSetup,
+      // Escape and then Tab leaves the editor.
+      keymap.of([indentWithTab]),
       cpp(),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": setup.label }),

@@ -23,7 +23,6 @@ using httplib::Response;
 constexpr std::size_t most_request_bytes = std::size_t{1} << 20;
 /// Beyond those that work or wait: these send pages, and refusals.
 constexpr unsigned spare_threads = 128;
-constexpr std::string_view cookie_name = "smemlab-token=";
 
 void refuse(Response& response, int status, const std::string& why) {
   response.status = status;
@@ -34,14 +33,21 @@ Gate gate_for(const Listening& listening) {
   std::array<char, 256> name{};
   gethostname(name.data(), name.size() - 1);
   Gate gate{listening.host, name.data(), listening.token};
-  if (gate.token.empty() && !is_loopback(gate.host)) {
+  if (!listening.public_url.empty()) gate.proxy = PublicUrl::parse(listening.public_url);
+  if (gate.token.empty() && (!is_loopback(gate.host) || !listening.public_url.empty())) {
     std::random_device random;
     gate.token = fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
   }
   return gate;
 }
 
+/// A browser sends a cookie to every port of a machine, so each server has a name of its own.
+std::string cookie_start(const Request& request) {
+  return fmt::format("smemlab-token-{}=", request.local_port);
+}
+
 std::string token_in_cookie(const Request& request) {
+  const std::string cookie_name = cookie_start(request);
   const std::string cookies = "; " + request.get_header_value("Cookie");
   const std::size_t at = cookies.find(fmt::format("; {}", cookie_name));
   if (at == std::string::npos) return {};
@@ -56,7 +62,9 @@ bool passes(const Gate& gate, const Request& request, Response& response) {
            "This server does not answer to that name, or to another site's page.");
   } else if (!gate.token.empty() && gate.admits(request.get_param_value("token"))) {
     response.set_header(
-        "Set-Cookie", fmt::format("{}{}; Path=/; HttpOnly; SameSite=Lax", cookie_name, gate.token));
+        "Set-Cookie",
+        fmt::format("{}{}; Path={}; HttpOnly; SameSite=Lax{}", cookie_start(request), gate.token,
+                    gate.proxy.path, gate.proxy.origin.starts_with("https") ? "; Secure" : ""));
     return true;
   } else if (!gate.admits(token_in_cookie(request))) {
     refuse(response, httplib::Forbidden_403,
@@ -83,8 +91,29 @@ void explain_failure(const Request& /*request*/, Response& response,
   }
 }
 
-void add_routes(httplib::Server& http, Workshop& workshop, Turns& turns,
-                const std::string& editor) {
+/// Asks for a stop once the server ends, or nobody waits for the answer any more.
+class RequestWatch {
+ public:
+  RequestWatch(const Request& request, const std::stop_token& server)
+      : watcher_([this, &request, server](const std::stop_token& done) {
+          std::mutex mutex;
+          std::unique_lock lock(mutex);
+          std::condition_variable_any pause;
+          while (!done.stop_requested() && !server.stop_requested() &&
+                 !request.is_connection_closed())
+            pause.wait_for(lock, done, std::chrono::milliseconds(50), [] { return false; });
+          source_.request_stop();
+        }) {}
+
+  [[nodiscard]] std::stop_token stop() const { return source_.get_token(); }
+
+ private:
+  std::stop_source source_;
+  std::jthread watcher_;
+};
+
+void add_routes(httplib::Server& http, Workshop& workshop, Turns& turns, const std::string& editor,
+                const std::stop_token& stop) {
   http.Get("/editor.js", [&editor](const Request&, Response& response) {
     response.set_content(editor, "text/javascript");
   });
@@ -96,10 +125,13 @@ void add_routes(httplib::Server& http, Workshop& workshop, Turns& turns,
   });
   for (const auto& [path, action] :
        {std::pair("/run", &Workshop::run), std::pair("/check", &Workshop::check)}) {
-    http.Post(path, [&workshop, &turns, action](const Request& request, Response& response) {
-      if (turns.take(
-              [&] { response.set_content((workshop.*action)(request.body), "application/json"); }))
-        return;
+    http.Post(path, [&workshop, &turns, action, stop](const Request& request, Response& response) {
+      const auto work = [&] {
+        if (request.is_connection_closed()) throw Cancelled();
+        const RequestWatch watch(request, stop);
+        response.set_content((workshop.*action)(request.body, watch.stop()), "application/json");
+      };
+      if (turns.take(work)) return;
       response.set_header("Retry-After", "5");
       refuse(response, httplib::TooManyRequests_429,
              "The server is busy. Try again in a few seconds.");
@@ -140,7 +172,7 @@ void serve(Workshop& workshop, const Listening& listening,
     return passes(gate, request, response) ? Handled::Unhandled : Handled::Handled;
   });
   http.set_exception_handler(explain_failure);
-  add_routes(http, workshop, turns, editor);
+  add_routes(http, workshop, turns, editor, stop);
 
   const int port = listening.port == 0                            ? http.bind_to_any_port(gate.host)
                    : http.bind_to_port(gate.host, listening.port) ? listening.port
@@ -155,8 +187,10 @@ void serve(Workshop& workshop, const Listening& listening,
                                                                        : gate.host;
   const std::jthread listener([&] { http.listen_after_bind(); });
   http.wait_until_ready();
-  announce(fmt::format("http://{}:{}/{}{}", name, port,
-                       gate.token.empty() ? "" : "?token=", gate.token));
+  announce(fmt::format(
+      "{}{}{}{}",
+      gate.proxy.origin.empty() ? fmt::format("http://{}:{}", name, port) : gate.proxy.origin,
+      gate.proxy.path, gate.token.empty() ? "" : "?token=", gate.token));
   std::mutex mutex;
   std::unique_lock lock(mutex);
   std::condition_variable_any().wait(lock, stop, [] { return false; });

@@ -64,7 +64,7 @@ const grading::Marker& Workshop::marker_of(const course::Lesson& lesson) {
   return prepared.marker;
 }
 
-std::string Workshop::run(const std::string& request_text) {
+std::string Workshop::run(const std::string& request_text, const std::stop_token& stop) {
   const json request = json::parse(request_text);
   const course::Lesson& lesson = catalogue_.at(request.at("lesson").get<std::string>());
   presentation::Slide slide =
@@ -89,18 +89,22 @@ std::string Workshop::run(const std::string& request_text) {
     edits[lesson.stage(stage).kernel] = admitted.device_code;
   }
   web::Album album(reply_thrift);
-  presentation::Staging staging(runs_, settings_, job_, edits);
+  model::Settings settings = settings_;
+  if (!edits.empty()) settings.most_ops = grading::most_ops_of_an_edit;
+  const Job job{.stop = stop};
+  presentation::Staging staging(runs_, settings, job, edits);
   return reply({}, web::markup_of(slide, staging, album), album);
 }
 
-std::string Workshop::check(const std::string& request_text) {
+std::string Workshop::check(const std::string& request_text, const std::stop_token& stop) {
   const json request = json::parse(request_text);
   const course::Lesson& lesson = catalogue_.at(request.at("lesson").get<std::string>());
-  const grading::Verdict verdict = marker_of(lesson)(request.at("answer").get<std::string>(), job_);
+  const Job job{.stop = stop};
+  const grading::Verdict verdict = marker_of(lesson)(request.at("answer").get<std::string>(), job);
   web::Album album(reply_thrift);
   web::SlideMarkup markup{.stages = web::stages("")};
   if (verdict.failed_run) {
-    presentation::Staging staging(runs_, settings_, job_);
+    presentation::Staging staging(runs_, settings_, job);
     markup = web::markup_of(presentation::judged_slide(lesson, verdict), staging, album);
   }
   const presentation::Outcome outcome = presentation::outcome_of(verdict);

@@ -21,10 +21,10 @@ class Workshop {
   const std::string* page(const std::string& name);
 
   /// A step with other values, another schedule or edited kernels.
-  std::string run(const std::string& request_text);
+  std::string run(const std::string& request_text, const std::stop_token& stop);
 
   /// The verdict on an answer to an exercise, and its picture.
-  std::string check(const std::string& request_text);
+  std::string check(const std::string& request_text, const std::stop_token& stop);
 
  private:
   struct Prepared {

@@ -122,7 +122,9 @@ Faults check_exercise(const runs::Runs& runs, const course::Lesson& lesson,
   const grading::Verdict verdict = grading::judge(runs, lesson, faulty, settings, job);
   if (verdict.passed) return {"passes as it stands"};
   if (!verdict.failed_run)
-    return verdict.tests.front().passed ? Faults{} : Faults{"cannot be judged. " + verdict.reason};
+    return verdict.tests.front().passed || verdict.reason.starts_with("With ")
+               ? Faults{}
+               : Faults{"cannot be judged. " + verdict.reason};
   if (exercise.finding &&
       !run_for_findings(runs, lesson, *verdict.failed_run, job).has(*exercise.finding)) {
     return {

@@ -19,6 +19,11 @@ namespace {
 constexpr std::size_t schedules = model::schedule_names.size();
 constexpr std::size_t most_printed_bytes = 16 << 10;
 
+// An answer's run ends after so many of the simulator's ops. A debug build takes about 15 for each
+// access, and an answer that is slow by its nature should still reach its end.
+constexpr std::uint64_t least_allowed_ops = 4'000'000;
+constexpr std::uint64_t ops_for_an_access_of_the_solution = 100;
+
 /// Its lowest three bits take each value in turn, so that a host can choose kinds of input by them.
 /// The rest tells nothing of the secret.
 std::int64_t input_seed(std::uint64_t secret, std::size_t test, std::size_t schedule) {
@@ -28,10 +33,11 @@ std::int64_t input_seed(std::uint64_t secret, std::size_t test, std::size_t sche
                                    (((test * schedules) + schedule) % 8));
 }
 
-/// How the solution does the first test.
+/// How the solution does the first test, and what that allows in each.
 struct Model {
   course::Values work;
   Sharing sharing;
+  std::vector<std::uint64_t> allowed_ops;  ///< by test
 };
 
 class Judge {
@@ -43,12 +49,24 @@ class Judge {
     build_shipped(job);
     if (trim(lesson.source(exercise_.solution.kernel)).empty())
       return;  // as in a copy for students
-    course::StageRun run = trial(0, 0, "");
-    run.stage = exercise_.solution.id;
-    run.edits.clear();
-    run.settings.timeout = std::max(run.settings.timeout, model::Settings().timeout);
-    const model::Trace trace = runs_.run(stage_request(lesson, run), {.stop = job.stop}).trace();
-    model_.emplace(work_of(trace)).sharing.add(trace);
+    Model model;
+    for (std::size_t test = 0; test < exercise_.tests.size(); ++test) {
+      course::StageRun run = trial(test, 0, "");
+      run.stage = exercise_.solution.id;
+      run.edits.clear();
+      run.settings.timeout = std::max(run.settings.timeout, model::Settings().timeout);
+      run.settings.most_ops = model::Settings().most_ops;
+      model::Request request = stage_request(lesson, run);
+      request.detail.detailed = test == 0;
+      const model::Trace trace = runs_.run(request, {.stop = job.stop}).trace();
+      model.allowed_ops.push_back(
+          least_allowed_ops + (ops_for_an_access_of_the_solution *
+                               (trace.coverage.shared_accesses + trace.coverage.global_accesses)));
+      if (test != 0) continue;
+      model.work = work_of(trace);
+      model.sharing.add(trace);
+    }
+    model_ = std::move(model);
   }
 
   [[nodiscard]] Verdict judge(const std::string& answer, Extent extent, const Job& job) const {
@@ -88,6 +106,7 @@ class Judge {
     run.settings.engine = model::Engine::sim;
     run.settings.schedule = static_cast<model::Schedule>(schedule);
     run.settings.seed = (schedule * exercise_.tests.size()) + test + 1;
+    run.settings.most_ops = model_ ? model_->allowed_ops[test] : most_ops_of_an_edit;
     if (exercise_.seeded) run.overrides["seed"] = input_seed(settings_.seed, test, schedule);
     return run;
   }
@@ -107,6 +126,7 @@ class Judge {
     run.stage = exercise_.solution.id;
     run.edits.clear();
     run.settings.timeout /= margin;
+    run.settings.most_ops = model::Settings().most_ops;
     const runs::Result solution = runs_.run(stage_request(lesson_, run), {.stop = job.stop});
     if (solution.past_limit()) {
       throw NotDone(
@@ -209,7 +229,7 @@ class Judge {
                                            fault);
         if (!verdict.reason.empty()) continue;
         verdict.reason = outcome.reason;
-        if (!exercise_.tests[test].hidden) verdict.failed_run = each;
+        if (!exercise_.tests[test].hidden && !result.past_limit()) verdict.failed_run = each;
       }
       outcome.passed = outcome.reason.empty();
       if (!outcome.passed && extent == Extent::to_first_failure) return verdict;
@@ -301,6 +321,7 @@ std::vector<Grade> grade(const runs::Runs& runs, const course::Lesson& lesson,
   in_parallel(submissions.size(), settings.jobs, "grading", job,
               [&](std::size_t i, const Job& quiet) {
                 Grade& grade = grades[i] = {submissions[i]};
+                if (!(grade.not_judged = grade.submission.doubt).empty()) return;
                 try {
                   const Submission& handed_in = grade.submission;
                   grade.verdict = handed_in.problem.empty()

@@ -14,6 +14,9 @@
 /// `seed`, from which the inputs of a seeded exercise are made.
 namespace smemlab::grading {
 
+/// For a student's kernel where no solution says how much work the job is.
+inline constexpr std::uint64_t most_ops_of_an_edit = 30'000'000;
+
 struct TestResult {
   std::string name;         ///< "n=64", "hidden test 1"
   std::int64_t points = 0;  ///< that a pass earns
@@ -24,7 +27,8 @@ struct TestResult {
 struct Verdict {
   bool passed = false;
   std::string reason;  ///< a few sentences; `code` stands in backticks
-  /// The first run that failed, with the answer in its edits, unless its test is hidden.
+  /// The first run that failed, with the answer in its edits, unless its test is hidden or it
+  /// had to be stopped.
   std::optional<course::StageRun> failed_run;
   bool is_only_wrong =
       false;            ///< that run ends with a wrong output, and has no error to show for it

@@ -1,202 +1,198 @@
 #include "grading/submissions.h"
 
-#include <fmt/format.h>
-#include <zip.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <functional>
-#include <map>
-#include <memory>
+#include <ranges>
 #include <regex>
 #include <set>
 
-#include "support/error.h"
-#include "support/files.h"
+#include "source/lexer.h"
 #include "support/text.h"
 
 namespace smemlab::grading {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::size_t most_entries = 20'000;
-constexpr std::size_t longest_entry_name = 1024;
-constexpr std::uintmax_t most_zip_bytes = std::uintmax_t{1} << 30;
-
-/// A file in a folder or a zip.
-struct Entry {
-  fs::path name;
-  std::function<std::string()> read;  ///< throws an `Error` that a student can be told
-};
-
-struct Student {
-  std::string name;
-  std::string number;  ///< tells namesakes apart
-
-  auto operator<=>(const Student&) const = default;
-};
-
-std::optional<Student> student_of_export(const fs::path& name) {
-  static const std::regex moodle(R"((.+)_(\d+)_assignsubmission_.*)");
-  static const std::regex canvas(R"(([^_]+)_(?:LATE_|late_)?(\d{2,})_\d{2,}_.+)");
-  static const std::regex gradescope(R"((submission_\d+)())");
-  for (const fs::path& part : name) {
-    std::smatch match;
-    for (const std::regex* pattern : {&moodle, &canvas, &gradescope}) {
-      if (std::regex_match(part.native(), match, *pattern)) return Student{match[1], match[2]};
-    }
+/// The names of the kernels that have a body.
+std::set<std::string> kernels_in(const std::string& text) {
+  const source::Tokens tokens(text);
+  std::set<std::string> names;
+  bool is_kernel = false;
+  int depth = 0;
+  std::string_view previous;
+  std::string_view name;
+  for (const source::Token& token : tokens.all()) {
+    if (token.text == "__global__") is_kernel = true;
+    if (token.text == "(" && depth++ == 0) name = previous;
+    if (token.text == ")" && depth > 0) --depth;
+    if (token.text == "{" && is_kernel) names.emplace(name);
+    if (token.is_one_of({"{", ";"})) is_kernel = false;
+    previous = token.text;
   }
-  return std::nullopt;
+  return names;
 }
 
-bool is_answer(const fs::path& name) { return lower_case(name.extension().string()) == ".cu"; }
-
-bool is_clutter(const Entry& entry) {
-  return std::ranges::any_of(entry.name, [](const fs::path& part) {
-    return part == "__MACOSX" || (part.native().starts_with('.') && part != ".." && part != ".");
-  });
+/// An editor or a service may have added to a kernel file's name.
+bool may_be_source(const fs::path& name) {
+  return std::ranges::count(std::array{".cu", ".cuh", ".cpp", ".c", ".txt"},
+                            lower_case(name.extension().string())) != 0;
 }
 
-Submission submission_of(fs::path file, std::string student,
-                         const std::function<std::string()>& read) {
+Submission submission_of(fs::path file, Student student, const Entry& entry) {
   Submission submission{std::move(file), std::move(student)};
   try {
-    submission.text = read();
+    const std::optional<std::string> text = entry.read(max_answer_bytes);
+    submission.text = text.value_or("");
+    if (!text) submission.problem = too_large_an_answer;
+  } catch (const DamagedZip&) {  // It is no student's fault.
+    throw;
   } catch (const Error& error) {
     submission.problem = error.what();
   }
   return submission;
 }
 
-void add_class(const fs::path& root, std::vector<Entry> entries,
-               std::vector<Submission>& submissions) {
-  std::erase_if(entries, is_clutter);
-  const auto is_below_first = [&](const Entry& entry) {
-    return entry.name.has_parent_path() && *entry.name.begin() == *entries[0].name.begin();
-  };
-  const bool has_one_top = !entries.empty() && std::ranges::all_of(entries, is_below_first);
-  std::map<Student, std::vector<const Entry*>> students;
-  for (const Entry& entry : entries) {
-    const fs::path below =
-        has_one_top ? entry.name.lexically_relative(*entry.name.begin()) : entry.name;
-    std::optional<Student> student = student_of_export(entry.name);
-    if (!student && below.has_parent_path()) student = Student{*below.begin()};
-    if (!student && is_answer(below)) student = Student{below.stem()};
-    if (student) students[*student].push_back(&entry);
-  }
-  if (students.empty()) throw Error(root.string() + " holds no .cu file");
-  std::map<std::string, int> namesakes;
-  for (const auto& [student, files] : students) ++namesakes[student.name];
-  for (const auto& [student, files] : students) {
-    const std::string name = namesakes[student.name] > 1
-                                 ? fmt::format("{} ({})", student.name, student.number)
-                                 : student.name;
-    const std::size_t before = submissions.size();
-    for (const Entry* entry : files) {
-      if (is_answer(entry->name))
-        submissions.push_back(submission_of(root / entry->name.relative_path(), name, entry->read));
+/// Finds one student's answer among their files.
+class AnswerChoice {
+ public:
+  AnswerChoice(const fs::path& root, const Student& student, const std::string& exercise,
+               std::vector<PassedOver>& passed_over)
+      : root_(root), student_(student), exercise_(exercise), passed_over_(passed_over) {}
+
+  Submission choose(const std::vector<StudentFile>& files) {
+    const std::string last = std::ranges::max(files, {}, &StudentFile::attempt).attempt;
+    for (const StudentFile& file : files) {
+      if (file.attempt != last) {
+        pass_over(file, "it is of an earlier attempt");
+      } else if (is_zip(file.own_name)) {
+        add_zip(file);
+      } else {
+        add(file);
+      }
     }
-    if (submissions.size() == before)
-      submissions.push_back(
-          {root / files[0]->name.relative_path(), name, "", "No `.cu` file was handed in."});
+    if (candidates_.empty()) return without_answer(files.back());
+    narrow_down();
+    Submission chosen = candidates_[0].submission;
+    const bool are_alike = std::ranges::all_of(
+        candidates_, [&](const Candidate& each) { return each.submission.text == chosen.text; });
+    if (!are_alike && candidates_[0].defines_kernel) {
+      chosen.doubt = fmt::format(
+          "{} files define the kernel: remove all but one of {}", candidates_.size(),
+          fmt::join(
+              std::views::transform(
+                  candidates_, [](const Candidate& each) { return each.file.entry.name.string(); }),
+              ", "));
+      return chosen;
+    }
+    for (const Candidate& other : std::span(candidates_).subspan(1))
+      pass_over(other.file, are_alike ? "it is a copy" : "it doesn't define the kernel");
+    return chosen;
   }
-}
 
-std::string read_answer(const fs::path& file) {
-  std::error_code missing;
-  if (fs::is_other(file, missing)) throw Error("It is not a regular file.");
-  if (fs::file_size(file, missing) > max_answer_bytes && !missing) throw Error(too_large_an_answer);
-  return read_file(file);
-}
+ private:
+  struct Candidate {
+    StudentFile file;
+    Submission submission;
+    bool defines_kernel = false;
+    bool is_unchanged = false;
+  };
 
-void check_count(const fs::path& root, std::size_t entries) {
-  if (entries > most_entries)
-    throw Error(fmt::format("{} has more than {} entries, which is the limit", root.string(),
-                            with_commas(most_entries)));
-}
-
-void add_folder(const fs::path& folder, std::vector<Submission>& submissions) {
-  std::vector<Entry> entries;
-  std::error_code failure;
-  for (fs::recursive_directory_iterator at(folder, failure), end; !failure && at != end;
-       at.increment(failure)) {
-    if (at->is_directory() && !at->is_symlink()) continue;
-    entries.push_back({at->path().lexically_relative(folder), [file = at->path()] {
-                         if (fs::is_symlink(file))
-                           throw Error(
-                               "It is a link, not a file.");  // It might lead to another's answer.
-                         return read_answer(file);
-                       }});
-    check_count(folder, entries.size());
+  void pass_over(const StudentFile& file, std::string reason) {
+    passed_over_.push_back({root_ / file.entry.name, std::move(reason)});
   }
-  if (failure) throw Error(fmt::format("cannot read {}: {}", folder.string(), failure.message()));
-  std::ranges::sort(entries, {}, &Entry::name);
-  add_class(folder, std::move(entries), submissions);
-}
 
-std::string read_zipped(zip_t* archive, zip_uint64_t index) {
-  const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(zip_fopen_index(archive, index, 0),
-                                                                zip_fclose);
-  std::string bytes(max_answer_bytes + 1, '\0');
-  const zip_int64_t size = file ? zip_fread(file.get(), bytes.data(), bytes.size()) : -1;
-  if (std::cmp_greater(size, max_answer_bytes)) throw Error(too_large_an_answer);
-  // The checksum is compared by the read that finds the end.
-  if (size < 0 || zip_fread(file.get(), &bytes.back(), 1) != 0) {
-    throw std::runtime_error(file ? zip_file_strerror(file.get()) : zip_strerror(archive));
+  void add(const StudentFile& file) {
+    if (!may_be_source(file.own_name)) return pass_over(file, "it is no source file");
+    Candidate candidate{file, submission_of(root_ / file.entry.name, student_, file.entry)};
+    const std::string text = normalise_text(candidate.submission.text);
+    const std::set<std::string> wanted = kernels_in(exercise_);
+    candidate.defines_kernel = std::ranges::any_of(
+        kernels_in(text), [&](const std::string& name) { return wanted.contains(name); });
+    candidate.is_unchanged = trim(text) == trim(exercise_);
+    if (!candidate.defines_kernel && !is_cuda_source(file.own_name))
+      return pass_over(file, "it doesn't define the kernel");
+    candidates_.push_back(std::move(candidate));
   }
-  return bytes.substr(0, size);
-}
 
-void add_zip(const fs::path& path, std::vector<Submission>& submissions) {
-  std::error_code missing;
-  if (fs::file_size(path, missing) > most_zip_bytes && !missing)
-    throw Error(path.string() + " is larger than 1 GB, which is the limit for a zip");
-  const std::unique_ptr<zip_t, decltype(&zip_discard)> archive(
-      zip_open(path.c_str(), ZIP_RDONLY, nullptr), zip_discard);
-  if (!archive)
-    throw Error(fmt::format("cannot read {}: {}", path.string(),
-                            missing ? missing.message() : "it is not a whole zip file"));
-  const auto count = static_cast<zip_uint64_t>(zip_get_num_entries(archive.get(), 0));
-  check_count(path, count);
-  std::vector<Entry> entries;
-  std::string damage;  // It is no student's fault.
-  for (zip_uint64_t index = 0; index < count; ++index) {
-    const char* stored = zip_get_name(archive.get(), index, ZIP_FL_ENC_GUESS);
-    const std::string name = replace_all(stored != nullptr ? stored : "", "\\", "/");
-    if (name.size() > longest_entry_name)
-      throw Error(path.string() + " has an entry whose name is longer than 1,024 bytes");
-    if (name.empty() || name.ends_with('/')) continue;
-    entries.push_back({name, [&, index, name]() -> std::string {
-                         try {
-                           return read_zipped(archive.get(), index);
-                         } catch (const Error&) {
-                           throw;
-                         } catch (const std::runtime_error& cause) {
-                           return damage = fmt::format("cannot read {} in {}: {}", name,
-                                                       path.string(), cause.what());
-                         }
-                       }});
+  void add_zip(const StudentFile& zip) {
+    std::vector<Entry> entries;
+    try {
+      entries = entries_of_zip(zip.entry);
+    } catch (const DamagedZip&) {
+      throw;
+    } catch (const Error& error) {
+      zip_problem_ = error.what();
+      pass_over(zip, zip_problem_);
+    }
+    for (const Entry& entry : entries) {
+      if (!is_clutter(entry)) add({entry, entry.name.filename(), zip.attempt, zip.upload});
+    }
   }
-  add_class(path, std::move(entries), submissions);
-  if (!damage.empty()) throw Error(damage);
+
+  [[nodiscard]] Submission without_answer(const StudentFile& file) const {
+    const bool is_page = fs::path(file.own_name).extension() == ".html";
+    return {root_ / file.entry.name, student_, "",
+            !zip_problem_.empty() ? zip_problem_
+            : is_page             ? "No `.cu` file was handed in, only a text entry or a link."
+                                  : "No `.cu` file was handed in."};
+  }
+
+  template <typename Rank>
+  void keep_best(const char* reason, Rank rank) {
+    const auto best = rank(std::ranges::max(candidates_, {}, rank));
+    std::erase_if(candidates_, [&](const Candidate& each) {
+      if (rank(each) < best) pass_over(each.file, reason);
+      return rank(each) < best;
+    });
+  }
+
+  void narrow_down() {
+    static const std::regex answer(R"(answer(-\d+)?\.cu)", std::regex::icase);
+    keep_best("it doesn't define the kernel",
+              [](const Candidate& each) { return each.defines_kernel; });
+    keep_best("it is the exercise as it was handed out",
+              [](const Candidate& each) { return !each.is_unchanged; });
+    keep_best("answer.cu counts",
+              [](const Candidate& each) { return std::regex_match(each.file.own_name, answer); });
+    keep_best("a `.cu` file counts",
+              [](const Candidate& each) { return is_cuda_source(each.file.own_name); });
+    keep_best("a later upload counts", [](const Candidate& each) { return each.file.upload; });
+  }
+
+  const fs::path& root_;
+  const Student& student_;
+  const std::string& exercise_;
+  std::vector<PassedOver>& passed_over_;
+  std::vector<Candidate> candidates_;
+  std::string zip_problem_;
+};
+
+void add_class(const fs::path& root, std::vector<Entry> entries, const std::string& exercise,
+               Submissions& all) {
+  const Class sorted = sort_by_student(root, std::move(entries));
+  if (sorted.students.empty()) throw Error(root.string() + " holds no .cu file");
+  for (const Entry& entry : sorted.nobodys)
+    all.passed_over.push_back({root / entry.name, "it is no student's"});
+  for (const auto& [student, files] : sorted.students)
+    all.answers.push_back(AnswerChoice(root, student, exercise, all.passed_over).choose(files));
 }
 
 }  // namespace
 
-std::vector<Submission> read_submissions(std::span<const fs::path> paths) {
-  std::vector<Submission> submissions;
+Submissions read_submissions(std::span<const fs::path> paths, const std::string& exercise) {
+  Submissions all;
   for (const fs::path& path : paths) {
     std::error_code ignored;
     if (fs::is_directory(path, ignored)) {
-      add_folder(path, submissions);
-    } else if (lower_case(path.extension().string()) == ".zip") {
-      add_zip(path, submissions);
+      add_class(path, entries_of_folder(path), exercise, all);
+    } else if (is_zip(path)) {
+      add_class(path, entries_of_zip(path), exercise, all);
     } else {
-      submissions.push_back(
-          submission_of(path, student_of_export(path).value_or(Student{path.stem()}).name,
-                        [&] { return read_answer(path); }));
+      all.answers.push_back(submission_of(path, student_of(path), entry_of_file(path)));
     }
   }
-  return submissions;
+  return all;
 }
 
 }  // namespace smemlab::grading

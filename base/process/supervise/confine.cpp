@@ -78,9 +78,9 @@ bool confine(char* paths) {
   const rlimit memory{most_memory, most_memory};
   setrlimit(RLIMIT_DATA, &memory);
 #endif
-  // Without Landlock, `serve` listens only on this machine.
-  return !can_confine() ||
-         (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && limit_files(paths) && forbid_sockets());
+  // What the system lacks is told by `doctor` and `grade`, and keeps `serve` on this machine.
+  return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+         (!can_limit_files() || limit_files(paths)) && (!can_forbid_sockets() || forbid_sockets());
 }
 
 }  // namespace smemlab::process

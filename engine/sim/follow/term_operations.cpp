@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <regex>
 
 #include "ptx/instructions.h"
 
@@ -45,6 +44,9 @@ constexpr std::array maths_functions{
     "fabs", "fdim",    "floor", "fmod",      "hypot", "lgamma", "log",   "log10",     "log1p",
     "log2", "normcdf", "pow",   "remainder", "rint",  "round",  "rsqrt", "saturate",  "sin",
     "sinh", "sinpi",   "sqrt",  "tan",       "tanh",  "tgamma", "trunc", "nearbyint", "copysign"};
+
+constexpr std::array half_functions{"hcos",  "hexp",   "hexp10", "hexp2", "hlog", "hlog10",
+                                    "hlog2", "hrsqrt", "hsin",   "hsqrt", "htanh"};
 
 formula::Term typed(Type type) {
   if (type.is_pair()) type = type.half();
@@ -113,13 +115,14 @@ formula::Term update_of(const Op& op, formula::TermGraph& graph) {
 }
 
 std::optional<formula::Term> function_of(const Routine& routine, formula::TermGraph& graph) {
-  static const std::regex of_half(R"(_Z.*\d(h(exp|log|sin|cos|tanh|r?sqrt)(2|10)?)E?6__half)");
-  if (std::match_results<std::string_view::iterator> match;
-      routine.name.ends_with("__half") &&
-      std::regex_match(routine.name.begin(), routine.name.end(), match, of_half)) {
+  for (const std::string_view own : half_functions) {
+    // Mangled, within a namespace of the toolkit's.
+    if (!routine.name.ends_with("6__half") ||
+        !routine.name.ends_with(fmt::format("{}{}E6__half", own.size(), own)))
+      continue;
     formula::Term term = typed(f16);
     term.op = Operator::call;
-    term.detail = graph.add_name(match.str(1));
+    term.detail = graph.add_name(own);
     return term;
   }
   std::string_view name = routine.name;

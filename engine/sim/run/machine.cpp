@@ -160,7 +160,7 @@ void Machine::check_deadline(const Op* op) {
   if (rerun.stop.stop_requested() || clock - first_op >= rerun.most_ops)
     give_up(op, "it takes too long", true);
   if (!overtime_) {
-    if (std::chrono::steady_clock::now() < deadline) return;
+    if (clock < last_clock && std::chrono::steady_clock::now() < deadline) return;
     require_turn();
     overtime_ = {.end = clock + overtime_ops};
   }
@@ -172,7 +172,10 @@ void Machine::check_deadline(const Op* op) {
   if (loops && (!overtime_->loop.known() || extent > overtime_->extent))
     overtime_ = {overtime_->end, locate(at(op)), extent, thread_name(lowest_lane(lanes))};
   if (clock < overtime_->end) return;
-  const std::string start = "the time limit ran out while ";
+  const std::string start =
+      clock - overtime_ops >= last_clock
+          ? "it was stopped for doing far more work than the job needs, while "
+          : "the time limit ran out while ";
   if (!overtime_->loop.known())
     give_up(op,
             start + thread_name(lowest_lane(lanes)) + " was running `" + code.kernel().name + "`",

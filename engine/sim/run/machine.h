@@ -78,6 +78,7 @@ struct Machine {
   model::Id origins;
   Recorder recorder;
   Deadline deadline;
+  std::uint64_t last_clock = ~std::uint64_t{0};  ///< a deadline by counted work
   unsigned until_deadline_check = 1;
   bool printed = false;
   Rerun rerun;
