@@ -29,7 +29,8 @@ async function loadEditor(parent: HTMLElement): Promise<{ openEditor: typeof ope
   note.textContent = "The server does not answer. The editor opens with your code once it does.";
   for (;;) {
     try {
-      const module = await import(`./editor.js?${failedLoads}`);
+      const address = `./editor.js?${failedLoads}`; // apart, so that the bundler leaves it alone
+      const module = await import(address);
       note.remove();
       return module;
     } catch {

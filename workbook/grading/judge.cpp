@@ -20,9 +20,11 @@ constexpr std::size_t schedules = model::schedule_names.size();
 constexpr std::size_t most_printed_bytes = 16 << 10;
 
 // An answer's run ends after so many of the simulator's ops. A debug build takes about 15 for each
-// access, and an answer that is slow by its nature should still reach its end.
-constexpr std::uint64_t least_allowed_ops = 4'000'000;
-constexpr std::uint64_t ops_for_an_access_of_the_solution = 100;
+// access of a warp, so in lockstep this is what one thread needs to make all the solution's
+// accesses. The other schedules may run each lane alone, but an endless loop seldom reaches them.
+constexpr std::uint64_t least_allowed_ops = 600'000;
+constexpr std::uint64_t ops_for_an_access_of_the_solution = 15;
+constexpr std::uint64_t lanes_of_a_warp = 32;
 
 /// Its lowest three bits take each value in turn, so that a host can choose kinds of input by them.
 /// The rest tells nothing of the secret.
@@ -106,7 +108,9 @@ class Judge {
     run.settings.engine = model::Engine::sim;
     run.settings.schedule = static_cast<model::Schedule>(schedule);
     run.settings.seed = (schedule * exercise_.tests.size()) + test + 1;
-    run.settings.most_ops = model_ ? model_->allowed_ops[test] : most_ops_of_an_edit;
+    run.settings.most_ops = model_
+                                ? model_->allowed_ops[test] * (schedule == 0 ? 1 : lanes_of_a_warp)
+                                : most_ops_of_an_edit;
     if (exercise_.seeded) run.overrides["seed"] = input_seed(settings_.seed, test, schedule);
     return run;
   }
@@ -207,9 +211,10 @@ class Judge {
             {"checking the answer", static_cast<double>((test * schedules) + schedule) /
                                         static_cast<double>(verdict.tests.size() * schedules)});
         course::StageRun each = trial(test, schedule, answer);
-        const runs::Result result = run(each, test + schedule == 0, job);
+        const runs::Result result = run(each, false, job);
         std::string fault = fault_of(each, result, job);
-        if (fault.empty() && test + schedule == 0) first = result.trace();
+        // Only now in detail, which would cost an endless loop far more.
+        if (fault.empty() && test + schedule == 0) first = run(each, true, job).trace();
         const bool is_told = !exercise_.tests[test].hidden && verdict.reason.empty();
         if (is_told && prints && (!fault.empty() || test + schedule == 0))
           verdict.printed = result.so_far().outcome.standard_output.substr(0, most_printed_bytes);

@@ -144,7 +144,10 @@ void launch(Session& state, const Kernel& kernel, const Configuration& configura
                       heap == state.limits.end() ? device::default_heap_bytes : heap->second);
   auto failure = run(state, kernel, request);
   const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - started;
-  state.reporter.explain_blocks(*state.engine.replayer, request, *state.engine.device);
+  // Whoever limits a run's work wants a loop to cost little, and its sources would cost most.
+  if (!failure || !failure->problem.past_limit ||
+      state.setup.simulator.most_ops == sim::Options().most_ops)
+    state.reporter.explain_blocks(*state.engine.replayer, request, *state.engine.device);
   state.reporter.settle_element(
       *state.engine.replayer, request, *state.engine.device,
       [&](Address address, std::uint32_t size) { return read_if_possible(state, address, size); });

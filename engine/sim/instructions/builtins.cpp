@@ -45,6 +45,8 @@ u64 print(Machine& machine, const Op* op, unsigned lane, const Arguments& argume
   } else {
     std::fwrite(printed.text.data(), 1, printed.text.size(), stdout);
   }
+  constexpr u64 ops_for_a_print = 20;  // and one for each byte
+  machine.last_clock -= std::min(machine.last_clock, ops_for_a_print + printed.text.size());
   machine.printed = true;
   return printed.arguments;
 }

@@ -16,6 +16,7 @@ constexpr std::uint32_t max_call_depth = 1024;
 constexpr std::uint64_t max_local_bytes = std::uint64_t{512} << 10;
 constexpr unsigned deadline_check_interval = 256;
 constexpr std::uint64_t overtime_ops = 1 << 20;
+constexpr std::uint64_t counted_overtime_ops = 1 << 15;
 
 }  // namespace
 
@@ -162,7 +163,7 @@ void Machine::check_deadline(const Op* op) {
   if (!overtime_) {
     if (clock < last_clock && std::chrono::steady_clock::now() < deadline) return;
     require_turn();
-    overtime_ = {.end = clock + overtime_ops};
+    overtime_ = {.end = clock + (clock < last_clock ? overtime_ops : counted_overtime_ops)};
   }
   // An inner loop may end and start again, so the one to blame is the outermost that goes round.
   until_deadline_check = 1;
@@ -173,7 +174,7 @@ void Machine::check_deadline(const Op* op) {
     overtime_ = {overtime_->end, locate(at(op)), extent, thread_name(lowest_lane(lanes))};
   if (clock < overtime_->end) return;
   const std::string start =
-      clock - overtime_ops >= last_clock
+      clock - counted_overtime_ops >= last_clock
           ? "it was stopped for doing far more work than the job needs, while "
           : "the time limit ran out while ";
   if (!overtime_->loop.known())
