@@ -45,7 +45,7 @@ void print_table(const std::vector<Grade>& grades) {
         grade.verdict ? fmt::format("{}/{}", grade.verdict->score(), grade.verdict->max_score())
                       : "";
     fmt::print(
-        "{}  {:<{}}  {:>5}  {}\n", grade.verdict ? pass_or_fail(passed(grade)) : "----",
+        "{}  {:<{}}  {:>7}  {}\n", grade.verdict ? pass_or_fail(passed(grade)) : "----",
         one_line(grade.submission.file.string()), width, score,
         (grade.submission.student.late == true ? "Late. " : "") +
             one_line(grade.verdict ? grade.verdict->reason : "Not judged: " + grade.not_judged));

@@ -36,11 +36,14 @@ std::string csv_field(std::string_view text) {
   return fmt::format(R"("{}{}")", formula ? "'" : "", replace_all(line, R"(")", R"("")"));
 }
 
+/// A whole number stays an integer.
+Json points_json(double points) { return Json::parse(fmt::to_string(grading::rounded(points))); }
+
 Json tests_json(const grading::Verdict& verdict) {
   Json tests = Json::array();
   for (const grading::TestResult& test : verdict.tests) {
     tests.push_back({{"name", test.name},
-                     {"score", test.passed ? test.points : 0},
+                     {"score", points_json(test.earned.sum())},
                      {"max_score", test.points},
                      {"status", test.passed ? "passed" : "failed"},
                      {"output", test.reason}});
@@ -90,13 +93,17 @@ Json result_json(const Grade& grade) {
           {"student", grade.submission.student.name},
           {"id", grade.submission.student.id},
           {"late", grade.submission.student.late ? Json(*grade.submission.student.late) : Json()},
-          {"score", verdict.score()},
+          {"score", points_json(verdict.score())},
           {"max_score", verdict.max_score()},
+          {"rubric",
+           {{"output", points_json(verdict.earned().output)},
+            {"safety", points_json(verdict.earned().safety)},
+            {"budget", points_json(verdict.earned().budget)}}},
           {"tests", tests_json(verdict)}};
 }
 
 std::string gradescope_json(const grading::Verdict& verdict) {
-  const Json results{{"score", verdict.score()},
+  const Json results{{"score", points_json(verdict.score())},
                      {"output", verdict.reason},
                      {"output_format", "text"},
                      {"test_output_format", "text"},
@@ -126,8 +133,10 @@ void FeedbackFolder::write(const runs::Runs& runs, const course::Lesson& lesson,
     std::vector<std::string> opening{
         fmt::format("{} of {} points. {}", verdict.score(), verdict.max_score(), verdict.reason)};
     for (const grading::TestResult& test : verdict.tests)
-      opening.push_back(
-          fmt::format("{}: {} of {}", test.name, test.passed ? test.points : 0, test.points));
+      opening.push_back(fmt::format(
+          "{}: {} of {} (output {}, safety {}, budget {})", test.name,
+          grading::rounded(test.earned.sum()), test.points, grading::rounded(test.earned.output),
+          grading::rounded(test.earned.safety), grading::rounded(test.earned.budget)));
     std::vector<model::Trace> traces;
     std::optional<presentation::Slide> slide;
     if (verdict.failed_run) {

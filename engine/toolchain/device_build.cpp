@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 namespace {
 
 /// Part of every key: change it when the same sources would give other files.
-constexpr const char* nvrtc_recipe = "nvrtc 14";
+constexpr const char* nvrtc_recipe = "nvrtc 15";
 constexpr std::chrono::seconds nvrtc_time_limit{60};
 constexpr const char* obstacle_file = "obstacle";
 
@@ -143,14 +143,23 @@ std::optional<std::string> compile(const SourceTree& tree, const Build& program,
   }
   const UnitFiles made = unit_files(workspace.path(), 0);
   tree.check_unchanged();
-  const std::string debug_ptx = workspace.relative(read_file(made.debug_ptx));
-  if (auto difference = expected.unmet_by(Interface(debug_ptx))) return difference;
+  std::map<std::string, std::string> renamings;
+  const auto fitted = [&](const fs::path& file) {
+    std::string ptx = workspace.relative(read_file(file));
+    for (const auto& [theirs, ours] : renamings) ptx = replace_all(ptx, theirs, ours);
+    return ptx;
+  };
+  std::string debug_ptx = fitted(made.debug_ptx);
+  if (const Interface offered(debug_ptx); expected.unmet_by(offered)) {
+    renamings = expected.renamings(offered);
+    debug_ptx = fitted(made.debug_ptx);
+    if (auto difference = expected.unmet_by(Interface(debug_ptx))) return difference;
+  }
   const UnitFiles kept = unit_files(entry, 0);
   write_file(kept.debug_ptx, debug_ptx);
-  if (fs::exists(made.array_types_ptx)) {
-    write_file(kept.array_types_ptx, workspace.relative(read_file(made.array_types_ptx)));
-  }
-  write_file(kept.optimised_ptx, workspace.relative(read_file(made.optimised_ptx)));
+  if (fs::exists(made.array_types_ptx))
+    write_file(kept.array_types_ptx, fitted(made.array_types_ptx));
+  write_file(kept.optimised_ptx, fitted(made.optimised_ptx));
   return std::nullopt;
 }
 

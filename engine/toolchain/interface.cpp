@@ -8,6 +8,7 @@
 
 #include "ptx/debug/names.h"
 #include "ptx/module.h"
+#include "support/text.h"
 
 namespace smemlab::toolchain {
 namespace {
@@ -45,6 +46,22 @@ std::vector<std::string> Interface::template_instances() const {
     names.push_back(name.substr(result_type.size(), name.find(">(") + 1 - result_type.size()));
   }
   return names;
+}
+
+std::map<std::string, std::string> Interface::renamings(const Interface& offered) const {
+  const auto plain = [](const std::string& symbol) {
+    return replace_all(replace_all(demangle(symbol), " const", ""), " restrict", "");
+  };
+  std::map<std::string, std::string> renamed;
+  for (const auto& [symbol, sizes] : kernels_) {
+    if (offered.kernels_.contains(symbol)) continue;
+    for (const auto& [theirs, their_sizes] : offered.kernels_) {
+      if (kernels_.contains(theirs) || plain(theirs) != plain(symbol)) continue;
+      renamed[theirs] = symbol;
+      break;
+    }
+  }
+  return renamed;
 }
 
 std::optional<std::string> Interface::unmet_by(const Interface& offered) const {

@@ -20,6 +20,10 @@ class Interface {
   /// The first thing in this interface that `offered` lacks or has in another size, in words.
   [[nodiscard]] std::optional<std::string> unmet_by(const Interface& offered) const;
 
+  /// The symbols of `offered` whose kernels differ from these only by qualifiers, and ours for
+  /// them.
+  [[nodiscard]] std::map<std::string, std::string> renamings(const Interface& offered) const;
+
  private:
   std::map<std::string, std::vector<std::uint64_t>> kernels_;  ///< with their parameters' sizes
   std::map<std::string, std::uint64_t> variables_;

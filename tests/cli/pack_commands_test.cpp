@@ -53,9 +53,10 @@ TEST_F(PackCommands, GradeKeepsNamesAsText) {
   EXPECT_EQ(json["results"][0]["passed"], true);
   EXPECT_EQ(json["results"][1]["passed"], false);
   const std::string table = read_file(pack.root() / "marks.csv");
-  EXPECT_THAT(split_lines(table), ElementsAre("file,passed,reason,student,score,max_score\r",
-                                              StartsWith(R"("'=SUM(1,""2"") $(x).cu",true,")"),
-                                              StartsWith(R"("'@gone .cu",false,"cannot read)")));
+  EXPECT_THAT(split_lines(table),
+              ElementsAre("file,passed,reason,student,score,max_score,id,late\r",
+                          StartsWith(R"("'=SUM(1,""2"") $(x).cu",true,")"),
+                          StartsWith(R"("'@gone .cu",false,"cannot read)")));
 }
 
 TEST_F(PackCommands, VerifyReportsAMistakeWithItsFileAndLine) {

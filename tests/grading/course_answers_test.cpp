@@ -43,7 +43,55 @@ TEST(BuiltInLessonAnswers, ShortcutsFail) {
                   "if (t == 0) for (int k = 1; k < 128; ++k) part[0] += part[k]; for (int gap = 0;",
                   Extent::every_test);
   EXPECT_THAT(lazy.reason, HasSubstr("in its busiest thread"));
-  EXPECT_EQ(lazy.score(), 0);
+  EXPECT_LT(lazy.score(), 3);
+  EXPECT_EQ(lazy.earned().budget, 0);
+}
+
+TEST(BuiltInLessonAnswers, AWastefulAnswerBeatsARacyOneAndPrintingIsFree) {
+  const auto product = [](const char* old, const char* with) {
+    return with_change("task-matrix-product", old, with, Extent::every_test);
+  };
+  const char* const sum = "sum += sa[y][k] * sb[k][x];";
+  const Verdict wasteful = product(sum, "sum += sa[y][k] * sb[k][x] + a[k % n] - a[k % n];");
+  EXPECT_FALSE(wasteful.passed);
+  EXPECT_DOUBLE_EQ(wasteful.earned().output + wasteful.earned().safety, 3.2);
+  const Verdict racy = product("    __syncthreads();\n  }", "  }");
+  EXPECT_LT(racy.score(), 3.2);
+  EXPECT_LT(racy.earned().safety, 0.31);
+  EXPECT_TRUE(product(sum,
+                      "{ sum += sa[y][k] * sb[k][x]; if (x + y == 0) for (int i = 0; i < 8; ++i) "
+                      "printf(\"%d\", sa[i][k]); }")
+                  .passed);
+}
+
+TEST(BuiltInLessonAnswers, ASignatureMayDifferByItsQualifiers) {
+  EXPECT_TRUE(with_change("task-dot", "const int* a, const int* b",
+                          "int* __restrict__ a, const int* const b")
+                  .passed);
+  EXPECT_THAT(
+      with_change(
+          "task-reverse", "int* data, int n) {\n  __shared__ int row[256];",
+          "const int* in, int n) {\n  int* data = (int*)in + 1;\n  __shared__ int row[256];")
+          .reason,
+      HasSubstr("`in["));
+}
+
+TEST(BuiltInLessonAnswers, ABudgetAppliesAtTheEdgesToo) {
+  EXPECT_THAT(with_change("task-matrix-product", "sa[y][k] * sb[k][x]",
+                          "n % 8 == 0 ? sa[y][k] * sb[k][x] : row < n && col < n && at + k < n ? "
+                          "a[row * n + at + k] * b[(at + k) * n + col] : 0")
+                  .reason,
+              HasSubstr("with n=13 it needs"));
+}
+
+TEST(BuiltInLessonAnswers, AnExerciseThatIsHandedBackEarnsLittle) {
+  for (const char* id : {"reduction", "bank-conflicts", "warp-lockstep"}) {
+    const course::Lesson lesson = course::load_catalogue().at(id);
+    const Verdict verdict =
+        judge(test::local_runs, lesson, lesson.source(lesson.exercise->faulty.kernel), {}, {},
+              Extent::every_test);
+    EXPECT_LE(verdict.score(), 0.101 * static_cast<double>(verdict.max_score())) << id;
+  }
 }
 
 TEST(BuiltInLessonAnswers, ADependenceThroughABranchIsEnough) {

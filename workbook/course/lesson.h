@@ -128,12 +128,22 @@ struct ExerciseTest {
 };
 
 /// The kinds of work that an exercise may limit (docs/writing-lessons.md).
-inline constexpr std::array<std::string_view, 7> work_names{
-    "global_loads", "global_stores",   "sectors",     "shared_accesses",
-    "wavefronts",   "thread_accesses", "shared_bytes"};
+inline constexpr std::array<std::string_view, 9> work_names{
+    "global_loads",    "global_stores", "sectors",        "shared_accesses", "wavefronts",
+    "thread_accesses", "shared_bytes",  "block_accesses", "arithmetic"};
 
 /// The id of the stage that is a student's answer to the exercise.
 inline constexpr std::string_view answer_stage = "exercise";
+
+/// Shares of a test's points, or points that were earned
+/// (docs/homework.md#how-an-answer-is-judged).
+struct Rubric {
+  double output = 0;
+  double safety = 0;
+  double budget = 0;
+
+  [[nodiscard]] double sum() const { return output + safety + budget; }
+};
 
 struct Exercise {
   RichText task;
@@ -145,7 +155,8 @@ struct Exercise {
   std::optional<model::FindingKind> finding;  ///< that must go
   std::vector<ExerciseTest> tests;
   bool seeded = false;  ///< each run gets a `seed` argument of its own
-  Values budget;  ///< by `work_names`: the percentage of the solution's work in the first test
+  Values budget;        ///< by `work_names`: the percentage of the solution's work
+  Rubric weights;       ///< they add up to 1
   bool needs_shared = true;
 };
 

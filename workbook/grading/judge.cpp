@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "grading/directives.h"
 #include "grading/reasons.h"
@@ -35,11 +37,22 @@ std::int64_t input_seed(std::uint64_t secret, std::size_t test, std::size_t sche
                                    (((test * schedules) + schedule) % 8));
 }
 
-/// How the solution does the first test, and what that allows in each.
+/// Of its points for output, for an answer that gets round the task.
+constexpr double share_for_a_shortcut = 0.2;
+
+/// How the solution does the tests.
 struct Model {
-  course::Values work;
-  Sharing sharing;
-  std::vector<std::uint64_t> allowed_ops;  ///< by test
+  Sharing sharing;  ///< in the first
+  std::vector<course::Values> work;
+  std::vector<std::uint64_t> allowed_ops;
+};
+
+/// How an answer did in one test.
+struct Performance {
+  bool is_right = true;
+  bool is_safe = true;
+  bool is_within_budget = true;
+  bool has_own_finding = false;  ///< the one that the exercise is about
 };
 
 class Judge {
@@ -58,17 +71,18 @@ class Judge {
       run.edits.clear();
       run.settings.timeout = std::max(run.settings.timeout, model::Settings().timeout);
       run.settings.most_ops = model::Settings().most_ops;
-      model::Request request = stage_request(lesson, run);
-      request.detail.detailed = test == 0;
-      const model::Trace trace = runs_.run(request, {.stop = job.stop}).trace();
+      const model::Trace trace = runs_.run(stage_request(lesson, run), {.stop = job.stop}).trace();
       model.allowed_ops.push_back(
           least_allowed_ops + (ops_for_an_access_of_the_solution *
                                (trace.coverage.shared_accesses + trace.coverage.global_accesses)));
-      if (test != 0) continue;
-      model.work = work_of(trace);
-      model.sharing.add(trace);
+      model.work.push_back(work_of(trace));
+      if (test == 0) model.sharing.add(trace);
     }
     model_ = std::move(model);
+    const runs::Result shipped =
+        run(trial(0, 0, lesson.source(exercise_.faulty.kernel)), false, job);
+    is_about_budget_ = shipped.done() && shipped.trace().passed() &&
+                       failing_finding(exercise_, shipped.trace()).empty();
   }
 
   [[nodiscard]] Verdict judge(const std::string& answer, Extent extent, const Job& job) const {
@@ -189,65 +203,142 @@ class Judge {
         return "it does not depend on what passes through shared memory. The task is to use it.";
       }
     }
+    return {};
+  }
+
+  /// The first kind of work that is over its limit, as the end of a sentence; empty if none is.
+  [[nodiscard]] std::string excess_in(std::size_t test, const model::Trace& trace) const {
     const course::Values work = work_of(trace);
-    for (const auto& [name, percent] : model_ ? exercise_.budget : course::Values()) {
-      const std::int64_t allowed = model_->work.at(name) * percent / 100;
-      if (work.at(name) <= allowed) continue;
-      return fmt::format("with {} it needs {} {}, and the budget is {}.",
-                         name_of_test(exercise_.tests[0].values), with_commas(work.at(name)),
-                         words_for_work(name), with_commas(allowed));
+    for (const auto& [name, percent] : exercise_.budget) {
+      const std::int64_t allowed =
+          std::max(model_->work[test].at(name), model_->work[0].at(name)) * percent / 100;
+      if (work.at(name) > allowed)
+        return fmt::format("it needs {} {}, and the budget is {}.", with_commas(work.at(name)),
+                           words_for_work(name), with_commas(allowed));
     }
     return {};
   }
 
+  /// The same, but what `printf` and `assert` need is not held against it.
+  [[nodiscard]] std::string excess_of(std::size_t test, const std::string& answer,
+                                      const model::Trace& trace, const Job& job) const {
+    std::string excess = excess_in(test, trace);
+    const std::string quiet = excess.empty() ? answer : without_diagnostics(answer);
+    if (quiet == answer) return excess;
+    try {
+      const runs::Result result = run(trial(test, 0, quiet), true, job);
+      return result.done() && result.trace().passed() ? excess_in(test, result.trace()) : excess;
+    } catch (const model::CompileError&) {
+      return excess;
+    }
+  }
+
+  /// Words the first fault of a test, and of the verdict.
+  void tell_fault(std::size_t test, course::StageRun failed, const runs::Result& result,
+                  std::string fault, Verdict& verdict, const Job& job) const {
+    const bool is_hidden = exercise_.tests[test].hidden;
+    if (failed.settings.schedule != model::Schedule::lockstep && !result.past_limit())
+      failed = plainest_failing(failed, fault, job);
+    const model::Schedule schedule = failed.settings.schedule;
+    TestResult& outcome = verdict.tests[test];
+    outcome.reason =
+        is_hidden ? fmt::format("It fails {}.", outcome.name)
+                  : fmt::format("With {}{}, {}.", outcome.name,
+                                schedule == model::Schedule::lockstep
+                                    ? ""
+                                    : fmt::format(", the {} schedule", model::name(schedule)),
+                                fault);
+    if (!verdict.reason.empty()) return;
+    verdict.reason = outcome.reason;
+    if (is_hidden || result.past_limit()) return;
+    verdict.failed_run = failed;
+    verdict.is_only_wrong = result.done() && !result.trace().has(model::Severity::error) &&
+                            !result.trace().has(model::Problem::Kind::program_failed) &&
+                            !result.trace().passed();
+  }
+
+  /// Each schedule has other inputs. An output counts as right if `lockstep` gets it right for all.
+  Performance run_test(std::size_t test, const std::string& answer, Extent extent, Verdict& verdict,
+                       const Job& job) const {
+    const auto is_right = [](const runs::Result& result) {
+      return result.done() && result.trace().passed();
+    };
+    Performance performance;
+    for (std::size_t schedule = 0; schedule < schedules && performance.is_right; ++schedule) {
+      job.report(
+          {"checking the answer", static_cast<double>((test * schedules) + schedule) /
+                                      static_cast<double>(verdict.tests.size() * schedules)});
+      course::StageRun each = trial(test, schedule, answer);
+      const runs::Result result = run(each, false, job);
+      const std::string fault = fault_of(each, result, job);
+      if (!exercise_.tests[test].hidden && verdict.reason.empty() &&
+          answer.find("printf") != std::string::npos && (!fault.empty() || test + schedule == 0))
+        verdict.printed = result.so_far().outcome.standard_output.substr(0, most_printed_bytes);
+      if (fault.empty()) continue;
+      if (std::exchange(performance.is_safe, false))
+        tell_fault(test, each, result, fault, verdict, job);
+      if (extent == Extent::to_first_failure) break;
+      performance.has_own_finding |= exercise_.finding && result.so_far().has(*exercise_.finding);
+      each.settings.schedule = model::Schedule::lockstep;
+      performance.is_right = is_right(result) || (schedule != 0 && is_right(run(each, false, job)));
+    }
+    return performance;
+  }
+
+  /// Looks at how the right outputs came about. Gives whether the answer gets round the task.
+  bool judge_work(const std::string& answer, Extent extent, std::span<Performance> tests,
+                  Verdict& verdict, const Job& job) const {
+    bool gets_round = false;
+    for (std::size_t test = 0; test < tests.size(); ++test) {
+      const bool has_budget = model_ && !exercise_.budget.empty();
+      if (!tests[test].is_right || (test != 0 && !has_budget)) continue;
+      const runs::Result result = run(trial(test, 0, answer), true, job);
+      const model::Trace& trace = result.trace();
+      const std::string shortcut =
+          test == 0 && tests[0].is_safe ? shortcut_in(trace, answer, job) : "";
+      const std::string excess = has_budget ? excess_of(test, answer, trace, job) : "";
+      tests[test].is_within_budget = excess.empty();
+      gets_round |= !shortcut.empty() || (is_about_budget_ && !excess.empty());
+      if (shortcut.empty() && excess.empty()) continue;
+      TestResult& outcome = verdict.tests[test];
+      const bool is_hidden = exercise_.tests[test].hidden;
+      const std::string why = !shortcut.empty() ? shortcut
+                              : is_hidden
+                                  ? fmt::format("it is over its budget in {}.", outcome.name)
+                                  : fmt::format("with {} {}", outcome.name, excess);
+      const auto add = [&](std::string& reason) {
+        reason += (reason.empty() ? "The output is right, but " : " Also, ") + why;
+      };
+      if (verdict.reason.empty() && !is_hidden) verdict.failed_run = trial(test, 0, answer);
+      if (verdict.reason.empty() || test == 0) add(verdict.reason);
+      add(outcome.reason);
+      if (extent == Extent::to_first_failure) break;
+    }
+    return gets_round;
+  }
+
   [[nodiscard]] Verdict run_tests(const std::string& answer, Extent extent, const Job& job) const {
     Verdict verdict = refusal("");
-    const bool prints = answer.find("printf") != std::string::npos;
-    std::optional<model::Trace> first;  // if that run was right
+    std::vector<Performance> tests;
     for (std::size_t test = 0; test < exercise_.tests.size(); ++test) {
-      TestResult& outcome = verdict.tests[test];
-      for (std::size_t schedule = 0; schedule < schedules && outcome.reason.empty(); ++schedule) {
-        job.report(
-            {"checking the answer", static_cast<double>((test * schedules) + schedule) /
-                                        static_cast<double>(verdict.tests.size() * schedules)});
-        course::StageRun each = trial(test, schedule, answer);
-        const runs::Result result = run(each, false, job);
-        std::string fault = fault_of(each, result, job);
-        // Only now in detail, which would cost an endless loop far more.
-        if (fault.empty() && test + schedule == 0) first = run(each, true, job).trace();
-        const bool is_told = !exercise_.tests[test].hidden && verdict.reason.empty();
-        if (is_told && prints && (!fault.empty() || test + schedule == 0))
-          verdict.printed = result.so_far().outcome.standard_output.substr(0, most_printed_bytes);
-        if (fault.empty()) continue;
-        if (is_told)
-          verdict.is_only_wrong = result.done() && !result.trace().has(model::Severity::error) &&
-                                  !result.trace().has(model::Problem::Kind::program_failed) &&
-                                  !result.trace().passed();
-        if (schedule != 0 && !result.past_limit()) each = plainest_failing(each, fault, job);
-        outcome.reason = exercise_.tests[test].hidden
-                             ? fmt::format("It fails {}.", outcome.name)
-                             : fmt::format("With {}{}, {}.", outcome.name,
-                                           each.settings.schedule == model::Schedule::lockstep
-                                               ? ""
-                                               : fmt::format(", the {} schedule",
-                                                             model::name(each.settings.schedule)),
-                                           fault);
-        if (!verdict.reason.empty()) continue;
-        verdict.reason = outcome.reason;
-        if (!exercise_.tests[test].hidden && !result.past_limit()) verdict.failed_run = each;
-      }
-      outcome.passed = outcome.reason.empty();
-      if (!outcome.passed && extent == Extent::to_first_failure) return verdict;
+      tests.push_back(run_test(test, answer, extent, verdict, job));
+      verdict.tests[test].passed = tests.back().is_safe;
+      if (!tests.back().is_safe && extent == Extent::to_first_failure) return verdict;
     }
-    if (const std::string shortcut = first ? shortcut_in(*first, answer, job) : "";
-        !shortcut.empty()) {
-      Verdict refused = refusal(
-          (verdict.reason.empty() ? "The output is right, but " : verdict.reason + " Also, ") +
-          shortcut);
-      refused.failed_run = verdict.failed_run.value_or(trial(0, 0, answer));
-      refused.is_only_wrong = verdict.is_only_wrong;
-      refused.printed = verdict.printed;
-      return refused;
+    const bool gets_round = judge_work(answer, extent, tests, verdict, job) ||
+                            std::ranges::any_of(tests, &Performance::has_own_finding);
+    for (std::size_t test = 0; test < tests.size(); ++test) {
+      TestResult& outcome = verdict.tests[test];
+      if (gets_round && outcome.reason.empty())
+        outcome.reason = "The output is right, but the task is not done.";
+      outcome.passed = outcome.reason.empty();
+      const auto points = tests[test].is_right ? static_cast<double>(outcome.points) : 0;
+      const course::Rubric& weights = exercise_.weights;
+      outcome.earned =
+          gets_round ? course::Rubric{points * weights.output * share_for_a_shortcut}
+                     : course::Rubric{points * weights.output,
+                                      tests[test].is_safe ? points * weights.safety : 0,
+                                      tests[test].is_within_budget ? points * weights.budget : 0};
     }
     verdict.passed = verdict.reason.empty();
     if (!verdict.passed) return verdict;
@@ -265,13 +356,18 @@ class Judge {
   const course::Exercise& exercise_;
   model::Settings settings_;
   std::optional<Model> model_;
+  bool is_about_budget_ = false;  ///< nothing else is wrong with the exercise as it is handed out
 };
 
 }  // namespace
 
-std::int64_t Verdict::score() const {
-  std::int64_t sum = 0;
-  for (const TestResult& test : tests) sum += test.passed ? test.points : 0;
+double rounded(double points) { return std::round(points * 100) / 100; }
+
+course::Rubric Verdict::earned() const {
+  course::Rubric sum;
+  for (const TestResult& test : tests)
+    sum = {sum.output + test.earned.output, sum.safety + test.earned.safety,
+           sum.budget + test.earned.budget};
   return sum;
 }
 

@@ -21,8 +21,12 @@ struct TestResult {
   std::string name;         ///< "n=64", "hidden test 1"
   std::int64_t points = 0;  ///< that a pass earns
   bool passed = false;
-  std::string reason;  ///< empty for a pass
+  std::string reason;     ///< empty for a pass
+  course::Rubric earned;  ///< in points; only with `Extent::every_test`
 };
+
+/// To hundredths, as points are told.
+double rounded(double points);
 
 struct Verdict {
   bool passed = false;
@@ -35,7 +39,8 @@ struct Verdict {
   std::string printed;  ///< by that run or else by the first, if the answer calls `printf`
   std::vector<TestResult> tests;
 
-  [[nodiscard]] std::int64_t score() const;
+  [[nodiscard]] course::Rubric earned() const;
+  [[nodiscard]] double score() const { return rounded(earned().sum()); }
   [[nodiscard]] std::int64_t max_score() const;
 };
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "replay/flow/flow.h"
+#include "source/lexer.h"
 
 namespace smemlab::grading {
 namespace {
@@ -57,17 +58,37 @@ course::Values work_of(const model::Trace& trace) {
   }
   for (const model::Launch& launch : trace.launches)
     work["shared_bytes"] = std::max<std::int64_t>(work["shared_bytes"], launch.shared_bytes);
-  for (const model::Block& block : trace.blocks)
+  for (const model::Block& block : trace.blocks) {
     work["thread_accesses"] = std::max(work["thread_accesses"], most_by_a_thread(block));
+    work["block_accesses"] =
+        std::max<std::int64_t>(work["block_accesses"], std::ssize(block.activity.addresses));
+    add("arithmetic", block.replay.joins.size());
+  }
   return work;
+}
+
+std::string without_diagnostics(std::string source) {
+  const std::string text = source;
+  const source::Tokens tokens(text);
+  for (const source::Token& token : tokens.all()) {
+    // It takes any arguments, evaluates none, and has as many letters.
+    if (token.is_one_of({"printf", "assert"}) && !token.in_directive)
+      source.replace(token.begin, token.text.size(), "sizeof");
+  }
+  return source;
 }
 
 std::string_view words_for_work(std::string_view name) {
   constexpr std::array<std::string_view, course::work_names.size()> words{
-      "loads from global memory",         "stores and atomics in global memory",
-      "sectors of global memory",         "accesses to shared memory",
-      "wavefronts in shared memory",      "memory accesses in its busiest thread",
-      "bytes of shared memory in a block"};
+      "loads from global memory",
+      "stores and atomics in global memory",
+      "sectors of global memory",
+      "accesses to shared memory",
+      "wavefronts in shared memory",
+      "memory accesses in its busiest thread",
+      "bytes of shared memory in a block",
+      "memory accesses in its busiest block",
+      "operations that combine values from memory"};
   return words.at(std::ranges::find(course::work_names, name) - course::work_names.begin());
 }
 

@@ -9,6 +9,9 @@ namespace smemlab::grading {
 /// A count for each of `course::work_names`.
 course::Values work_of(const model::Trace& trace);
 
+/// The kernel without the work that only feeds `printf` or `assert`. It may not compile.
+std::string without_diagnostics(std::string source);
+
 /// "global loads"
 std::string_view words_for_work(std::string_view name);
 

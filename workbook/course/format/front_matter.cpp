@@ -176,14 +176,28 @@ Values read_budget(const Table& table) {
   return budget;
 }
 
+Rubric read_weights(const Table& table) {
+  Values weights = table.has("weights") ? table.integers(table.find("weights", Toml::Kind::table))
+                                        : Values{{"output", 50}, {"safety", 30}, {"budget", 20}};
+  const auto share = [&](const char* name) { return static_cast<double>(weights[name]) / 100; };
+  const Rubric rubric{share("output"), share("safety"), share("budget")};
+  if (weights.size() != 3 || weights["output"] + weights["safety"] + weights["budget"] != 100 ||
+      rubric.output < 0 || rubric.budget < 0 || rubric.safety <= rubric.budget)
+    table.complain("weights",
+                   "`weights` gives `output`, `safety` and `budget` 100 in all, and more to "
+                   "`safety` than to `budget`");
+  return rubric;
+}
+
 Exercise read_exercise(const Toml& toml, const Lesson& lesson, Mistakes& mistakes) {
   const Table table(toml, {"tests"},
                     {"kernel", "solution", "host", "finding", "needs_shared", "hidden_tests",
-                     "points", "seeded", "budget"},
+                     "points", "seeded", "budget", "weights"},
                     mistakes);
   Exercise exercise{.tests = read_tests(table),
                     .seeded = table.boolean("seeded"),
                     .budget = read_budget(table),
+                    .weights = read_weights(table),
                     .needs_shared = table.boolean("needs_shared", true)};
   if (const Toml* name = table.find("finding", Toml::Kind::text)) {
     exercise.finding = read_kind(*name, mistakes);
