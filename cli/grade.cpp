@@ -49,6 +49,11 @@ void print_table(const std::vector<Grade>& grades) {
         one_line(grade.submission.file.string()), width, score,
         (grade.submission.student.late == true ? "Late. " : "") +
             one_line(grade.verdict ? grade.verdict->reason : "Not judged: " + grade.not_judged));
+    for (const grading::TestResult& test :
+         grade.verdict ? grade.verdict->tests : std::vector<grading::TestResult>()) {
+      if (!test.for_staff.empty())
+        fmt::print("      for staff, {}: {}\n", test.name, one_line(test.for_staff));
+    }
   }
   fmt::print("\n{} of {} passed, on the simulator\n", std::ranges::count_if(grades, passed),
              grades.size());

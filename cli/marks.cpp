@@ -39,7 +39,9 @@ std::string csv_field(std::string_view text) {
 /// A whole number stays an integer.
 Json points_json(double points) { return Json::parse(fmt::to_string(grading::rounded(points))); }
 
-Json tests_json(const grading::Verdict& verdict) {
+enum class Reader : std::uint8_t { student, staff };
+
+Json tests_json(const grading::Verdict& verdict, Reader reader) {
   Json tests = Json::array();
   for (const grading::TestResult& test : verdict.tests) {
     tests.push_back({{"name", test.name},
@@ -47,6 +49,8 @@ Json tests_json(const grading::Verdict& verdict) {
                      {"max_score", test.points},
                      {"status", test.passed ? "passed" : "failed"},
                      {"output", test.reason}});
+    if (reader == Reader::staff && !test.for_staff.empty())
+      tests.back()["for_staff"] = test.for_staff;
   }
   return tests;
 }
@@ -99,7 +103,7 @@ Json result_json(const Grade& grade) {
            {{"output", points_json(verdict.earned().output)},
             {"safety", points_json(verdict.earned().safety)},
             {"budget", points_json(verdict.earned().budget)}}},
-          {"tests", tests_json(verdict)}};
+          {"tests", tests_json(verdict, Reader::staff)}};
 }
 
 std::string gradescope_json(const grading::Verdict& verdict) {
@@ -107,7 +111,7 @@ std::string gradescope_json(const grading::Verdict& verdict) {
                      {"output", verdict.reason},
                      {"output_format", "text"},
                      {"test_output_format", "text"},
-                     {"tests", tests_json(verdict)}};
+                     {"tests", tests_json(verdict, Reader::student)}};
   return results.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
@@ -151,6 +155,8 @@ void FeedbackFolder::write(const runs::Runs& runs, const course::Lesson& lesson,
       write_output(trace_file, model::file_bytes(traces));
       opening.push_back(fmt::format("To step through this run: `smemlab {}`",
                                     trace_file.path().filename().string()));
+    } else if (trace_file.occupied()) {
+      std::filesystem::remove(trace_file.path());  // It is of an earlier answer.
     }
     write_output(page, web::trace_page(fmt::format("{}: {}", lesson.title,
                                                    grades[index].submission.student.name),

@@ -38,11 +38,27 @@ TEST_F(Marks, AClassGetsATableAndAPageEach) {
   EXPECT_THAT(table, testing::StartsWith("\xEF\xBB\xBF"
                                          "file,passed,reason,student,score,max_score,id,late\r\n"));
   EXPECT_THAT(table, testing::AllOf(HasSubstr("\"Élève\",4,4,\"1\",\r\n"),
-                                    HasSubstr("\"'=<b>\",1,4,\"2\",\r\n")));
+                                    HasSubstr("\"'=<b>\",2.8,4,\"2\",\r\n")));
   EXPECT_THAT(read_file(at("pages/Élève.html")), HasSubstr("4 of 4 points"));
   EXPECT_THAT(read_file(at("pages/student--b-.html")),
               testing::AllOf(HasSubstr(" data-film="), Not(HasSubstr("=<b>"))));
   EXPECT_TRUE(model::load(at("pages/student--b-.smemtrace")).at(0).has(model::FindingKind::race));
+
+  write_file(at("class/=<b>_2_assignsubmission_file_/a.cu"), solution);
+  EXPECT_EQ(run({"grade", "task-reverse", at("class"), "--feedback", at("pages")}).status, 0);
+  EXPECT_FALSE(std::filesystem::exists(at("pages/student--b-.smemtrace")));
+}
+
+TEST_F(Marks, OnlyStaffLearnWhyAHiddenTestFailed) {
+  write_file(at("one.cu"), replace_all(solution, "row[256]", "row[128]"));
+  EXPECT_THAT(run({"grade", "task-reverse", at("one.cu"), "--feedback", at("pages"), "--gradescope",
+                   at("results.json"), "--csv", at("marks.csv")})
+                  .output,
+              HasSubstr("for staff, hidden test 1: With n=256"));
+  for (const char* file : {"pages/one.html", "results.json", "marks.csv"})
+    EXPECT_THAT(read_file(at(file)),
+                testing::AllOf(HasSubstr("hidden test 1"), Not(HasSubstr("n=256"))))
+        << file;
 }
 
 TEST_F(Marks, TwoFilesThatCouldBeTheAnswerStopTheTable) {
@@ -59,7 +75,8 @@ TEST_F(Marks, TwoFilesThatCouldBeTheAnswerStopTheTable) {
 
 TEST_F(Marks, TheAutograderWritesGradescopesResults) {
   ASSERT_EQ(run({"exercise", "task-reverse", "--autograder", at("source")}).status, 0);
-  write_file(at("submission/answer.cu"), solution);
+  write_file(at("submission/mine.cu"), solution);
+  write_file(at("submission/main.cu"), "int main() {}");
   write_file(at("submission/a draft.cu"), "");
   EXPECT_EQ(
       run({"grade", "task-reverse", at("submission"), "--gradescope", at("class.json")}).status, 2);
@@ -78,8 +95,9 @@ TEST_F(Marks, AHandOutHasNoSolutionAndNoHiddenTest) {
   std::string all;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(at("out")))
     all += entry.is_regular_file() ? read_file(entry) : "";
-  EXPECT_THAT(all, testing::AllOf(HasSubstr("./check n=45"), HasSubstr("class Inputs"),
-                                  Not(HasSubstr("n=256")), Not(HasSubstr("row[t]"))));
+  EXPECT_THAT(all, testing::AllOf(HasSubstr("./check n=45"), HasSubstr("-arch=sm_75"),
+                                  HasSubstr("class Inputs"), Not(HasSubstr("n=256")),
+                                  Not(HasSubstr("row[t]"))));
   EXPECT_EQ(run({"exercise", "task-reverse", "--folder", at("out")}).status, 2);
 }
 

@@ -57,7 +57,7 @@ TEST(BuiltInLessonAnswers, AWastefulAnswerBeatsARacyOneAndPrintingIsFree) {
   EXPECT_DOUBLE_EQ(wasteful.earned().output + wasteful.earned().safety, 3.2);
   const Verdict racy = product("    __syncthreads();\n  }", "  }");
   EXPECT_LT(racy.score(), 3.2);
-  EXPECT_LT(racy.earned().safety, 0.31);
+  EXPECT_EQ(racy.earned().safety, 0);
   EXPECT_TRUE(product(sum,
                       "{ sum += sa[y][k] * sb[k][x]; if (x + y == 0) for (int i = 0; i < 8; ++i) "
                       "printf(\"%d\", sa[i][k]); }")

@@ -58,6 +58,9 @@ std::string recipe(const course::Lesson& lesson, const course::ExerciseTest& tes
                                  stage.host,      "-o",
                                  "check"};
   std::ranges::copy(request.device_code->options(), std::back_inserter(build));
+  // Those options leave out smemlab's default, which need not be nvcc's.
+  if (lesson.architecture == model::default_architecture)
+    build.push_back(fmt::format("-arch=sm_{}", lesson.architecture));
   std::vector<std::string> run = request.arguments;
   run.insert(run.begin(), "./check");
   return fmt::format("\t$(NVCC) {}\n\t{}\n", replace_all(shell_line(build), "$", "$$"),

@@ -50,8 +50,9 @@ struct Model {
 /// How an answer did in one test.
 struct Performance {
   bool is_right = true;
-  bool is_safe = true;
+  bool is_faultless = true;
   bool is_within_budget = true;
+  bool has_error = false;        ///< or an output that depends on the schedule
   bool has_own_finding = false;  ///< the one that the exercise is about
 };
 
@@ -241,13 +242,14 @@ class Judge {
       failed = plainest_failing(failed, fault, job);
     const model::Schedule schedule = failed.settings.schedule;
     TestResult& outcome = verdict.tests[test];
-    outcome.reason =
-        is_hidden ? fmt::format("It fails {}.", outcome.name)
-                  : fmt::format("With {}{}, {}.", outcome.name,
-                                schedule == model::Schedule::lockstep
-                                    ? ""
-                                    : fmt::format(", the {} schedule", model::name(schedule)),
-                                fault);
+    const std::string whole =
+        fmt::format("With {}{}, {}.", name_of_test(exercise_.tests[test].values),
+                    schedule == model::Schedule::lockstep
+                        ? ""
+                        : fmt::format(", the {} schedule", model::name(schedule)),
+                    fault);
+    outcome.reason = is_hidden ? fmt::format("It fails {}.", outcome.name) : whole;
+    if (is_hidden) outcome.for_staff = whole;
     if (!verdict.reason.empty()) return;
     verdict.reason = outcome.reason;
     if (is_hidden || result.past_limit()) return;
@@ -275,12 +277,13 @@ class Judge {
           answer.find("printf") != std::string::npos && (!fault.empty() || test + schedule == 0))
         verdict.printed = result.so_far().outcome.standard_output.substr(0, most_printed_bytes);
       if (fault.empty()) continue;
-      if (std::exchange(performance.is_safe, false))
+      if (std::exchange(performance.is_faultless, false))
         tell_fault(test, each, result, fault, verdict, job);
       if (extent == Extent::to_first_failure) break;
       performance.has_own_finding |= exercise_.finding && result.so_far().has(*exercise_.finding);
       each.settings.schedule = model::Schedule::lockstep;
       performance.is_right = is_right(result) || (schedule != 0 && is_right(run(each, false, job)));
+      performance.has_error |= performance.is_right || result.so_far().has(model::Severity::error);
     }
     return performance;
   }
@@ -295,17 +298,21 @@ class Judge {
       const runs::Result result = run(trial(test, 0, answer), true, job);
       const model::Trace& trace = result.trace();
       const std::string shortcut =
-          test == 0 && tests[0].is_safe ? shortcut_in(trace, answer, job) : "";
+          test == 0 && tests[0].is_faultless ? shortcut_in(trace, answer, job) : "";
       const std::string excess = has_budget ? excess_of(test, answer, trace, job) : "";
       tests[test].is_within_budget = excess.empty();
       gets_round |= !shortcut.empty() || (is_about_budget_ && !excess.empty());
       if (shortcut.empty() && excess.empty()) continue;
       TestResult& outcome = verdict.tests[test];
       const bool is_hidden = exercise_.tests[test].hidden;
+      const std::string whole =
+          fmt::format("with {} {}", name_of_test(exercise_.tests[test].values), excess);
       const std::string why = !shortcut.empty() ? shortcut
                               : is_hidden
                                   ? fmt::format("it is over its budget in {}.", outcome.name)
-                                  : fmt::format("with {} {}", outcome.name, excess);
+                                  : whole;
+      if (is_hidden && outcome.for_staff.empty())
+        outcome.for_staff = "The output is right, but " + whole;
       const auto add = [&](std::string& reason) {
         reason += (reason.empty() ? "The output is right, but " : " Also, ") + why;
       };
@@ -322,23 +329,27 @@ class Judge {
     std::vector<Performance> tests;
     for (std::size_t test = 0; test < exercise_.tests.size(); ++test) {
       tests.push_back(run_test(test, answer, extent, verdict, job));
-      verdict.tests[test].passed = tests.back().is_safe;
-      if (!tests.back().is_safe && extent == Extent::to_first_failure) return verdict;
+      verdict.tests[test].passed = tests.back().is_faultless;
+      if (!tests.back().is_faultless && extent == Extent::to_first_failure) return verdict;
     }
     const bool gets_round = judge_work(answer, extent, tests, verdict, job) ||
                             std::ranges::any_of(tests, &Performance::has_own_finding);
+    const bool is_safe = std::ranges::none_of(tests, &Performance::has_error);
     for (std::size_t test = 0; test < tests.size(); ++test) {
       TestResult& outcome = verdict.tests[test];
       if (gets_round && outcome.reason.empty())
         outcome.reason = "The output is right, but the task is not done.";
+      if (!is_safe && outcome.reason.empty())
+        outcome.reason =
+            "The output is right, but an error in another test costs the points for safety.";
       outcome.passed = outcome.reason.empty();
       const auto points = tests[test].is_right ? static_cast<double>(outcome.points) : 0;
       const course::Rubric& weights = exercise_.weights;
       outcome.earned =
-          gets_round ? course::Rubric{points * weights.output * share_for_a_shortcut}
-                     : course::Rubric{points * weights.output,
-                                      tests[test].is_safe ? points * weights.safety : 0,
-                                      tests[test].is_within_budget ? points * weights.budget : 0};
+          gets_round
+              ? course::Rubric{points * weights.output * share_for_a_shortcut}
+              : course::Rubric{points * weights.output, is_safe ? points * weights.safety : 0,
+                               tests[test].is_within_budget ? points * weights.budget : 0};
     }
     verdict.passed = verdict.reason.empty();
     if (!verdict.passed) return verdict;

@@ -22,6 +22,7 @@ struct TestResult {
   std::int64_t points = 0;  ///< that a pass earns
   bool passed = false;
   std::string reason;     ///< empty for a pass
+  std::string for_staff;  ///< why a hidden test failed
   course::Rubric earned;  ///< in points; only with `Extent::every_test`
 };
 
