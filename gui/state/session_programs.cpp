@@ -133,7 +133,8 @@ const presentation::Code& Session::code() {
   code_caption_ = is_of_formula ? "In yellow, the lines that the chosen value passed through" : "";
   if (code_.empty()) code_ = presentation::code_at(side.program(), places);
   if (code_.size() == 1) code_[0].name.clear();
-  code_is_of_ = {{traces.begin(), traces.end()}, std::move(places)};
+  code_is_of_.first.assign(traces.begin(), traces.end());
+  code_is_of_.second = std::move(places);
   return code_;
 }
 

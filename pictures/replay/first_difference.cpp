@@ -105,7 +105,8 @@ std::optional<Difference> first_difference(const std::shared_ptr<const model::Tr
         (left.own == no_access || (left.other != no_access && right.own < left.other)))
       return told(sides, 1, right);
     if (left.own != no_access) return told(sides, 0, left);
-    if ((accesses += block.activity.addresses.size()) > most_compared_accesses) break;
+    accesses += block.activity.addresses.size();
+    if (accesses > most_compared_accesses) break;
   }
   return std::nullopt;
 }

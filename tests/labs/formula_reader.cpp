@@ -21,7 +21,7 @@ double times(double a, double b) { return a * b; }
 double larger(double a, double b) { return std::max(a, b); }
 double smaller(double a, double b) { return std::min(a, b); }
 
-Node join(Binary how, Node a, Node b) {
+Node join(Binary how, const Node& a, const Node& b) {
   return [=](const Variables& variables) { return how(a(variables), b(variables)); };
 }
 

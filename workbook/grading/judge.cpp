@@ -433,7 +433,8 @@ std::vector<Grade> grade(const runs::Runs& runs, const course::Lesson& lesson,
   in_parallel(submissions.size(), settings.jobs, "grading", job,
               [&](std::size_t i, const Job& quiet) {
                 Grade& grade = grades[i] = {submissions[i]};
-                if (!(grade.not_judged = grade.submission.doubt).empty()) return;
+                grade.not_judged = grade.submission.doubt;
+                if (!grade.not_judged.empty()) return;
                 try {
                   const Submission& handed_in = grade.submission;
                   grade.verdict = handed_in.problem.empty()

@@ -67,7 +67,7 @@ Claim claim_of(const Entry& entry, const fs::path& below) {
   }
   claim->file.entry = entry;
   if (claim->service == Service::none ||
-      !(certain_claim(below.filename()) || !below.has_parent_path()))
+      (!certain_claim(below.filename()) && below.has_parent_path()))
     claim->file.own_name = below.filename();
   return *claim;
 }

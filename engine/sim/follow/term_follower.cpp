@@ -206,6 +206,7 @@ const Op* TermFollower::leave_function(Machine& machine, const Op* op, Term func
                     : function.size == sizeof(float) ? f32
                                                      : f16;
   std::vector<Operand> arguments;
+  arguments.reserve(call.arguments.size());
   for (const Slot slot : call.arguments) arguments.push_back(read(caller, slot.as(type), lanes));
   const Op* next = op->run(machine, op);
   if (call.results.empty() || arguments.size() > function.operands.size()) return next;

@@ -24,7 +24,7 @@ std::vector<Box> slots_for(const Canvas& canvas, const model::Program& program,
   const float gap = std::round(canvas.px(buffer_gap));
   const auto size_with = [&](std::size_t columns) {
     const auto across = static_cast<float>(columns);
-    const auto down = static_cast<float>((count + columns - 1) / columns);
+    const float down = std::ceil(static_cast<float>(count) / across);
     return Point{std::floor((box.width() + gap) / across) - gap,
                  std::floor((box.height() + (gap / 2)) / down) - (gap / 2)};
   };
