@@ -84,6 +84,33 @@ TEST(BuiltInLessonAnswers, ABudgetAppliesAtTheEdgesToo) {
               HasSubstr("with n=13 it needs"));
 }
 
+TEST(BuiltInLessonAnswers, OneBlockMayNotDoItAllAndAScanMayNotAddMore) {
+  EXPECT_THAT(with_change("task-histogram", "blockIdx.x * 512, end = min(first + 512, n)",
+                          "0, end = blockIdx.x == 0 ? n : 0")
+                  .reason,
+              HasSubstr("in its busiest block"));
+  const course::Lesson scan = course::load_catalogue().at("task-scan");
+  EXPECT_THAT(
+      judge(test::local_runs, scan, R"(__global__ void scan(const int* in, int* out, int n) {
+  __shared__ int row[128];
+  const int t = threadIdx.x, first = 2 * t < n ? in[2 * t] : 0;
+  int sum = first + (2 * t + 1 < n ? in[2 * t + 1] : 0), before = 0;
+  for (int gap = 1; gap < 128; gap *= 2) {
+    row[t] = sum;
+    __syncthreads();
+    const int left = t >= gap ? row[t - gap] : 0;
+    sum += left;
+    before += left;
+    __syncthreads();
+  }
+  if (2 * t < n) out[2 * t] = before;
+  if (2 * t + 1 < n) out[2 * t + 1] = before + first;
+})",
+            {})
+          .reason,
+      HasSubstr("operations that combine"));
+}
+
 TEST(BuiltInLessonAnswers, AnExerciseThatIsHandedBackEarnsLittle) {
   for (const char* id : {"reduction", "bank-conflicts", "warp-lockstep"}) {
     const course::Lesson lesson = course::load_catalogue().at(id);

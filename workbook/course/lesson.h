@@ -129,8 +129,8 @@ struct ExerciseTest {
 
 /// The kinds of work that an exercise may limit (docs/writing-lessons.md).
 inline constexpr std::array<std::string_view, 9> work_names{
-    "global_loads",    "global_stores", "sectors",        "shared_accesses", "wavefronts",
-    "thread_accesses", "shared_bytes",  "block_accesses", "arithmetic"};
+    "global_loads",    "global_stores", "sectors",     "shared_accesses", "wavefronts",
+    "thread_accesses", "shared_bytes",  "block_loads", "arithmetic"};
 
 /// The id of the stage that is a student's answer to the exercise.
 inline constexpr std::string_view answer_stage = "exercise";

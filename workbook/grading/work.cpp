@@ -1,6 +1,7 @@
 #include "grading/work.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 
 #include "replay/flow/flow.h"
@@ -24,6 +25,15 @@ std::int64_t most_by_a_thread(const model::Block& block) {
     });
   }
   return most;
+}
+
+std::int64_t global_loads_of(const model::Block& block) {
+  std::int64_t loads = 0;
+  for (const model::Event& event : block.activity.events) {
+    if (event.kind == model::EventKind::load && event.semantics.space == Space::global)
+      loads += std::popcount(event.lanes);
+  }
+  return loads;
 }
 
 bool takes_from_another(const Flow& flow, const Flow::Access& access) {
@@ -60,8 +70,7 @@ course::Values work_of(const model::Trace& trace) {
     work["shared_bytes"] = std::max<std::int64_t>(work["shared_bytes"], launch.shared_bytes);
   for (const model::Block& block : trace.blocks) {
     work["thread_accesses"] = std::max(work["thread_accesses"], most_by_a_thread(block));
-    work["block_accesses"] =
-        std::max<std::int64_t>(work["block_accesses"], std::ssize(block.activity.addresses));
+    work["block_loads"] = std::max(work["block_loads"], global_loads_of(block));
     add("arithmetic", block.replay.joins.size());
   }
   return work;
@@ -87,7 +96,7 @@ std::string_view words_for_work(std::string_view name) {
       "wavefronts in shared memory",
       "memory accesses in its busiest thread",
       "bytes of shared memory in a block",
-      "memory accesses in its busiest block",
+      "loads from global memory in its busiest block",
       "operations that combine values from memory"};
   return words.at(std::ranges::find(course::work_names, name) - course::work_names.begin());
 }
