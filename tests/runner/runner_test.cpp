@@ -31,8 +31,9 @@ TEST(Runner, SaysWhatWentWrongAndWhereAndKeepsWhatWasFound) {
            {"stack", Kind::program_failed, "stack overflowed"},
            {"assert", Kind::program_failed, "aborted"},
            {"kernel-assert", Kind::program_failed, "value == 1"},
+#ifndef __SANITIZE_ADDRESS__  // It replaces the C library's heap, whose words these are.
            {"heap", Kind::program_failed, "found its heap damaged"},
-
+#endif
            {"flood", Kind::not_done, "after printing 32 MB"},
            {"host-loop", Kind::not_done, "time limit"},
            {"kernel-loop", Kind::not_done, "time limit"},
