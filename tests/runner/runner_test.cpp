@@ -31,7 +31,7 @@ TEST(Runner, SaysWhatWentWrongAndWhereAndKeepsWhatWasFound) {
            {"stack", Kind::program_failed, "stack overflowed"},
            {"assert", Kind::program_failed, "aborted"},
            {"kernel-assert", Kind::program_failed, "value == 1"},
-#ifndef __SANITIZE_ADDRESS__  // It replaces the C library's heap, whose words these are.
+#ifndef SMEMLAB_SANITIZE  // The sanitizer replaces the C library's heap, whose words these are.
            {"heap", Kind::program_failed, "found its heap damaged"},
 #endif
            {"flood", Kind::not_done, "after printing 32 MB"},

@@ -6,8 +6,7 @@ __global__ void histogram(const unsigned char* in, int* bins, int n) {
   int t = threadIdx.x;
   if (t < 16) own[t] = 0;
   __syncthreads();
-  for (int i = blockIdx.x * blockDim.x + t; i < n; i += blockDim.x)
-    atomicAdd(&own[in[i]], 1);
+  for (int i = blockIdx.x * blockDim.x + t; i < n; i += blockDim.x) atomicAdd(&own[in[i]], 1);
   __syncthreads();
   if (t < 16) atomicAdd(&bins[t], own[t]);
 }

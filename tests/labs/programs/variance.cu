@@ -17,7 +17,8 @@ int main() {
   std::vector<float> x = made_up<float>(rows * cols, 0, 9), ref(rows);
   for (int r = 0; r < rows; ++r) {
     double sum = 0, squares = 0;
-    for (int c = 0; c < cols; ++c) sum += x[r * cols + c], squares += x[r * cols + c] * x[r * cols + c];
+    for (int c = 0; c < cols; ++c)
+      sum += x[r * cols + c], squares += x[r * cols + c] * x[r * cols + c];
     ref[r] = squares / cols - sum * sum / cols / cols;
   }
   float* var = zeros<float>(rows);
