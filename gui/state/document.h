@@ -43,9 +43,7 @@ class Document {
 
   void edit(std::string text);
   /// Keeps a copy of a text beside the draft, whatever is typed later, and says where.
-  std::filesystem::path keep_copy(const std::string& text) const {
-    return draft_->retire(text);
-  }  // NOLINT(modernize-use-nodiscard)
+  std::filesystem::path keep_copy(const std::string& text) const { return draft_->retire(text); }
 
   /// Back to the original. The edits stay on disk, beside the draft.
   void reset();

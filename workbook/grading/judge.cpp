@@ -56,6 +56,8 @@ struct Performance {
   bool has_own_finding = false;  ///< the one that the exercise is about
 };
 
+bool is_right(const runs::Result& result) { return result.done() && result.trace().passed(); }
+
 class Judge {
  public:
   /// Builds the exercise as shipped: what fails for it too is no answer's fault.
@@ -67,11 +69,8 @@ class Judge {
       return;  // as in a copy for students
     Model model;
     for (std::size_t test = 0; test < exercise_.tests.size(); ++test) {
-      course::StageRun run = trial(test, 0, "");
-      run.stage = exercise_.solution.id;
-      run.edits.clear();
+      course::StageRun run = with_solution(trial(test, 0, ""));
       run.settings.timeout = std::max(run.settings.timeout, model::Settings().timeout);
-      run.settings.most_ops = model::Settings().most_ops;
       const model::Trace trace = runs_.run(stage_request(lesson, run), {.stop = job.stop}).trace();
       model.allowed_ops.push_back(
           least_allowed_ops + (ops_for_an_access_of_the_solution *
@@ -82,8 +81,7 @@ class Judge {
     model_ = std::move(model);
     const runs::Result shipped =
         run(trial(0, 0, lesson.source(exercise_.faulty.kernel)), false, job);
-    is_about_budget_ = shipped.done() && shipped.trace().passed() &&
-                       failing_finding(exercise_, shipped.trace()).empty();
+    is_about_budget_ = is_right(shipped) && failing_finding(exercise_, shipped.trace()).empty();
   }
 
   [[nodiscard]] Verdict judge(const std::string& answer, Extent extent, const Job& job) const {
@@ -130,6 +128,14 @@ class Judge {
     return run;
   }
 
+  /// The same inputs and schedule, with no limit on its work.
+  [[nodiscard]] course::StageRun with_solution(course::StageRun run) const {
+    run.stage = exercise_.solution.id;
+    run.edits.clear();
+    run.settings.most_ops = model::Settings().most_ops;
+    return run;
+  }
+
   [[nodiscard]] runs::Result run(const course::StageRun& trial, bool detailed,
                                  const Job& job) const {
     model::Request request = answer_request(lesson_, trial);
@@ -142,10 +148,8 @@ class Judge {
     constexpr int margin = 4;
     const double limit = run.settings.timeout.count();
     if (!model_) return;
-    run.stage = exercise_.solution.id;
-    run.edits.clear();
+    run = with_solution(std::move(run));
     run.settings.timeout /= margin;
-    run.settings.most_ops = model::Settings().most_ops;
     const runs::Result solution = runs_.run(stage_request(lesson_, run), {.stop = job.stop});
     if (solution.past_limit()) {
       throw NotDone(
@@ -228,7 +232,7 @@ class Judge {
     if (quiet == answer) return excess;
     try {
       const runs::Result result = run(trial(test, 0, quiet), true, job);
-      return result.done() && result.trace().passed() ? excess_in(test, result.trace()) : excess;
+      return is_right(result) ? excess_in(test, result.trace()) : excess;
     } catch (const model::CompileError&) {
       return excess;
     }
@@ -262,9 +266,6 @@ class Judge {
   /// Each schedule has other inputs. An output counts as right if `lockstep` gets it right for all.
   Performance run_test(std::size_t test, const std::string& answer, Extent extent, Verdict& verdict,
                        const Job& job) const {
-    const auto is_right = [](const runs::Result& result) {
-      return result.done() && result.trace().passed();
-    };
     Performance performance;
     for (std::size_t schedule = 0; schedule < schedules && performance.is_right; ++schedule) {
       job.report(
