@@ -34,6 +34,8 @@ dependencies:
   - cmark-gfm
   - libgit2 # brings OpenSSL, whose base64 the web edition uses
   - libzip
+  - yaml-cpp
+  - tidy-html5
   - cpp-httplib
   - libseccomp
   - esbuild

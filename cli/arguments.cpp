@@ -26,6 +26,8 @@ void declare_teaching_commands(CommandBuilder& root, Options& options) {
       .option("--folder", options.folder, "DIR",
               "Write a folder to hand out, which builds with plain nvcc")
       .option("--autograder", options.autograder, "DIR", "Write an autograder for Gradescope")
+      .option("--student-pack", options.student_pack, "DIR",
+              "Write a pack that judges alike, without the solution and the hidden tests")
       .flag("--original", options.original, "The exercise as it is handed out, not your answer")
       .packs();
   root.add("grade", "Judge answers to a lesson's exercise", grade)
@@ -33,6 +35,10 @@ void declare_teaching_commands(CommandBuilder& root, Options& options) {
                any_number)
       .option("--csv", options.csv, "OUT", "Also write the table for a spreadsheet")
       .option("--gradescope", options.gradescope, "OUT", "Also write one student's results.json")
+      .option("--gradebook", options.gradebook, "SERVICE OUT",
+              "Also write what canvas, moodle or blackboard imports")
+      .option("--roster", options.roster, "FILE", "The service's own export, to fill in")
+      .option("--column", options.column, "NAME", "Its assignment; by default the lesson's title")
       .option("--feedback", options.feedback, "DIR", "Also write a page for each student")
       .option("--seed", options.settings.seed, "N", "The secret from which seeded inputs are made")
       .packs()
@@ -50,7 +56,10 @@ void declare_teaching_commands(CommandBuilder& root, Options& options) {
       .packs()
       .only_engine("sim")
       .limits(std::chrono::seconds(10));
-  root.add("new", "Start a lesson pack", new_pack).targets("DIR", "The pack's folder", 1, 1);
+  root.add("new", "Start a lesson pack", new_pack)
+      .targets("DIR", "The pack's folder", 1, 1)
+      .option("--task", options.task, "LAB.cu",
+              "Make an exercise of this working program; words after -- go to it");
   root.add("verify", "Prove the lessons of a pack", verify)
       .targets("DIR", "The pack; by default the built-in lessons", 0, 1)
       .option("--lesson", options.lessons, "ID", "Only this lesson")

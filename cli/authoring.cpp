@@ -6,6 +6,7 @@
 
 #include "authoring/mutants.h"
 #include "authoring/new_pack.h"
+#include "authoring/new_task.h"
 #include "authoring/prebuild.h"
 #include "authoring/record.h"
 #include "authoring/verify.h"
@@ -13,6 +14,7 @@
 #include "cli/engines.h"
 #include "cli/json_report.h"
 #include "cli/terminal.h"
+#include "grading/reasons.h"
 #include "support/folders.h"
 #include "support/text.h"
 
@@ -82,10 +84,42 @@ void print_mistakes(const std::vector<std::string>& ids, const std::vector<Mista
              counted(ids.size(), "lesson"));
 }
 
+void print_new_task(const Lesson& lesson) {
+  const course::Exercise& exercise = exercise_of(lesson);
+  const auto row = [](std::string_view label, const std::string& text) {
+    fmt::print("{:<12}{}\n", label, printable(text));
+  };
+  row("The task:", lesson.file());
+  row("To write:", lesson.root / exercise.faulty.kernel);
+  row("Solution:", lesson.root / exercise.solution.kernel);
+  row("Host:", lesson.root / exercise.faulty.host);
+  for (const course::ExerciseTest& test : exercise.tests)
+    row(test.hidden ? "Hidden:" : "Test:",
+        test.values.empty() ? "the program as it is; no size was found that could change"
+                            : grading::name_of_test(test.values));
+  for (const model::Expectation& each : exercise.expected)
+    row("Right if:", fmt::format("`{}` equals the host's `{}`", each.output, each.reference));
+  row("Right if:", "the program exits with 0");
+  const std::string folder = shell_line(std::array{lesson.root.string()});
+  fmt::print(
+      "\nSay in the task what the kernel must do. Students will see the host program and its "
+      "comments.\n\n");
+  row("Open it:", fmt::format("smemlab {} --pack {}", lesson.id, folder));
+  row("Prove it:", "smemlab verify " + folder);
+  row("Hand out:",
+      fmt::format("smemlab exercise {} --pack {} --student-pack DIR", lesson.id, folder));
+}
+
 }  // namespace
 
 int new_pack(const Options& options) {
   const std::string& root = options.targets.front();
+  if (!options.task.empty()) {
+    const Lesson lesson = authoring::write_new_task(
+        live_runs(), options.task, options.program_arguments, root, TerminalJob().job());
+    print_new_task(lesson);
+    return status_success;
+  }
   for (const std::filesystem::path& file : authoring::write_new_pack(root)) {
     fmt::print("{}\n", printable(file.string()));
   }
@@ -112,8 +146,10 @@ int verify(const Options& options) {
   std::erase_if(sound, [&](const Lesson& lesson) {
     return std::ranges::count(mistakes, lesson.id, &Mistake::lesson) != 0;
   });
-  const std::vector<Mistake> notes =
-      authoring::passing_mutants(live_runs(), sound, options.settings, TerminalJob().job());
+  std::vector<Mistake> notes = authoring::notes_on_definitions(sound);
+  std::ranges::copy(
+      authoring::passing_mutants(live_runs(), sound, options.settings, TerminalJob().job()),
+      std::back_inserter(notes));
   (options.json ? print_mistakes_as_json : print_mistakes)(ids, mistakes, notes);
   return mistakes.empty() ? status_success : status_failed;
 }

@@ -2,6 +2,7 @@
 
 #include "authoring/hand_out.h"
 #include "cli/commands.h"
+#include "cli/engines.h"
 #include "cli/terminal.h"
 #include "course/catalogue.h"
 #include "course/store.h"
@@ -26,14 +27,18 @@ int exercise(const Options& options) {
   const course::Exercise& task = course::exercise_of(lesson);
   if (!options.folder.empty()) authoring::write_hand_out(lesson, options.folder);
   if (!options.autograder.empty()) authoring::write_autograder(lesson, options.autograder);
-  for (const std::filesystem::path& folder : {options.folder, options.autograder}) {
+  if (!options.student_pack.empty())
+    authoring::write_student_pack(live_runs(), lesson, options.student_pack, TerminalJob().job());
+  for (const std::filesystem::path& folder :
+       {options.folder, options.autograder, options.student_pack}) {
     if (!folder.empty())
       fmt::print(stderr, "Wrote {}. Its README.txt says how to use it.\n",
                  printable(folder.string()));
   }
   if (options.output.empty()) {
-    if (options.folder.empty() && options.autograder.empty())
-      throw Error("say where to write: -o KERNEL.cu, --folder DIR or --autograder DIR");
+    if (options.folder.empty() && options.autograder.empty() && options.student_pack.empty())
+      throw Error(
+          "say where to write: -o KERNEL.cu, --folder DIR, --student-pack DIR or --autograder DIR");
     return status_success;
   }
   std::vector<std::filesystem::path> inputs{lesson.file()};

@@ -5,11 +5,14 @@
 
 #include "cli/commands.h"
 #include "cli/engines.h"
+#include "cli/feedback.h"
 #include "cli/json_report.h"
 #include "cli/marks.h"
 #include "cli/terminal.h"
 #include "course/catalogue.h"
+#include "grading/gradebook.h"
 #include "grading/judge.h"
+#include "support/files.h"
 #include "support/output_file.h"
 #include "support/text.h"
 
@@ -59,6 +62,38 @@ void print_table(const std::vector<Grade>& grades) {
              grades.size());
 }
 
+grading::Gradebook gradebook_for(const Options& options, const course::Lesson& lesson,
+                                 std::span<const grading::Submission> submissions) {
+  using grading::Service;
+  constexpr std::array services{Service::canvas, Service::moodle, Service::blackboard};
+  const auto* service = std::ranges::find(services, lower_case(options.gradebook.first),
+                                          [](Service each) { return lower_case(name_of(each)); });
+  if (service == services.end())
+    throw Error("--gradebook takes canvas, moodle or blackboard, and then the file to write");
+  std::vector<grading::Student> students(submissions.size());
+  std::ranges::transform(submissions, students.begin(), &grading::Submission::student);
+  if (options.roster.empty())
+    return {grading::Roster::of(*service, students), lesson, options.column, students};
+  const std::string bytes = read_file(options.roster, std::uint64_t{32} << 20);
+  try {
+    return {{*service, grading::Csv::parse(bytes)}, lesson, options.column, students};
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", options.roster.string(), error.what()));
+  }
+}
+
+void write_gradebook(const OutputFile& file, const grading::Gradebook& gradebook,
+                     std::span<const Grade> grades) {
+  write_output(file, gradebook.filled(grades));
+  std::fflush(stdout);
+  fmt::print(stderr, "Wrote {} to {}.\n", one_line(gradebook.summary()),
+             one_line(file.path().string()));
+  for (const grading::Student& student : gradebook.strangers())
+    print_error(
+        fmt::format("{} (id {}) has no row of their own in the roster, and so no mark there",
+                    one_line(student.name), one_line(student.id)));
+}
+
 }  // namespace
 
 int grade(const Options& options) {
@@ -70,6 +105,14 @@ int grade(const Options& options) {
   if (!options.csv.empty()) table.emplace(options.csv, marks_table, files);
   std::optional<OutputFile> results;
   if (!options.gradescope.empty()) results.emplace(options.gradescope, gradescope_results, files);
+  std::optional<OutputFile> gradebook_file;
+  if (!options.gradebook.first.empty()) {
+    std::vector<std::filesystem::path> inputs = files;
+    inputs.push_back(options.roster);
+    gradebook_file.emplace(options.gradebook.second, gradebook_table, inputs);
+  } else if (!options.roster.empty() || !options.column.empty()) {
+    throw Error("--roster and --column need --gradebook");
+  }
   if (files.empty())
     throw Error("name the kernel files, the folder or the zip to grade after the lesson");
   const auto [submissions, passed_over] =
@@ -84,6 +127,8 @@ int grade(const Options& options) {
   } catch (const Error& lack) {
     print_error(lack.what());
   }
+  std::optional<grading::Gradebook> gradebook;
+  if (gradebook_file) gradebook = gradebook_for(options, lesson, submissions);
   std::optional<FeedbackFolder> feedback;
   if (!options.feedback.empty()) feedback.emplace(options.feedback, submissions);
   const std::vector<Grade> grades =
@@ -98,6 +143,7 @@ int grade(const Options& options) {
   }
   if (table && unjudged == 0) write_output(*table, marks_csv(grades));
   if (results && unjudged == 0) write_output(*results, gradescope_json(*grades[0].verdict));
+  if (gradebook && unjudged == 0) write_gradebook(*gradebook_file, *gradebook, grades);
   if (feedback && unjudged == 0) feedback->write(live_runs(), lesson, grades, TerminalJob().job());
   if (options.json) print_results(grades, passed_over);
   if (unjudged == 0) return std::ranges::all_of(grades, passed) ? status_success : status_failed;

@@ -45,9 +45,14 @@ struct Options {
   std::filesystem::path trace;
   std::filesystem::path csv;
   std::filesystem::path gradescope;
+  std::pair<std::string, std::string> gradebook;  ///< the service and the file
+  std::filesystem::path roster;
+  std::string column;
   std::filesystem::path feedback;
   std::filesystem::path folder;  ///< `exercise --folder`
   std::filesystem::path autograder;
+  std::filesystem::path student_pack;
+  std::filesystem::path task;    ///< `new --task`
   std::optional<unsigned> step;  ///< from 1
   std::string view;
   std::string size;

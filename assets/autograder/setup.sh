@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
 # Gradescope runs this once, to build its image.
 set -euo pipefail
-cd /autograder/source
+root=$(realpath "${AUTOGRADER:-/autograder}")
+cd "$root/source"
 chmod +x micromamba
-./micromamba create --yes --prefix /opt/smemlab --channel "$PWD/channel" --channel conda-forge smemlab
-/opt/smemlab/bin/smemlab verify pack
+./micromamba create --yes --prefix "$root/smemlab" --override-channels --channel "$PWD/channel" \
+  --channel conda-forge smemlab
+"$root/smemlab/bin/smemlab" verify pack

@@ -57,7 +57,39 @@ Definitions definitions_in(std::string_view source) {
   return all;
 }
 
+/// The 16 of `#define TILE (16)` or `const int TILE = 16u`; empty for any other definition.
+std::string number_in(const Words& words) {
+  Words value(words.front() == "define" ? words.begin() + 2 : std::ranges::find(words, "="),
+              words.end());
+  std::erase_if(value,
+                [](const std::string& word) { return word == "(" || word == ")" || word == "="; });
+  const bool is_number =
+      value.size() == 1 && value[0].find_first_not_of("0123456789uUlL") == std::string::npos;
+  return is_number ? value[0].substr(0, value[0].find_first_of("uUlL")) : "";
+}
+
+bool are_alike(const Words& one, const Words& other) {
+  return one == other || (!number_in(one).empty() && number_in(one) == number_in(other));
+}
+
 }  // namespace
+
+std::map<std::string, std::string> definitions_used(std::string_view source,
+                                                    std::string_view user) {
+  const Definitions all = definitions_in(source);
+  if (all.empty()) return {};
+  const Tokens tokens(user);
+  std::vector<std::string_view> waiting;
+  for (const Token& token : tokens.all()) waiting.push_back(token.text);
+  std::map<std::string, std::string> used;
+  while (!waiting.empty()) {
+    const auto found = all.find(std::string(waiting.back()));
+    waiting.pop_back();
+    if (found != all.end() && used.emplace(found->first, number_in(found->second)).second)
+      waiting.insert(waiting.end(), found->second.begin(), found->second.end());
+  }
+  return used;
+}
 
 std::set<std::string> changed_definitions(std::string_view before, std::string_view after) {
   const Definitions old = definitions_in(before);
@@ -66,7 +98,7 @@ std::set<std::string> changed_definitions(std::string_view before, std::string_v
   std::multimap<std::string, std::string> users;
   std::vector<std::string> waiting;
   for (const auto& [name, words] : old) {
-    if (const auto found = now.find(name); found != now.end() && found->second != words)
+    if (const auto found = now.find(name); found != now.end() && !are_alike(found->second, words))
       waiting.push_back(name);
     for (const std::string& word : std::set(words.begin(), words.end())) users.emplace(word, name);
   }

@@ -1,9 +1,13 @@
 #include "runner/local_runs.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "runner/child.h"
 #include "runner/runner.h"
+#include "source/functions.h"
+#include "support/files.h"
 #include "support/text.h"
 
 namespace smemlab::runner {
@@ -45,6 +49,36 @@ model::Trace run_in_pack(const model::Request& request, const Job& job) {
   }
 }
 
+/// A lesson names its outputs as the kernel does that its host is built with. Any other may give
+/// its parameters names of its own.
+void follow_renamed_outputs(model::Request& request) {
+  if (request.expectations.list.empty() || !request.device_code) return;
+  const std::filesystem::path& file = request.device_code->files.front();
+  const auto edit = request.device_code->edits.find(file);
+  const std::string own_text =
+      edit != request.device_code->edits.end() ? edit->second : read_file(file);
+  const std::string built_text = read_file(request.sources.pre_includes.back());
+  const source::Tokens own_tokens(own_text);
+  const source::Tokens built_tokens(built_text);
+  const std::vector<source::Function> own = source::void_functions(own_tokens);
+  for (model::Expectation& expectation : request.expectations.list) {
+    const std::string output = expectation.output;
+    // The last kernel that has it is the likeliest to have written it.
+    for (const source::Function& kernel : source::void_functions(built_tokens)) {
+      const auto place = static_cast<std::size_t>(
+          std::ranges::find(kernel.parameters, output, &source::Parameter::name) -
+          kernel.parameters.begin());
+      const auto same = std::ranges::find(own, kernel.name, &source::Function::name);
+      if (kernel.is_kernel && same != own.end() &&
+          place < std::min(kernel.parameters.size(), same->parameters.size()))
+        expectation.output = same->parameters[place].name;
+    }
+    const std::string nameless =
+        fmt::format("the parameter for the output `{}` needs a name", output);
+    if (expectation.output.empty()) throw model::CompileError(nameless, {{.message = nameless}});
+  }
+}
+
 void add_plain_outcome(model::Request request, model::Trace& trace, const Job& job) {
   const bool may_hang = trace.has(model::FindingKind::divergent_barrier);
   if (may_hang) {
@@ -62,6 +96,7 @@ model::Trace LocalRuns::make_trace(const model::Request& request, const Job& job
   if (!request.lesson) return quick_edits_.run(request, job);
   model::Request resolved = request;
   resolved.settings.engine = resolve(request.settings);
+  follow_renamed_outputs(resolved);
   model::Trace trace = run_in_pack(resolved, job);
   trace.label = request.lesson->stage;
   trace.lesson = request.lesson->lesson;

@@ -60,9 +60,10 @@ void draw_help(Frame& frame) {
   ImGui::SameLine();
   if (button(frame.theme, "Solution",
              {.width = width,
-              .obstacle = attempt.solution_available()
-                              ? ""
-                              : "The solution opens after a pass, or after the last hint."})) {
+              .obstacle = attempt.solution_available() ? ""
+                          : exercise.has_solution
+                              ? "The solution opens after a pass, or after the last hint."
+                              : "This copy has no solution."})) {
     act(frame, &ExerciseAttempt::show_solution);
   }
   ImGui::SameLine();

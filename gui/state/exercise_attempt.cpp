@@ -44,7 +44,8 @@ void ExerciseAttempt::show_hint() {
 
 bool ExerciseAttempt::solution_available() const {
   const course::LessonProgress& progress = visit_.progress();
-  return progress.exercise_passed || progress.hints_shown >= exercise().hints.size();
+  return exercise().has_solution &&
+         (progress.exercise_passed || progress.hints_shown >= exercise().hints.size());
 }
 
 void ExerciseAttempt::show_solution() {

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "grading/archive.h"
 #include "model/stream.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -42,11 +43,60 @@ TEST_F(Marks, AClassGetsATableAndAPageEach) {
   EXPECT_THAT(read_file(at("pages/Élève.html")), HasSubstr("4 of 4 points"));
   EXPECT_THAT(read_file(at("pages/student--b-.html")),
               testing::AllOf(HasSubstr(" data-film="), Not(HasSubstr("=<b>"))));
+  EXPECT_EQ(grading::entries_of_zip(std::filesystem::path(at("pages/for-moodle.zip"))).back().name,
+            "Élève_1_assignsubmission_file_/feedback.html");
   EXPECT_TRUE(model::load(at("pages/student--b-.smemtrace")).at(0).has(model::FindingKind::race));
 
   write_file(at("class/=<b>_2_assignsubmission_file_/a.cu"), solution);
   EXPECT_EQ(run({"grade", "task-reverse", at("class"), "--feedback", at("pages")}).status, 0);
   EXPECT_FALSE(std::filesystem::exists(at("pages/student--b-.smemtrace")));
+}
+
+TEST_F(Marks, CanvasGetsAGradebookAndTheStudentsOwnFilesBack) {
+  write_file(at("class/one_11_501_mine.cu"), replace_all(solution, "__syncthreads();", ""));
+  write_file(at("class/two_LATE_12_text.html"),
+             "<h1>Lab</h1><pre>" + escape_markup(solution) + "</pre>");
+  write_file(at("class/three_13_503_all.zip"),
+             grading::zip_of({{"answer.cu", "__global__ void reverse(int*, int) {\n  oops;\n}"}}));
+  write_file(at("roster.csv"),
+             "Student,ID,Section\nPoints Possible,,\nOne,11,A\nTwo,12,A\nFour,14,A\n");
+  const test::Ran ran =
+      run({"grade", "task-reverse", at("class"), "--gradebook", "canvas", at("out.csv"), "--roster",
+           at("roster.csv"), "--feedback", at("pages")});
+  EXPECT_EQ(ran.status, 1);
+  EXPECT_THAT(read_file(at("out.csv")),
+              HasSubstr("Points Possible,,,4\r\nOne,11,A,2.8\r\nTwo,12,A,4\r\nFour,14,A,\r\n"));
+  EXPECT_THAT(ran.errors, testing::AllOf(HasSubstr("three (id 13) has no row"),
+                                         HasSubstr("send two their page")));
+  const std::vector<grading::Entry> back =
+      grading::entries_of_zip(std::filesystem::path(at("pages/for-canvas.zip")));
+  ASSERT_EQ(back.size(), 2);
+  EXPECT_EQ(back[0].name, "one_11_501_mine.cu");
+  EXPECT_THAT(back[0].read(1 << 16).value_or(""),
+              testing::AllOf(HasSubstr("row[n - 1 - t];  // <--"),
+                             HasSubstr("// Feedback: 2.8 of 4 points")));
+  EXPECT_EQ(grading::entries_of_zip(back[1]).size(), 2);
+  EXPECT_THAT(read_file(at("pages/three.html")), HasSubstr("lit\" data-line=\"2\""));
+  EXPECT_EQ(run({"grade", "task-reverse", at("class"), "--gradebook", "canvas", at("roster.csv"),
+                 "--roster", at("roster.csv")})
+                .status,
+            2);
+}
+
+TEST_F(Marks, GradescopesListNamesEachOfAGroup) {
+  write_file(at("export/submission_5/answer.cu"), solution);
+  write_file(
+      at("export/submission_metadata.yml"),
+      "submission_5:\n  :submitters:\n  - :name: One\n    :sid: '007'\n    :email: a@example.edu\n"
+      "  - :name: Two\n    :sid:\n    :email: b@example.edu\n  :score: 0.0\n");
+  const auto results = run({"grade", "task-reverse", at("export"), "--json"}).report()["results"];
+  ASSERT_EQ(results.size(), 2);
+  EXPECT_EQ(results[0]["id"], "007");
+  EXPECT_EQ(results[1]["student"], "Two");
+  EXPECT_EQ(results[1]["id"], "b@example.edu");
+  write_file(at("export/submission_metadata.yml"), "a: [");
+  EXPECT_THAT(run({"grade", "task-reverse", at("export")}).errors,
+              HasSubstr("submission_metadata.yml"));
 }
 
 TEST_F(Marks, OnlyStaffLearnWhyAHiddenTestFailed) {

@@ -70,4 +70,8 @@ std::string excerpt(const presentation::Code& code, bool on_wide_card, std::size
       on_wide_card ? "excerpt wide" : "excerpt");
 }
 
+std::string excerpt(const source::Version& file, std::size_t rows) {
+  return code_markup(source::excerpt(file, file, card_columns, rows), "excerpt");
+}
+
 }  // namespace smemlab::web

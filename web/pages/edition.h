@@ -31,14 +31,20 @@ std::string lesson_page(const runs::Runs& runs, const course::Lesson& lesson,
                         const model::Settings& settings, const Edition& edition = {},
                         const Job& job = {});
 
-/// What a page about a student's answer starts with.
+/// Steps through the findings and the end of one run, or of the first two side by side.
+std::string trace_page(const std::string& title, std::span<const model::Trace> runs);
+
+/// What a student gets back.
 struct Feedback {
-  std::vector<std::string> lines;            ///< with `code` in backticks
-  std::optional<presentation::Slide> slide;  ///< of the run that they speak of
+  const course::Lesson& lesson;
+  const grading::Verdict& verdict;
+  std::string answer;
+  std::string trace_file;  ///< the name of the file that has the failed run; may be empty
 };
 
-/// Steps through the findings and the end of one run, or of the first two side by side.
-std::string trace_page(const std::string& title, std::span<const model::Trace> runs,
-                       const Feedback& feedback = {});
+/// The verdict, the rubric and the answer, and then what `trace_page` has of the verdict's failed
+/// run. `runs` holds that one, or none.
+std::string feedback_page(const std::string& title, const Feedback& feedback,
+                          std::span<const model::Trace> runs);
 
 }  // namespace smemlab::web

@@ -20,21 +20,67 @@ namespace {
 
 constexpr std::size_t most_findings = 40;
 
+std::string rubric_of(const Feedback& feedback) {
+  const course::Rubric& weights = exercise_of(feedback.lesson).weights;
+  std::string rows;
+  std::string reasons;
+  for (const grading::TestResult& test : feedback.verdict.tests) {
+    const auto part = [&](double earned, double weight) {
+      return fmt::format("<td>{} of {}", grading::rounded(earned),
+                         grading::rounded(static_cast<double>(test.points) * weight));
+    };
+    rows += fmt::format(
+        "<tr><th>{}{}{}{}", escape_markup(test.name), part(test.earned.output, weights.output),
+        part(test.earned.safety, weights.safety), part(test.earned.budget, weights.budget));
+    if (!test.passed && test.reason != feedback.verdict.reason)
+      reasons +=
+          fmt::format("<p><b>{}:</b> {}</p>", escape_markup(test.name), message(test.reason));
+  }
+  return fmt::format(
+      "<table><tr><th>Test<th>Output<th>Safety<th>Budget{}</table>"
+      "<p>Safety means no error, such as a race, in any test. Safety and budget count only where "
+      "the output is right.</p>{}{}",
+      rows, reasons,
+      feedback.trace_file.empty()
+          ? ""
+          : fmt::format("<p>{}</p>",
+                        message(fmt::format("To step through the run that failed: `smemlab {}`",
+                                            feedback.trace_file))));
+}
+
+std::string answer_card(const Feedback& feedback) {
+  return feedback.answer.empty()
+             ? ""
+             : stages(card("Your answer", "", listing({feedback.answer, feedback.verdict.lines})));
+}
+
 class ReportWriter {
  public:
-  ReportWriter(const std::vector<presentation::SharedTrace>& traces, const Feedback& feedback,
-               Album& album)
-      : feedback_(feedback), album_(album) {
+  ReportWriter(const std::vector<presentation::SharedTrace>& traces, Album& album) : album_(album) {
     player_.show(traces);
   }
 
-  std::string opening(const std::string& title) {
-    std::string words;
-    for (const std::string& line : feedback_.lines)
-      words += fmt::format("<p>{}</p>", replace_all(message(line), "\n", "<br>"));
-    if (player_.size() == 0 || !feedback_.slide) return section(title, words, "");
-    direct(player_, *feedback_.slide);
-    return section(title, words, stages_in(feedback_.slide->scene.view, Room::whole));
+  /// With the picture of the fault that the verdict names.
+  std::string verdict(const Feedback& feedback) {
+    const grading::Verdict& verdict = feedback.verdict;
+    const std::string title = fmt::format("{} of {} points", verdict.score(), verdict.max_score());
+    std::string words =
+        fmt::format("<p>{}</p>", replace_all(message(verdict.reason), "\n", "<br>"));
+    if (player_.size() == 0)
+      return section(title, words + rubric_of(feedback), answer_card(feedback));
+    slide_ = presentation::judged_slide(feedback.lesson, verdict);
+    direct(player_, *slide_);
+    std::string_view view = slide_->scene.view;
+    const std::vector<model::Finding>& findings = player_.side(0).trace().findings;
+    if (const auto named = std::ranges::find(findings, verdict.finding, &model::Finding::kind);
+        named != findings.end()) {
+      view = presentation::view_for(player_.side(0), &*named);
+      player_.seek(0, *named);
+    }
+    if (!verdict.lines.empty())
+      words += excerpt(source::Version{feedback.answer, verdict.lines}, 8);
+    return section(title, words, stages_in(view, Room::whole)) +
+           section("Your marks", rubric_of(feedback), answer_card(feedback));
   }
 
   std::string finding(std::size_t side, const model::Finding& finding) {
@@ -113,7 +159,7 @@ class ReportWriter {
     std::string cards;
     for (std::size_t i = 0; i < player_.size(); ++i) {
       const model::Trace& trace = player_.side(i).trace();
-      const std::string title = feedback_.slide ? stage_title(*feedback_.slide, trace.label, true)
+      const std::string title = slide_                ? stage_title(*slide_, trace.label, true)
                                 : trace.label.empty() ? "The run"
                                                       : trace.label;
       cards +=
@@ -125,21 +171,19 @@ class ReportWriter {
     return stages(cards, layout_attributes(view) + attribute("film", std::to_string(film)));
   }
 
-  const Feedback& feedback_;
+  std::optional<presentation::Slide> slide_;  ///< of a verdict
   Album& album_;
   replay::Player player_;
 };
 
-}  // namespace
-
-std::string trace_page(const std::string& title, std::span<const model::Trace> runs,
-                       const Feedback& feedback) {
+std::string report_page(const std::string& title, std::span<const model::Trace> runs,
+                        const Feedback* feedback) {
   std::vector<presentation::SharedTrace> traces;
   for (const model::Trace& run : runs.first(std::min(runs.size(), replay::Player::max_sides)))
     traces.emplace_back(std::shared_ptr<void>(), &run);  // not owned
   return within_size([&](Album& album) {
-    ReportWriter writer(traces, feedback, album);
-    std::string sections = feedback.lines.empty() ? "" : writer.opening(title);
+    ReportWriter writer(traces, album);
+    std::string sections = feedback == nullptr ? "" : writer.verdict(*feedback);
     if (presentation::are_versions(traces)) sections += writer.difference();
     for (std::size_t side = 0; side < traces.size(); ++side) {
       const std::vector<const model::Finding*> findings =
@@ -152,6 +196,17 @@ std::string trace_page(const std::string& title, std::span<const model::Trace> r
     if (!runs.empty()) sections += writer.end();
     return whole_page({title, sections, album.packed()});
   });
+}
+
+}  // namespace
+
+std::string trace_page(const std::string& title, std::span<const model::Trace> runs) {
+  return report_page(title, runs, nullptr);
+}
+
+std::string feedback_page(const std::string& title, const Feedback& feedback,
+                          std::span<const model::Trace> runs) {
+  return report_page(title, runs, &feedback);
 }
 
 }  // namespace smemlab::web

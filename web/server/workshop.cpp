@@ -27,6 +27,25 @@ std::string reply(json fields, const web::SlideMarkup& markup, const web::Album&
   return web::json_text(fields);
 }
 
+/// Of the slide's kernels as they are shipped. An exercise's may do nothing, so its solution counts
+/// too.
+std::uint64_t most_accesses(const runs::Runs& runs, const presentation::Slide& slide,
+                            const model::Settings& settings, const Job& job) {
+  std::vector<std::string> stages = slide.stages();
+  const course::Lesson& lesson = *slide.lesson;
+  if (slide.kind == presentation::Slide::Kind::exercise && lesson.exercise->has_solution)
+    stages = {lesson.exercise->solution.id};
+  std::uint64_t most = 0;
+  for (const std::string& stage : stages) {
+    if (!lesson.stage(stage).compile_error.empty()) continue;
+    model::Request request = stage_request(lesson, slide.run_of(stage, settings));
+    request.detail.detailed = false;
+    const model::Coverage coverage = runs.run(request, job).so_far().coverage;
+    most = std::max(most, coverage.shared_accesses + coverage.global_accesses);
+  }
+  return most;
+}
+
 }  // namespace
 
 Workshop::Workshop(const runs::Runs& runs, course::Catalogue catalogue,
@@ -90,8 +109,10 @@ std::string Workshop::run(const std::string& request_text, const std::stop_token
   }
   web::Album album(reply_thrift);
   model::Settings settings = settings_;
-  if (!edits.empty()) settings.most_ops = grading::most_ops_of_an_edit;
   const Job job{.stop = stop};
+  if (!edits.empty())
+    settings.most_ops =
+        grading::allowed_ops(most_accesses(runs_, slide, settings_, job), scene.schedule);
   presentation::Staging staging(runs_, settings, job, edits);
   return reply({}, web::markup_of(slide, staging, album), album);
 }

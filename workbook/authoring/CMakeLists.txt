@@ -1,1 +1,1 @@
-smemlab_library(authoring USES presentation)
+smemlab_library(authoring USES presentation PRIVATE nlohmann_json::nlohmann_json)

@@ -2,11 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <map>
 #include <random>
 
+#include "authoring/new_pack.h"
 #include "course/stage_run.h"
-#include "source/includes.h"
+#include "course/student_copy.h"
+#include "grading/judge.h"
+#include "model/stream.h"
+#include "runs/recorded_runs.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/folders.h"
@@ -16,21 +19,26 @@ namespace smemlab::authoring {
 namespace fs = std::filesystem;
 namespace {
 
-using FolderContents = std::map<fs::path, std::string>;
-
 /// A file of the pack, with the pack's headers that it includes.
 void add_source(const course::Lesson& lesson, const fs::path& file, FolderContents& files) {
-  if (files.contains(file)) return;
-  const std::string& text = files[file] = lesson.source(file);
-  for (const source::Include& include : source::find_includes(source::Tokens(text))) {
-    const fs::path header = (file.parent_path() / include.name).lexically_normal();
-    std::error_code ignored;
-    if (!include.quoted || !fs::is_regular_file(lesson.root / header, ignored)) continue;
-    if (header.is_absolute() || *header.begin() == "..")
+  for (auto& [name, text] : lesson.sources(file)) {
+    if (name.is_absolute() || *name.begin() == "..")
       throw Error(
-          fmt::format("{} includes {}, which is outside its pack", file.string(), include.name));
-    add_source(lesson, header, files);
+          fmt::format("{} includes {}, which is outside its pack", file.string(), name.string()));
+    files[name] = std::move(text);
   }
+}
+
+/// So that plain nvcc refuses the changes that the judge does. Empty if there are none.
+std::string constants_header(const course::Exercise& exercise) {
+  std::string text;
+  for (const auto& [name, value] : exercise.fixed_definitions) {
+    if (!value.empty())
+      text += fmt::format(
+          "static_assert({0} == {1}, \"the host program depends on {0}, so it must stay {1}\");\n",
+          name, value);
+  }
+  return text;
 }
 
 void write_folder(const fs::path& folder, const FolderContents& files) {
@@ -57,7 +65,12 @@ std::string recipe(const course::Lesson& lesson, const course::ExerciseTest& tes
                                  "--pre-include", "answer.cu",
                                  stage.host,      "-o",
                                  "check"};
+  if (!constants_header(*lesson.exercise).empty())
+    build.insert(build.end(), {"--pre-include", "constants.h"});
   std::ranges::copy(request.device_code->options(), std::back_inserter(build));
+  for (const std::string& define : request.sources.defines) {
+    if (define.starts_with("TEST_")) build.push_back("-D" + define);
+  }
   // Those options leave out smemlab's default, which need not be nvcc's.
   if (lesson.architecture == model::default_architecture)
     build.push_back(fmt::format("-arch=sm_{}", lesson.architecture));
@@ -77,6 +90,8 @@ void write_hand_out(const course::Lesson& lesson, const fs::path& folder) {
   files["answer.cu"] = files.extract(exercise.faulty.kernel).mapped();
   if (files.contains(exercise.solution.kernel))
     throw Error("the exercise includes its solution, so it can't be handed out");
+  if (const std::string header = constants_header(exercise); !header.empty())
+    files["constants.h"] = header;
   std::string& makefile = files["Makefile"] = "NVCC ?= nvcc\n\n.PHONY: test\ntest:\n";
   for (const course::ExerciseTest& test : exercise.tests) {
     if (!test.hidden) makefile += recipe(lesson, test);
@@ -86,6 +101,48 @@ void write_hand_out(const course::Lesson& lesson, const fs::path& folder) {
       "runs it on your GPU.\n"
       "That tests only the output: a race fails the exercise even where the output is right.\n",
       lesson.title, plain_text(exercise.task));
+  write_folder(folder, files);
+}
+
+void write_student_pack(const runs::Runs& runs, const course::Lesson& lesson,
+                        const fs::path& folder, const Job& job) {
+  const course::Exercise& exercise = exercise_of(lesson);
+  FolderContents files;
+  for (const course::Stage* stage : lesson.all_stages()) {
+    if (stage == &exercise.solution) continue;
+    for (const fs::path& file : {stage->kernel, stage->host}) add_source(lesson, file, files);
+  }
+  if (files.contains(exercise.solution.kernel))
+    throw Error("the lesson shows or includes its solution, so it can't be handed out");
+  files[exercise.solution.kernel] = "";
+  const fs::path own = fs::path("lessons") / lesson.id;
+  const std::string& text = files[own / "lesson.md"] =
+      course::text_for_students(lesson, grading::solution_work(runs, lesson, job));
+  for (const fs::directory_entry& entry : fs::directory_iterator(lesson.root / own)) {
+    const fs::path name = entry.path().filename();
+    if (lower_case(name.extension().string()) == ".png" && text.find(name) != std::string::npos)
+      files[own / name] = read_file(entry);
+  }
+  std::error_code ignored;
+  if (const fs::path glossary = "lessons/glossary.toml";
+      fs::exists(lesson.root / glossary, ignored))
+    files[glossary] = read_file(lesson.root / glossary);
+  for (const model::Engine engine : {model::Engine::gpu, model::Engine::sim}) {
+    const fs::path recording = runs::recording_file(lesson.root, lesson.id, engine);
+    if (!fs::exists(recording, ignored)) continue;
+    std::vector<model::Trace> traces = model::load(recording);
+    std::erase_if(traces,
+                  [&](const model::Trace& trace) { return trace.label == exercise.solution.id; });
+    if (!traces.empty())
+      files[recording.lexically_relative(lesson.root)] = model::file_bytes(traces);
+  }
+  files["README.txt"] = fmt::format(
+      "{0}\n\n{1}\n\nIn this folder:\n\n"
+      "  smemlab {2} --pack .    opens the exercise\n"
+      "  smemlab exercise {2} --pack . -o answer.cu    writes your answer, to hand in\n"
+      "  smemlab grade {2} answer.cu --pack .    judges that file\n\n"
+      "The marking may use further tests.\n",
+      lesson.title, plain_text(exercise.task), lesson.id);
   write_folder(folder, files);
 }
 

@@ -116,7 +116,7 @@ Faults check_exercise(const runs::Runs& runs, const course::Lesson& lesson,
                       const model::Settings& settings, const Job& job) {
   const course::Exercise& exercise = *lesson.exercise;
   const std::string faulty = lesson.source(exercise.faulty.kernel);
-  if (faulty == lesson.source(lesson.stage(lesson.opening.left).kernel)) {
+  if (!lesson.stages.empty() && faulty == lesson.source(lesson.stage(lesson.opening.left).kernel)) {
     return {"is the lesson's own kernel"};
   }
   const grading::Verdict verdict = grading::judge(runs, lesson, faulty, settings, job);
@@ -191,7 +191,7 @@ Faults check_step(const runs::Runs& runs, const course::Lesson& lesson,
 Faults check_recordings(const runs::Runs& /*runs*/, const course::Lesson& lesson,
                         const model::Settings& /*settings*/, const Job& /*job*/) {
   std::ignore = runs::RecordedRuns().find(
-      stage_request(lesson, {lesson.stages.front().id}));  // Throws if a file is damaged.
+      stage_request(lesson, {lesson.all_stages().front()->id}));  // Throws if a file is damaged.
   return {};
 }
 
@@ -225,7 +225,8 @@ void add_claims(const runs::Runs& runs, const course::Lesson& lesson, std::vecto
   add(1, "its recording", check_recordings);
   if (lesson.exercise) {
     add(lesson.exercise->faulty.line, "the exercise", check_exercise);
-    add(lesson.exercise->faulty.line, "the solution", check_solution);
+    if (lesson.exercise->has_solution || !lesson.exercise->solution_work)
+      add(lesson.exercise->faulty.line, "the solution", check_solution);
   }
   for (const course::Step& step : lesson.steps) {
     add(step.line, fmt::format("step \"{}\"", step.title), check_step, step.scene);
@@ -233,6 +234,20 @@ void add_claims(const runs::Runs& runs, const course::Lesson& lesson, std::vecto
 }
 
 }  // namespace
+
+std::vector<course::Mistake> notes_on_definitions(const std::vector<course::Lesson>& lessons) {
+  std::vector<course::Mistake> notes;
+  for (const course::Lesson& lesson : lessons) {
+    if (!lesson.exercise) continue;
+    for (const auto& [name, value] : lesson.exercise->fixed_definitions) {
+      notes.push_back({lesson.id, lesson.file(), lesson.exercise->faulty.line,
+                       fmt::format("the host program depends on `{}`, so an answer that changes it "
+                                   "is refused; the task says so",
+                                   name)});
+    }
+  }
+  return notes;
+}
 
 std::vector<course::Mistake> verify(const runs::Runs& runs,
                                     const std::vector<course::Lesson>& lessons,

@@ -15,4 +15,7 @@ std::vector<course::Mistake> verify(const runs::Runs& runs,
                                     const std::vector<course::Lesson>& lessons,
                                     const model::Settings& settings, const Job& job = {});
 
+/// One for each definition that an answer may not change.
+std::vector<course::Mistake> notes_on_definitions(const std::vector<course::Lesson>& lessons);
+
 }  // namespace smemlab::authoring

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "source/includes.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -20,6 +21,11 @@ std::optional<std::int64_t> value_named(const Parameter& parameter, std::string_
 }
 
 }  // namespace
+
+std::string_view words_for_work(std::string_view name) {
+  const auto* kind = std::ranges::find(work_kinds, name, &WorkKind::name);
+  return kind == work_kinds.end() ? "" : kind->words;
+}
 
 bool Parameter::allows(std::int64_t value) const {
   if (!choices.empty()) return std::ranges::find(choices, value, &Choice::value) != choices.end();
@@ -101,6 +107,24 @@ const Step& Lesson::step(std::size_t number) const {
 
 std::string Lesson::source(const std::filesystem::path& relative) const {
   return normalise_text(read_file(root / relative));
+}
+
+std::map<std::filesystem::path, std::string> Lesson::sources(
+    const std::filesystem::path& relative) const {
+  std::map<std::filesystem::path, std::string> texts;
+  for (std::vector due{relative}; !due.empty();) {
+    const std::filesystem::path next = std::move(due.back());
+    due.pop_back();
+    if (texts.contains(next)) continue;
+    const std::string& text = texts[next] = source(next);
+    for (const source::Include& include : source::find_includes(source::Tokens(text))) {
+      const std::filesystem::path header = (next.parent_path() / include.name).lexically_normal();
+      std::error_code ignored;
+      if (include.quoted && std::filesystem::is_regular_file(root / header, ignored))
+        due.push_back(header);
+    }
+  }
+  return texts;
 }
 
 std::vector<RichText*> Lesson::all_texts() {

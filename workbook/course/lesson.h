@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "course/rich_text.h"
+#include "model/expectation.h"
 #include "model/finding.h"
 #include "model/schedule.h"
 #include "model/sources.h"
@@ -127,10 +128,36 @@ struct ExerciseTest {
   bool hidden = false;  ///< a student learns only whether it passed
 };
 
-/// The kinds of work that an exercise may limit (docs/writing-lessons.md).
-inline constexpr std::array<std::string_view, 9> work_names{
-    "global_loads",    "global_stores", "sectors",     "shared_accesses", "wavefronts",
-    "thread_accesses", "shared_bytes",  "block_loads", "arithmetic"};
+/// A kind of work that an exercise may limit (docs/writing-lessons.md).
+struct WorkKind {
+  std::string_view name;
+  std::string_view words;
+};
+
+inline constexpr std::array<WorkKind, 9> work_kinds{
+    {{"global_loads", "loads from global memory"},
+     {"global_stores", "stores and atomics in global memory"},
+     {"sectors", "sectors of global memory"},
+     {"shared_accesses", "accesses to shared memory"},
+     {"wavefronts", "wavefronts in shared memory"},
+     {"thread_accesses", "memory accesses in its busiest thread"},
+     {"shared_bytes", "bytes of shared memory in a block"},
+     {"block_loads", "loads from global memory in its busiest block"},
+     {"arithmetic", "operations that combine values from memory"}}};
+
+/// Empty if there is no such kind.
+std::string_view words_for_work(std::string_view name);
+
+/// What an answer is measured against.
+struct SolutionWork {
+  /// What its threads read from shared memory that others put there, in the first test.
+  enum class Shares : std::uint8_t { nothing, other, inputs };
+  static constexpr std::array<std::string_view, 3> share_names{"nothing", "other", "inputs"};
+  static constexpr const char* all_accesses = "accesses";
+
+  Shares shares = Shares::nothing;
+  std::vector<Values> tests;  ///< the counts that the budget names, and `all_accesses`
+};
 
 /// The id of the stage that is a student's answer to the exercise.
 inline constexpr std::string_view answer_stage = "exercise";
@@ -146,7 +173,8 @@ struct Rubric {
 };
 
 struct Exercise {
-  RichText task;
+  RichText task;  ///< with a last paragraph on its budget, and on what must not change
+
   std::vector<RichText> hints;  ///< from gentle to plain
   RichText explanation;         ///< of the solution; may be empty
   /// Their ids are "exercise" and "solution", and they pin the first test's values.
@@ -155,9 +183,18 @@ struct Exercise {
   std::optional<model::FindingKind> finding;  ///< that must go
   std::vector<ExerciseTest> tests;
   bool seeded = false;  ///< each run gets a `seed` argument of its own
-  Values budget;        ///< by `work_names`: the percentage of the solution's work
+  Values budget;        ///< by `work_kinds`: the percentage of the solution's work
+  Values limits;        ///< by `work_kinds`: the most in any test
   Rubric weights;       ///< they add up to 1
   bool needs_shared = true;
+  bool has_solution = true;                   ///< a copy for students has an empty file
+  std::optional<SolutionWork> solution_work;  ///< such a copy's stand-in for it
+  std::vector<model::Expectation> expected;   ///< outputs, by the faulty kernel's names
+  /// Of the tests' values, those that reach the host program as the macros `TEST_name`.
+  std::vector<std::string> macros;
+  /// What the kernel file defines and the host program depends on, with its value if that is a
+  /// number.
+  std::map<std::string, std::string> fixed_definitions;
 };
 
 struct Lesson {
@@ -175,12 +212,15 @@ struct Lesson {
   std::vector<Parameter> parameters;
   std::vector<Stage> stages;
   SceneSpec opening;        ///< buggy beside fixed, with the defaults and the lesson's schedule
-  std::vector<Step> steps;  ///< at least one
+  std::vector<Step> steps;  ///< none if it is only an exercise
   std::optional<TimingSweep> timing;
   std::optional<Exercise> exercise;
 
   /// Its `lesson.md`.
   [[nodiscard]] std::filesystem::path file() const;
+
+  /// Its slides are its steps, its rule and its exercise; without steps there is no rule.
+  [[nodiscard]] std::size_t exercise_slide() const { return steps.empty() ? 0 : steps.size() + 1; }
 
   /// Every piece of Markdown that it has.
   [[nodiscard]] std::vector<RichText*> all_texts();
@@ -197,6 +237,10 @@ struct Lesson {
 
   /// The text of a stage's `kernel` or `host` as shipped, normalised.
   [[nodiscard]] std::string source(const std::filesystem::path& relative) const;
+
+  /// The same, with the headers that it includes by a relative path.
+  [[nodiscard]] std::map<std::filesystem::path, std::string> sources(
+      const std::filesystem::path& relative) const;
 };
 
 /// The lesson's exercise; throws an `Error` if it has none.

@@ -12,6 +12,8 @@ std::vector<StageRun> recorded_stages(const Lesson& lesson) {
   std::set<std::string> seen;
   const auto add = [&](const std::string& stage, const Values& values) {
     if (stage.empty() || !lesson.stage(stage).compile_error.empty()) return;
+    if (lesson.exercise && stage == lesson.exercise->solution.id && !lesson.exercise->has_solution)
+      return;
     StageRun run{.stage = stage, .values = values};
     if (seen.insert(stage + stage_request(lesson, run).lesson->fingerprint).second)
       runs.push_back(std::move(run));

@@ -38,6 +38,14 @@ std::vector<std::string> arguments_of(const Stage& stage, const Values& values) 
   return arguments;
 }
 
+void add_exercise(const Exercise& exercise, const Values& values, model::Request& request) {
+  for (const std::string& name : exercise.macros) {
+    request.sources.defines.push_back(fmt::format("TEST_{}={}", name, values.at(name)));
+    std::erase(request.arguments, fmt::format("{}={}", name, values.at(name)));
+  }
+  request.expectations.list = exercise.expected;
+}
+
 /// The stage whose kernel the host program is built with.
 const Stage& builder_of(const Lesson& lesson, const fs::path& host) {
   for (const Stage& stage : lesson.stages) {
@@ -107,6 +115,9 @@ model::Request stage_request(const Lesson& lesson, const StageRun& run) {
           root, lesson.id, stage.id, StageFingerprint(lesson, stage, values, false).text(),
           StageFingerprint(lesson, stage, values, true).text(), stage.compile_error}};
   request.sources.architecture = request.device_code->architecture = lesson.architecture;
+  if (lesson.exercise &&
+      (&stage == &lesson.exercise->faulty || &stage == &lesson.exercise->solution))
+    add_exercise(*lesson.exercise, values, request);
   for (const auto& [file, text] : run.edits) request.edit(file, text);
   return request;
 }

@@ -1,1 +1,1 @@
-smemlab_library(grading USES course PRIVATE PkgConfig::libzip)
+smemlab_library(grading USES course PRIVATE PkgConfig::libzip PkgConfig::tidy yaml-cpp::yaml-cpp)

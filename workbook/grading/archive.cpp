@@ -131,6 +131,23 @@ std::vector<Entry> entries_of_zip(const Entry& zip) {
   return entries;
 }
 
+std::string zip_of(const std::map<std::string, std::string>& files) {
+  const TemporaryFolder folder;
+  const fs::path path = folder.path() / "files.zip";
+  zip_t* zip = zip_open(path.c_str(), ZIP_CREATE, nullptr);
+  if (zip == nullptr) throw Error("cannot write " + path.string());
+  const bool has_all = std::ranges::all_of(files, [&](const auto& file) {
+    zip_source_t* bytes = zip_source_buffer(zip, file.second.data(), file.second.size(), 0);
+    if (zip_file_add(zip, file.first.c_str(), bytes, ZIP_FL_ENC_GUESS) >= 0) return true;
+    zip_source_free(bytes);
+    return false;
+  });
+  if (has_all && zip_close(zip) == 0) return read_file(path);
+  const std::string cause = zip_strerror(zip);
+  zip_discard(zip);
+  throw Error(fmt::format("cannot write {}: {}", path.string(), cause));
+}
+
 bool is_zip(const fs::path& name) { return lower_case(name.extension().string()) == ".zip"; }
 
 }  // namespace smemlab::grading

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,6 +31,9 @@ std::vector<Entry> entries_of_folder(const std::filesystem::path& folder);
 std::vector<Entry> entries_of_zip(const std::filesystem::path& file);
 /// Their names start with that of the zip.
 std::vector<Entry> entries_of_zip(const Entry& zip);
+
+/// The bytes of a zip with these files, by their names.
+std::string zip_of(const std::map<std::string, std::string>& files);
 
 bool is_zip(const std::filesystem::path& name);
 

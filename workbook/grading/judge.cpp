@@ -18,6 +18,8 @@
 namespace smemlab::grading {
 namespace {
 
+using Shares = course::SolutionWork::Shares;
+
 constexpr std::size_t schedules = model::schedule_names.size();
 constexpr std::size_t most_printed_bytes = 16 << 10;
 
@@ -40,13 +42,6 @@ std::int64_t input_seed(std::uint64_t secret, std::size_t test, std::size_t sche
 /// Of its points for output, for an answer that gets round the task.
 constexpr double share_for_a_shortcut = 0.2;
 
-/// How the solution does the tests.
-struct Model {
-  Sharing sharing;  ///< in the first
-  std::vector<course::Values> work;
-  std::vector<std::uint64_t> allowed_ops;
-};
-
 /// How an answer did in one test.
 struct Performance {
   bool is_right = true;
@@ -56,7 +51,16 @@ struct Performance {
   bool has_own_finding = false;  ///< the one that the exercise is about
 };
 
-bool is_right(const runs::Result& result) { return result.done() && result.trace().passed(); }
+/// Work that is over its limit.
+struct Excess {
+  std::string words;  ///< as the end of a sentence; empty if there is none
+  std::string kind;
+  std::uint32_t line = 0;
+};
+
+bool is_right(const runs::Result& result) {
+  return result.done() && has_right_output(result.trace());
+}
 
 class Judge {
  public:
@@ -65,23 +69,10 @@ class Judge {
         const Job& job)
       : runs_(runs), lesson_(lesson), exercise_(exercise_of(lesson)), settings_(settings) {
     build_shipped(job);
-    if (trim(lesson.source(exercise_.solution.kernel)).empty())
-      return;  // as in a copy for students
-    Model model;
-    for (std::size_t test = 0; test < exercise_.tests.size(); ++test) {
-      course::StageRun run = with_solution(trial(test, 0, ""));
-      run.settings.timeout = std::max(run.settings.timeout, model::Settings().timeout);
-      const model::Trace trace = runs_.run(stage_request(lesson, run), {.stop = job.stop}).trace();
-      model.allowed_ops.push_back(
-          least_allowed_ops + (ops_for_an_access_of_the_solution *
-                               (trace.coverage.shared_accesses + trace.coverage.global_accesses)));
-      model.work.push_back(work_of(trace));
-      if (test == 0) model.sharing.add(trace);
-    }
-    model_ = std::move(model);
+    model_ = exercise_.has_solution ? measure_solution(job) : exercise_.solution_work;
     const runs::Result shipped =
         run(trial(0, 0, lesson.source(exercise_.faulty.kernel)), false, job);
-    is_about_budget_ = is_right(shipped) && failing_finding(exercise_, shipped.trace()).empty();
+    is_about_budget_ = is_right(shipped) && failing_finding(exercise_, shipped.trace()) == nullptr;
   }
 
   [[nodiscard]] Verdict judge(const std::string& answer, Extent extent, const Job& job) const {
@@ -91,9 +82,15 @@ class Judge {
       return run_tests(admitted.device_code, extent, job);
     } catch (const model::CompileError& error) {
       build_shipped({.stop = job.stop});
-      return refusal("It does not compile: " + compile_errors(error));
+      Verdict verdict = refusal("It does not compile: " + compile_errors(error));
+      for (const model::Diagnostic& each : error.errors()) {
+        if (each.file == exercise_.faulty.kernel) verdict.lines.push_back(each.line);
+      }
+      return verdict;
     }
   }
+
+  [[nodiscard]] const std::optional<course::SolutionWork>& solution_work() const { return model_; }
 
   /// Fails every test.
   [[nodiscard]] Verdict refusal(const std::string& reason) const {
@@ -112,6 +109,27 @@ class Judge {
     runs_.prepare(stage_request(lesson_, {.stage = exercise_.faulty.id}), job);
   }
 
+  [[nodiscard]] course::SolutionWork measure_solution(const Job& job) const {
+    course::SolutionWork measured;
+    for (std::size_t test = 0; test < exercise_.tests.size(); ++test) {
+      course::StageRun run = with_solution(trial(test, 0, ""));
+      run.settings.timeout = std::max(run.settings.timeout, model::Settings().timeout);
+      const model::Trace trace = runs_.run(stage_request(lesson_, run), {.stop = job.stop}).trace();
+      course::Values& work = measured.tests.emplace_back(work_of(trace));
+      std::erase_if(work,
+                    [&](const auto& count) { return !exercise_.budget.contains(count.first); });
+      work[course::SolutionWork::all_accesses] = static_cast<std::int64_t>(
+          trace.coverage.shared_accesses + trace.coverage.global_accesses);
+      if (test != 0) continue;
+      Sharing sharing;
+      sharing.add(trace);
+      measured.shares = sharing.of_inputs ? Shares::inputs
+                        : sharing.happens ? Shares::other
+                                          : Shares::nothing;
+    }
+    return measured;
+  }
+
   [[nodiscard]] course::StageRun trial(std::size_t test, std::size_t schedule,
                                        const std::string& answer) const {
     course::StageRun run{.stage = exercise_.faulty.id,
@@ -121,9 +139,10 @@ class Judge {
     run.settings.engine = model::Engine::sim;
     run.settings.schedule = static_cast<model::Schedule>(schedule);
     run.settings.seed = (schedule * exercise_.tests.size()) + test + 1;
-    run.settings.most_ops = model_
-                                ? model_->allowed_ops[test] * (schedule == 0 ? 1 : lanes_of_a_warp)
-                                : most_ops_of_an_edit;
+    run.settings.most_ops =
+        model_ ? allowed_ops(model_->tests[test].at(course::SolutionWork::all_accesses),
+                             run.settings.schedule)
+               : most_ops_of_an_edit;
     if (exercise_.seeded) run.overrides["seed"] = input_seed(settings_.seed, test, schedule);
     return run;
   }
@@ -147,7 +166,7 @@ class Judge {
   void insist_on_fair_limit(course::StageRun run, const Job& job) const {
     constexpr int margin = 4;
     const double limit = run.settings.timeout.count();
-    if (!model_) return;
+    if (!exercise_.has_solution) return;
     run = with_solution(std::move(run));
     run.settings.timeout /= margin;
     const runs::Result solution = runs_.run(stage_request(lesson_, run), {.stop = job.stop});
@@ -163,23 +182,30 @@ class Judge {
   /// What is wrong with one run, as the end of a sentence; empty if nothing is.
   [[nodiscard]] std::string fault_of(const course::StageRun& run, const runs::Result& result,
                                      const Job& job) const {
-    std::string finding = failing_finding(exercise_, result.so_far());
+    std::string finding = words_for_finding(exercise_, result.so_far());
     if (!finding.empty()) return finding;
     if (!result.past_limit()) return failing_outcome(result.trace());
     insist_on_fair_limit(run, job);
     return failing_outcome(result.so_far());
   }
 
+  struct Failure {
+    course::StageRun run;
+    runs::Result result;
+    std::string fault;
+  };
+
   /// The same inputs in lockstep, if they fail there too: a schedule is blamed only where it
   /// matters.
-  [[nodiscard]] course::StageRun plainest_failing(const course::StageRun& failed,
-                                                  std::string& fault, const Job& job) const {
-    course::StageRun plain = failed;
+  [[nodiscard]] Failure plainest(Failure failure, const Job& job) const {
+    if (failure.run.settings.schedule == model::Schedule::lockstep || failure.result.past_limit())
+      return failure;
+    course::StageRun plain = failure.run;
     plain.settings.schedule = model::Schedule::lockstep;
-    std::string its_fault = fault_of(plain, run(plain, false, job), job);
-    if (its_fault.empty()) return failed;
-    fault = std::move(its_fault);
-    return plain;
+    runs::Result result = run(plain, false, job);
+    std::string fault = fault_of(plain, result, job);
+    if (fault.empty()) return failure;
+    return {std::move(plain), std::move(result), std::move(fault)};
   }
 
   /// Whether the answer is as right when each thread has arrays of its own in place of shared ones.
@@ -187,7 +213,7 @@ class Judge {
   [[nodiscard]] bool right_without_sharing(const std::string& answer, const Job& job) const {
     try {
       const runs::Result result = run(trial(0, 0, source::without_shared(answer)), false, job);
-      return !result.past_limit() && result.trace().passed() &&
+      return !result.past_limit() && has_right_output(result.trace()) &&
              result.trace().coverage.shared_accesses == 0;
     } catch (const model::CompileError&) {  // as for an array outside any function
       return false;
@@ -199,11 +225,11 @@ class Judge {
                                         const Job& job) const {
     Sharing sharing;
     sharing.add(trace);
-    const bool can_tell = !model_ || model_->sharing.happens;
+    const bool can_tell = !model_ || model_->shares != Shares::nothing;
     if (exercise_.needs_shared && can_tell) {
       if (!sharing.happens)
         return "no data passes between threads through shared memory. The task is to use it.";
-      const bool is_token = model_ && model_->sharing.of_inputs && !sharing.of_inputs;
+      const bool is_token = model_ && model_->shares == Shares::inputs && !sharing.of_inputs;
       if (is_token || (!sharing.reaches_output && right_without_sharing(answer, job))) {
         return "it does not depend on what passes through shared memory. The task is to use it.";
       }
@@ -211,24 +237,30 @@ class Judge {
     return {};
   }
 
-  /// The first kind of work that is over its limit, as the end of a sentence; empty if none is.
-  [[nodiscard]] std::string excess_in(std::size_t test, const model::Trace& trace) const {
+  [[nodiscard]] Excess excess_in(std::size_t test, const model::Trace& trace) const {
     const course::Values work = work_of(trace);
-    for (const auto& [name, percent] : exercise_.budget) {
-      const std::int64_t allowed =
-          std::max(model_->work[test].at(name), model_->work[0].at(name)) * percent / 100;
-      if (work.at(name) > allowed)
-        return fmt::format("it needs {} {}, and the budget is {}.", with_commas(work.at(name)),
-                           words_for_work(name), with_commas(allowed));
+    course::Values allowed = exercise_.limits;
+    for (const auto& [name, percent] : model_ ? exercise_.budget : course::Values()) {
+      const std::int64_t relative =
+          std::max(model_->tests[test].at(name), model_->tests[0].at(name)) * percent / 100;
+      allowed[name] = std::min(allowed.try_emplace(name, relative).first->second, relative);
+    }
+    for (const auto& [name, most] : allowed) {
+      if (work.at(name) <= most) continue;
+      const std::uint32_t line = costliest_line(trace, name);
+      return {fmt::format("it needs {} {}, and the budget is {}.{}", with_commas(work.at(name)),
+                          course::words_for_work(name), with_commas(most),
+                          line == 0 ? "" : fmt::format(" Line {} needs the most.", line)),
+              name, line};
     }
     return {};
   }
 
   /// The same, but what `printf` and `assert` need is not held against it.
-  [[nodiscard]] std::string excess_of(std::size_t test, const std::string& answer,
-                                      const model::Trace& trace, const Job& job) const {
-    std::string excess = excess_in(test, trace);
-    const std::string quiet = excess.empty() ? answer : without_diagnostics(answer);
+  [[nodiscard]] Excess excess_of(std::size_t test, const std::string& answer,
+                                 const model::Trace& trace, const Job& job) const {
+    Excess excess = excess_in(test, trace);
+    const std::string quiet = excess.words.empty() ? answer : without_diagnostics(answer);
     if (quiet == answer) return excess;
     try {
       const runs::Result result = run(trial(test, 0, quiet), true, job);
@@ -239,11 +271,9 @@ class Judge {
   }
 
   /// Words the first fault of a test, and of the verdict.
-  void tell_fault(std::size_t test, course::StageRun failed, const runs::Result& result,
-                  std::string fault, Verdict& verdict, const Job& job) const {
+  void tell_fault(std::size_t test, const Failure& failure, Verdict& verdict) const {
+    const auto& [failed, result, fault] = failure;
     const bool is_hidden = exercise_.tests[test].hidden;
-    if (failed.settings.schedule != model::Schedule::lockstep && !result.past_limit())
-      failed = plainest_failing(failed, fault, job);
     const model::Schedule schedule = failed.settings.schedule;
     TestResult& outcome = verdict.tests[test];
     const std::string whole =
@@ -256,11 +286,15 @@ class Judge {
     if (is_hidden) outcome.for_staff = whole;
     if (!verdict.reason.empty()) return;
     verdict.reason = outcome.reason;
-    if (is_hidden || result.past_limit()) return;
+    if (is_hidden) return;
+    verdict.lines = failing_lines(exercise_, result.so_far());
+    if (result.past_limit()) return;
     verdict.failed_run = failed;
-    verdict.is_only_wrong = result.done() && !result.trace().has(model::Severity::error) &&
+    if (const model::Finding* named = failing_finding(exercise_, result.so_far()))
+      verdict.finding = named->kind;
+    verdict.is_only_wrong = result.done() && first_error(result.trace()) == nullptr &&
                             !result.trace().has(model::Problem::Kind::program_failed) &&
-                            !result.trace().passed();
+                            !has_right_output(result.trace());
   }
 
   /// Each schedule has other inputs. An output counts as right if `lockstep` gets it right for all.
@@ -279,12 +313,12 @@ class Judge {
         verdict.printed = result.so_far().outcome.standard_output.substr(0, most_printed_bytes);
       if (fault.empty()) continue;
       if (std::exchange(performance.is_faultless, false))
-        tell_fault(test, each, result, fault, verdict, job);
+        tell_fault(test, plainest({each, result, fault}, job), verdict);
       if (extent == Extent::to_first_failure) break;
       performance.has_own_finding |= exercise_.finding && result.so_far().has(*exercise_.finding);
       each.settings.schedule = model::Schedule::lockstep;
       performance.is_right = is_right(result) || (schedule != 0 && is_right(run(each, false, job)));
-      performance.has_error |= performance.is_right || result.so_far().has(model::Severity::error);
+      performance.has_error |= performance.is_right || first_error(result.so_far()) != nullptr;
     }
     return performance;
   }
@@ -294,13 +328,13 @@ class Judge {
                   Verdict& verdict, const Job& job) const {
     bool gets_round = false;
     for (std::size_t test = 0; test < tests.size(); ++test) {
-      const bool has_budget = model_ && !exercise_.budget.empty();
+      const bool has_budget = (model_ && !exercise_.budget.empty()) || !exercise_.limits.empty();
       if (!tests[test].is_right || (test != 0 && !has_budget)) continue;
       const runs::Result result = run(trial(test, 0, answer), true, job);
       const model::Trace& trace = result.trace();
       const std::string shortcut =
           test == 0 && tests[0].is_faultless ? shortcut_in(trace, answer, job) : "";
-      const std::string excess = has_budget ? excess_of(test, answer, trace, job) : "";
+      const auto [excess, kind, line] = has_budget ? excess_of(test, answer, trace, job) : Excess();
       tests[test].is_within_budget = excess.empty();
       gets_round |= !shortcut.empty() || (is_about_budget_ && !excess.empty());
       if (shortcut.empty() && excess.empty()) continue;
@@ -317,7 +351,11 @@ class Judge {
       const auto add = [&](std::string& reason) {
         reason += (reason.empty() ? "The output is right, but " : " Also, ") + why;
       };
-      if (verdict.reason.empty() && !is_hidden) verdict.failed_run = trial(test, 0, answer);
+      if (verdict.reason.empty() && !is_hidden) {
+        verdict.failed_run = trial(test, 0, answer);
+        if (shortcut.empty()) verdict.excess = kind;
+        if (shortcut.empty() && line != 0) verdict.lines = {line};
+      }
       if (verdict.reason.empty() || test == 0) add(verdict.reason);
       add(outcome.reason);
       if (extent == Extent::to_first_failure) break;
@@ -367,11 +405,16 @@ class Judge {
   const course::Lesson& lesson_;
   const course::Exercise& exercise_;
   model::Settings settings_;
-  std::optional<Model> model_;
+  std::optional<course::SolutionWork> model_;
   bool is_about_budget_ = false;  ///< nothing else is wrong with the exercise as it is handed out
 };
 
 }  // namespace
+
+std::uint64_t allowed_ops(std::uint64_t accesses, model::Schedule schedule) {
+  return (least_allowed_ops + (ops_for_an_access_of_the_solution * accesses)) *
+         (schedule == model::Schedule::lockstep ? 1 : lanes_of_a_warp);
+}
 
 double rounded(double points) { return std::round(points * 100) / 100; }
 
@@ -387,6 +430,11 @@ std::int64_t Verdict::max_score() const {
   std::int64_t sum = 0;
   for (const TestResult& test : tests) sum += test.points;
   return sum;
+}
+
+std::optional<course::SolutionWork> solution_work(const runs::Runs& runs,
+                                                  const course::Lesson& lesson, const Job& job) {
+  return Judge(runs, lesson, {}, job).solution_work();
 }
 
 Admitted admit(const std::string& answer) {

@@ -17,6 +17,9 @@ namespace smemlab::grading {
 /// For a student's kernel where no solution says how much work the job is.
 inline constexpr std::uint64_t most_ops_of_an_edit = 30'000'000;
 
+/// For `Settings::most_ops`, where a right kernel makes so many memory accesses.
+std::uint64_t allowed_ops(std::uint64_t accesses, model::Schedule schedule);
+
 struct TestResult {
   std::string name;         ///< "n=64", "hidden test 1"
   std::int64_t points = 0;  ///< that a pass earns
@@ -36,7 +39,10 @@ struct Verdict {
   /// had to be stopped.
   std::optional<course::StageRun> failed_run;
   bool is_only_wrong =
-      false;            ///< that run ends with a wrong output, and has no error to show for it
+      false;  ///< that run ends with a wrong output, and has no error to show for it
+  std::optional<model::FindingKind> finding;  ///< of that run, which the reason names
+  std::string excess;                         ///< or else the kind of work that it has too much of
+  std::vector<std::uint32_t> lines;           ///< of the answer, which the reason is about
   std::string printed;  ///< by that run or else by the first, if the answer calls `printf`
   std::vector<TestResult> tests;
 
@@ -58,6 +64,11 @@ Verdict judge(const runs::Runs& runs, const course::Lesson& lesson, const std::s
 using Marker = std::function<Verdict(const std::string& answer, const Job& job)>;
 Marker marker_for(const runs::Runs& runs, const course::Lesson& lesson,
                   const model::Settings& settings, const Job& job = {});
+
+/// Nothing if the lesson has neither its solution nor a record of its work.
+std::optional<course::SolutionWork> solution_work(const runs::Runs& runs,
+                                                  const course::Lesson& lesson,
+                                                  const Job& job = {});
 
 /// The part of a kernel file that may be compiled, or why none may.
 struct Admitted {

@@ -30,28 +30,67 @@ std::string name_of_test(const course::Values& values) {
   return parts.empty() ? "the defaults" : fmt::format("{}", fmt::join(parts, ", "));
 }
 
-std::string failing_finding(const course::Exercise& exercise, const model::Trace& trace) {
-  const auto& findings = trace.findings;
-  auto finding = std::ranges::find(findings, exercise.finding, &model::Finding::kind);
-  const bool remains = finding != findings.end();
-  if (!remains)
-    finding = std::ranges::find(findings, model::Severity::error,
-                                [](const model::Finding& any) { return severity(any.kind); });
-  if (finding == findings.end()) return {};
-  const bool lucky = trace.passed() && severity(finding->kind) == model::Severity::error;
+bool has_right_output(const model::Trace& trace) {
+  return trace.passed() && !trace.has(model::FindingKind::wrong_output);
+}
+
+const model::Finding* first_error(const model::Trace& trace) {
+  const auto error = std::ranges::find_if(trace.findings, [](const model::Finding& any) {
+    return severity(any.kind) == model::Severity::error &&
+           any.kind != model::FindingKind::wrong_output;
+  });
+  return error == trace.findings.end() ? nullptr : &*error;
+}
+
+const model::Finding* failing_finding(const course::Exercise& exercise, const model::Trace& trace) {
+  const auto own = std::ranges::find(trace.findings, exercise.finding, &model::Finding::kind);
+  return own != trace.findings.end() ? &*own : first_error(trace);
+}
+
+std::vector<std::uint32_t> failing_lines(const course::Exercise& exercise,
+                                         const model::Trace& trace) {
+  std::vector<model::Location> places;
+  if (const model::Finding* finding = failing_finding(exercise, trace)) {
+    places = finding->locations;
+  } else {
+    for (const model::Problem& problem : trace.problems) places.push_back(problem.location);
+    for (const model::Finding& each : trace.findings) {
+      if (each.kind == model::FindingKind::wrong_output)
+        std::ranges::copy(each.locations, std::back_inserter(places));
+    }
+  }
+  std::vector<std::uint32_t> lines;
+  for (const model::Location& place : places) {
+    if (place.known() && trace.program.files.at(place.file).path == exercise.faulty.kernel)
+      lines.push_back(place.line);
+  }
+  return lines;
+}
+
+std::string words_for_finding(const course::Exercise& exercise, const model::Trace& trace) {
+  const model::Finding* finding = failing_finding(exercise, trace);
+  if (finding == nullptr) return {};
+  const bool remains = finding->kind == exercise.finding;
+  const bool lucky = has_right_output(trace) && severity(finding->kind) == model::Severity::error;
   const std::string wrong = first_wrong_value(trace.outcome);
   return fmt::format("{}there is {} `{}` finding: {}",
                      lucky           ? "the output is right only by luck; "
                      : wrong.empty() ? ""
                                      : "the output is wrong" + wrong + "; ",
-                     remains ? "still the" : "a new", name(finding->kind), finding->message);
+                     remains            ? "still the"
+                     : exercise.finding ? "a new"
+                                        : "the",
+                     name(finding->kind), finding->message);
 }
 
 std::string failing_outcome(const model::Trace& trace) {
   for (const model::Problem& problem : trace.problems) {
     if (problem.kind != model::Problem::Kind::note) return "it did not finish: " + problem.message;
   }
-  if (trace.passed()) return {};
+  if (has_right_output(trace)) return {};
+  const auto compared =
+      std::ranges::find(trace.findings, model::FindingKind::wrong_output, &model::Finding::kind);
+  if (compared != trace.findings.end()) return "the output is wrong: " + compared->message;
   const std::uint64_t wrong = course::wrong_count(trace.outcome).value_or(0);
   return fmt::format(
       "the output is wrong{}{}{}", wrong == 0 ? "" : " in " + counted(wrong, "place"),

@@ -7,13 +7,13 @@
 #include <regex>
 #include <set>
 
+#include "grading/gradescope.h"
 #include "support/text.h"
 
 namespace smemlab::grading {
 namespace fs = std::filesystem;
 namespace {
 
-enum class Service : std::uint8_t { none, canvas, moodle, blackboard, gradescope };
 constexpr std::array service_names{"a plain folder", "Canvas", "Moodle", "Blackboard",
                                    "Gradescope"};
 
@@ -107,8 +107,7 @@ void insist_on_one_layout(const fs::path& root, std::span<const Claim> claims) {
         (service != Service::none || is_cuda_source(name) || is_zip(name))) {
       refuse_layout(root,
                     fmt::format("{} is named as by {}, and {} is not. Grade them apart",
-                                known->file.entry.name.string(),
-                                service_names.at(static_cast<std::size_t>(known->service)), name));
+                                known->file.entry.name.string(), name_of(known->service), name));
     }
     const auto inner = service == Service::none ? canvas_claim(file.own_name) : std::nullopt;
     if (inner &&
@@ -148,6 +147,26 @@ void part_task_from_user(const fs::path& root, std::vector<Claim>& claims) {
   }
 }
 
+/// Gradescope lists each submission's students in a file. Each of a group gets the group's files.
+void name_submitters(const fs::path& root, std::vector<Claim>& claims) {
+  const auto list = std::ranges::find_if(claims, [](const Claim& each) {
+    return each.service == Service::none && each.file.own_name == "submission_metadata.yml";
+  });
+  if (list == claims.end()) return;
+  const Submitters submitters = read_submitters(root, list->file.entry);
+  claims.erase(list);
+  std::vector<Claim> named;
+  for (const Claim& claim : claims) {
+    const auto [first, last] = submitters.equal_range(claim.student.name);
+    if (first == last || claim.service != Service::gradescope) named.push_back(claim);
+    for (auto each = first; each != last && claim.service == Service::gradescope; ++each) {
+      named.push_back({claim.service, each->second, claim.file});
+      named.back().file.attempt = fmt::format("{:0>20}", claim.student.id);
+    }
+  }
+  claims = std::move(named);
+}
+
 /// GitHub Classroom's folders are TASK-USER.
 void add_ids_of_folders(std::vector<Claim>& claims) {
   std::set<std::string> names;
@@ -173,7 +192,22 @@ bool is_hand_out(std::span<const Entry> entries, const fs::path& top) {
 
 }  // namespace
 
+std::string_view name_of(Service service) {
+  return service_names.at(static_cast<std::size_t>(service));
+}
+
 bool is_cuda_source(const fs::path& name) { return lower_case(name.extension().string()) == ".cu"; }
+
+std::string canvas_upload_in(const fs::path& path) {
+  std::string upload;
+  for (const fs::path& part : path) {
+    const std::optional<Claim> claim = canvas_claim(part);
+    if (claim && part.has_extension() &&
+        claim->file.upload.find_first_not_of('0') != std::string::npos)
+      upload = part;
+  }
+  return upload;
+}
 
 bool is_clutter(const Entry& entry) {
   return std::ranges::any_of(entry.name, [](const fs::path& part) {
@@ -187,6 +221,7 @@ Student student_of(const fs::path& file) {
     claim.student.name = claim.student.id =
         claim.student.id.substr(claim.student.id.rfind('_') + 1);
   if (claim.service == Service::none) claim.student.name = claim.student.id = file.stem();
+  claim.student.service = claim.service;
   return claim.student;
 }
 
@@ -204,6 +239,7 @@ Class sort_by_student(const fs::path& root, std::vector<Entry> entries) {
   insist_on_one_layout(root, claims);
   if (std::ranges::count(claims, Service::blackboard, &Claim::service) != 0)
     part_task_from_user(root, claims);
+  name_submitters(root, claims);
   add_ids_of_folders(claims);
 
   const bool is_download =
@@ -216,6 +252,7 @@ Class sort_by_student(const fs::path& root, std::vector<Entry> entries) {
       sorted.nobodys.push_back(file.entry);
       continue;
     }
+    student.service = service;
     auto& [known, files] = students[{student.name, student.id}];
     if (files.empty() || student.late == true) known = student;
     files.push_back(std::move(file));

@@ -7,10 +7,18 @@
 /// Whose each file of a download is (docs/homework.md#a-class).
 namespace smemlab::grading {
 
+/// Where a download is from.
+enum class Service : std::uint8_t { none, canvas, moodle, blackboard, gradescope };
+
+/// "Canvas"
+std::string_view name_of(Service service);
+
 struct Student {
   std::string name;
   std::string id;            ///< as the service has it; may be empty
   std::optional<bool> late;  ///< nothing where the download doesn't say
+  std::string email;         ///< may be empty
+  Service service = Service::none;
 };
 
 struct StudentFile {
@@ -32,6 +40,10 @@ Class sort_by_student(const std::filesystem::path& root, std::vector<Entry> entr
 
 /// Of a file that is named by itself.
 Student student_of(const std::filesystem::path& file);
+
+/// The last part of the path that Canvas has named after a student's upload; empty if there is
+/// none.
+std::string canvas_upload_in(const std::filesystem::path& path);
 
 bool is_cuda_source(const std::filesystem::path& name);
 

@@ -7,6 +7,7 @@
 #include <regex>
 #include <set>
 
+#include "grading/text_entry.h"
 #include "source/lexer.h"
 #include "support/text.h"
 
@@ -51,6 +52,18 @@ Submission submission_of(fs::path file, Student student, const Entry& entry) {
     submission.problem = error.what();
   }
   return submission;
+}
+
+bool is_text_entry(const StudentFile& file) {
+  return file.own_name == "text.html" || file.own_name == "onlinetext.html";
+}
+
+/// Reads as the code in it. Markup may take many times the room.
+Entry as_code(const Entry& page) {
+  return {page.name, [read = page.read](std::size_t most) {
+            const std::optional<std::string> html = read(8 * most);
+            return html ? std::optional(code_in_page(*html)) : std::nullopt;
+          }};
 }
 
 /// Finds one student's answer among their files.
@@ -103,8 +116,11 @@ class AnswerChoice {
   }
 
   void add(const StudentFile& file) {
-    if (!may_be_source(file.own_name)) return pass_over(file, "it is no source file");
-    Candidate candidate{file, submission_of(root_ / file.entry.name, student_, file.entry)};
+    if (!may_be_source(file.own_name) && !is_text_entry(file))
+      return pass_over(file, "it is no source file");
+    Candidate candidate{file,
+                        submission_of(root_ / file.entry.name, student_,
+                                      is_text_entry(file) ? as_code(file.entry) : file.entry)};
     const std::string text = normalise_text(candidate.submission.text);
     const std::set<std::string> wanted = kernels_in(exercise_);
     candidate.defines_kernel = std::ranges::any_of(
@@ -134,8 +150,9 @@ class AnswerChoice {
     const bool is_page = fs::path(file.own_name).extension() == ".html";
     return {root_ / file.entry.name, student_, "",
             !zip_problem_.empty() ? zip_problem_
-            : is_page             ? "No `.cu` file was handed in, only a text entry or a link."
-                                  : "No `.cu` file was handed in."};
+            : is_page
+                ? "No `.cu` file was handed in, only a link or a text entry without the kernel."
+                : "No `.cu` file was handed in."};
   }
 
   template <typename Rank>
@@ -192,6 +209,10 @@ Submissions read_submissions(std::span<const fs::path> paths, const std::string&
       all.answers.push_back(submission_of(path, student_of(path), entry_of_file(path)));
     }
   }
+  // A group's files are passed over for each of its members.
+  std::set<fs::path> named;
+  std::erase_if(all.passed_over,
+                [&](const PassedOver& each) { return !named.insert(each.file).second; });
   return all;
 }
 

@@ -36,6 +36,14 @@ std::int64_t global_loads_of(const model::Block& block) {
   return loads;
 }
 
+course::Values work_on(const model::LineTotals& line) {
+  return {{"global_loads", line.global_reads},
+          {"global_stores", line.global_writes},
+          {"sectors", line.sectors},
+          {"shared_accesses", line.reads + line.writes},
+          {"wavefronts", line.wavefronts}};
+}
+
 bool takes_from_another(const Flow& flow, const Flow::Access& access) {
   return access.reads() && access.place.space == Space::shared && access.writer != no_access &&
          flow[access.writer].thread != access.thread;
@@ -55,23 +63,16 @@ std::vector<AccessId> spread_from(const Flow& flow, Chosen&& chosen) {
 
 course::Values work_of(const model::Trace& trace) {
   course::Values work;
-  for (const std::string_view name : course::work_names) work[std::string(name)] = 0;
-  const auto add = [&](const char* name, std::uint64_t count) {
-    work[name] += static_cast<std::int64_t>(count);
-  };
+  for (const course::WorkKind& kind : course::work_kinds) work[std::string(kind.name)] = 0;
   for (const model::LineTotals& line : trace.lines) {
-    add("global_loads", line.global_reads);
-    add("global_stores", line.global_writes);
-    add("sectors", line.sectors);
-    add("shared_accesses", line.reads + line.writes);
-    add("wavefronts", line.wavefronts);
+    for (const auto& [name, count] : work_on(line)) work[name] += count;
   }
   for (const model::Launch& launch : trace.launches)
     work["shared_bytes"] = std::max<std::int64_t>(work["shared_bytes"], launch.shared_bytes);
   for (const model::Block& block : trace.blocks) {
     work["thread_accesses"] = std::max(work["thread_accesses"], most_by_a_thread(block));
     work["block_loads"] = std::max(work["block_loads"], global_loads_of(block));
-    add("arithmetic", block.replay.joins.size());
+    work["arithmetic"] += std::ssize(block.replay.joins);
   }
   return work;
 }
@@ -87,18 +88,10 @@ std::string without_diagnostics(std::string source) {
   return source;
 }
 
-std::string_view words_for_work(std::string_view name) {
-  constexpr std::array<std::string_view, course::work_names.size()> words{
-      "loads from global memory",
-      "stores and atomics in global memory",
-      "sectors of global memory",
-      "accesses to shared memory",
-      "wavefronts in shared memory",
-      "memory accesses in its busiest thread",
-      "bytes of shared memory in a block",
-      "loads from global memory in its busiest block",
-      "operations that combine values from memory"};
-  return words.at(std::ranges::find(course::work_names, name) - course::work_names.begin());
+std::uint32_t costliest_line(const model::Trace& trace, const std::string& name) {
+  const auto cost = [&](const model::LineTotals& line) { return work_on(line)[name]; };
+  const auto line = std::ranges::max_element(trace.lines, {}, cost);
+  return line == trace.lines.end() || cost(*line) == 0 ? 0 : line->location.line;
 }
 
 void Sharing::add(const model::Trace& trace) {

@@ -6,14 +6,14 @@
 /// What a detailed run says of how a kernel does its job.
 namespace smemlab::grading {
 
-/// A count for each of `course::work_names`.
+/// A count for each of `course::work_kinds`.
 course::Values work_of(const model::Trace& trace);
 
 /// The kernel without the work that only feeds `printf` or `assert`. It may not compile.
 std::string without_diagnostics(std::string source);
 
-/// "global loads"
-std::string_view words_for_work(std::string_view name);
+/// The line with most of this kind of work; 0 if it is not counted by lines.
+std::uint32_t costliest_line(const model::Trace& trace, const std::string& name);
 
 /// What threads read from shared memory that other threads put there.
 struct Sharing {

@@ -6,7 +6,6 @@
 
 #include "scene/views.h"
 #include "support/error.h"
-#include "support/text.h"
 
 namespace smemlab::presentation {
 namespace {
@@ -64,7 +63,7 @@ course::StageRun Slide::run_of(const std::string& stage, model::Settings setting
 
 std::optional<model::Request> Slide::expected_run(const model::Settings& settings) const {
   if (!judged_run || !scene::view_named(scene.view).traits.shows_buffers ||
-      trim(lesson->source(lesson->exercise->solution.kernel)).empty())
+      !lesson->exercise->has_solution || !lesson->exercise->expected.empty())
     return std::nullopt;
   course::StageRun run = run_of(lesson->exercise->solution.id, settings);
   run.settings.engine = model::Engine::sim;
@@ -74,21 +73,21 @@ std::optional<model::Request> Slide::expected_run(const model::Settings& setting
 }
 
 std::size_t slide_count(const course::Lesson& lesson) {
-  return rule_slide(lesson) + (lesson.exercise ? 2 : 1);
+  return (lesson.exercise ? lesson.exercise_slide() : rule_slide(lesson)) + 1;
 }
 
 std::string slide_title(const course::Lesson& lesson, std::size_t index) {
   if (index < rule_slide(lesson)) return lesson.steps[index].title;
-  return index == rule_slide(lesson) ? "The rule to remember" : "Exercise";
+  return index == lesson.exercise_slide() ? "Exercise" : "The rule to remember";
 }
 
 Slide slide_of(const course::Lesson& lesson, std::size_t index, const Overrides& overrides,
                bool revealed) {
   if (index >= slide_count(lesson)) throw Error("the lesson has no such step");
   Slide slide{.lesson = &lesson, .title = slide_title(lesson, index), .revealed = revealed};
-  if (index > rule_slide(lesson)) {
+  if (index == lesson.exercise_slide()) {
     slide.kind = Slide::Kind::exercise;
-    slide.scene = exercise_scene(lesson, revealed);
+    slide.scene = exercise_scene(lesson, revealed && lesson.exercise->has_solution);
     return slide;
   }
   if (index == rule_slide(lesson)) {
@@ -106,8 +105,9 @@ Slide slide_of(const course::Lesson& lesson, std::size_t index, const Overrides&
 
 Slide judged_slide(const course::Lesson& lesson, const grading::Verdict& verdict) {
   const course::StageRun& failed = verdict.failed_run.value();
-  Slide slide = slide_of(lesson, rule_slide(lesson) + 1);
+  Slide slide = slide_of(lesson, lesson.exercise_slide());
   if (verdict.is_only_wrong) slide.scene.view = "buffers";
+  if (verdict.excess.ends_with("_loads")) slide.scene.view = "traffic";
   slide.scene.values = failed.values;
   slide.scene.schedule = failed.settings.schedule;
   slide.scene.seed = failed.settings.seed;

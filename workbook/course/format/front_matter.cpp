@@ -10,39 +10,12 @@ namespace smemlab::course {
 namespace {
 namespace fs = std::filesystem;
 
-std::optional<model::FindingKind> read_kind(const Toml& name, Mistakes& mistakes) {
-  const auto kind = model::finding_kind(name.text);
-  if (kind) return kind;
-  std::vector<std::string_view> names;
-  for (unsigned i = 0; i <= static_cast<unsigned>(model::FindingKind::no_reuse); ++i) {
-    names.push_back(model::name(static_cast<model::FindingKind>(i)));
-  }
-  mistakes.add(name.line, fmt::format("\"{}\" is no kind of finding; the kinds are {}", name.text,
-                                      fmt::join(names, ", ")));
-  return std::nullopt;
-}
-
 std::vector<model::FindingKind> read_kinds(const Table& table, std::string_view key) {
   std::vector<model::FindingKind> kinds;
   for (const Toml* name : table.list(key, Toml::Kind::text)) {
     if (const auto kind = read_kind(*name, table.mistakes())) kinds.push_back(*kind);
   }
   return kinds;
-}
-
-/// A file in the lesson's own folder below `top`.
-fs::path read_path(const Table& table, std::string_view key, std::string_view otherwise,
-                   const Lesson& lesson, std::string_view top) {
-  const std::string name = table.text(key, otherwise);
-  fs::path path = fs::path(top) / lesson.id / name;
-  std::error_code ignored;
-  if (name.find_first_of("/\\") != std::string::npos) {
-    table.complain(key,
-                   fmt::format("`{}` names a file in {}/{}, with no folder", key, top, lesson.id));
-  } else if (!fs::is_regular_file(lesson.root / path, ignored)) {
-    table.complain(key, fmt::format("there is no file {}", path.generic_string()));
-  }
-  return path;
 }
 
 void read_claims(const Table& table, Stage& stage) {
@@ -138,83 +111,6 @@ TimingSweep read_timing(const Toml& toml, const Lesson& lesson, Mistakes& mistak
   return sweep;
 }
 
-std::vector<ExerciseTest> read_tests(const Table& table) {
-  std::vector<ExerciseTest> tests;
-  for (const bool hidden : {false, true}) {
-    for (const Toml* test : table.list(hidden ? "hidden_tests" : "tests", Toml::Kind::table)) {
-      tests.push_back({.values = table.integers(test), .hidden = hidden});
-    }
-  }
-  if (table.has("tests") && std::ranges::count(tests, false, &ExerciseTest::hidden) < 2)
-    table.complain("tests", "an exercise needs at least two tests");
-  const std::vector<const Toml*> points = table.list("points", Toml::Kind::integer);
-  if (!table.has("points")) return tests;
-  if (points.size() != tests.size() ||
-      std::ranges::any_of(points, [](const Toml* each) { return each->number < 0; })) {
-    table.complain(
-        "points",
-        fmt::format(
-            "`points` needs {} numbers from 0 up: one for each test, and then each hidden test",
-            tests.size()));
-    return tests;
-  }
-  for (std::size_t index = 0; index < tests.size(); ++index)
-    tests[index].points = points[index]->number;
-  return tests;
-}
-
-Values read_budget(const Table& table) {
-  Values budget = table.integers(table.find("budget", Toml::Kind::table));
-  for (const auto& [name, percent] : budget) {
-    if (std::ranges::count(work_names, name) == 0) {
-      table.complain("budget", fmt::format("`{}` is not counted; the counts are {}", name,
-                                           fmt::join(work_names, ", ")));
-    } else if (percent < 100) {
-      table.complain("budget", "a budget is a percentage of the solution's work, so at least 100");
-    }
-  }
-  return budget;
-}
-
-Rubric read_weights(const Table& table) {
-  Values weights = table.has("weights") ? table.integers(table.find("weights", Toml::Kind::table))
-                                        : Values{{"output", 50}, {"safety", 30}, {"budget", 20}};
-  const auto share = [&](const char* name) { return static_cast<double>(weights[name]) / 100; };
-  const Rubric rubric{share("output"), share("safety"), share("budget")};
-  if (weights.size() != 3 || weights["output"] + weights["safety"] + weights["budget"] != 100 ||
-      rubric.output < 0 || rubric.budget < 0 || rubric.safety <= rubric.budget)
-    table.complain("weights",
-                   "`weights` gives `output`, `safety` and `budget` 100 in all, and more to "
-                   "`safety` than to `budget`");
-  return rubric;
-}
-
-Exercise read_exercise(const Toml& toml, const Lesson& lesson, Mistakes& mistakes) {
-  const Table table(toml, {"tests"},
-                    {"kernel", "solution", "host", "finding", "needs_shared", "hidden_tests",
-                     "points", "seeded", "budget", "weights"},
-                    mistakes);
-  Exercise exercise{.tests = read_tests(table),
-                    .seeded = table.boolean("seeded"),
-                    .budget = read_budget(table),
-                    .weights = read_weights(table),
-                    .needs_shared = table.boolean("needs_shared", true)};
-  if (const Toml* name = table.find("finding", Toml::Kind::text)) {
-    exercise.finding = read_kind(*name, mistakes);
-  }
-  exercise.faulty = {.id = std::string(answer_stage),
-                     .title = "Exercise",
-                     .kernel = read_path(table, "kernel", "exercise.cu", lesson, "kernels"),
-                     .host = read_path(table, "host", "main.cu", lesson, "lessons"),
-                     .pinned = exercise.tests.empty() ? Values{} : exercise.tests.front().values,
-                     .line = table.line()};
-  exercise.solution = exercise.faulty;
-  exercise.solution.id = "solution";
-  exercise.solution.title = "Solution";
-  exercise.solution.kernel = read_path(table, "solution", "solution.cu", lesson, "kernels");
-  return exercise;
-}
-
 /// Released packs name causes by `signs`: pieces of their words.
 std::optional<std::vector<model::Cause>> read_causes(const Table& table) {
   const std::vector<std::string> signs = table.texts("signs");
@@ -239,11 +135,41 @@ std::optional<std::vector<model::Cause>> read_causes(const Table& table) {
 
 }  // namespace
 
+std::optional<model::FindingKind> read_kind(const Toml& name, Mistakes& mistakes) {
+  const auto kind = model::finding_kind(name.text);
+  if (kind) return kind;
+  std::vector<std::string_view> names;
+  for (unsigned i = 0; i <= static_cast<unsigned>(model::FindingKind::no_reuse); ++i) {
+    names.push_back(model::name(static_cast<model::FindingKind>(i)));
+  }
+  mistakes.add(name.line, fmt::format("\"{}\" is no kind of finding; the kinds are {}", name.text,
+                                      fmt::join(names, ", ")));
+  return std::nullopt;
+}
+
+fs::path read_path(const Table& table, std::string_view key, std::string_view otherwise,
+                   const Lesson& lesson, std::string_view top) {
+  const std::string name = table.text(key, otherwise);
+  fs::path path = fs::path(top) / lesson.id / name;
+  std::error_code ignored;
+  if (name.find_first_of("/\\") != std::string::npos) {
+    table.complain(key,
+                   fmt::format("`{}` names a file in {}/{}, with no folder", key, top, lesson.id));
+  } else if (!fs::is_regular_file(lesson.root / path, ignored)) {
+    table.complain(key, fmt::format("there is no file {}", path.generic_string()));
+  }
+  return path;
+}
+
 void read_front_matter(const Toml& toml, Lesson& lesson, Mistakes& mistakes) {
-  const Table table(toml, {"format", "title", "summary", "rule", "order", "stage"},
-                    {"part", "teaches", "causes", "signs", "schedule", "seed", "tour", "parameter",
-                     "timing", "exercise", "architecture"},
+  const Table table(toml, {"format", "title"},
+                    {"summary", "rule", "order", "stage", "part", "teaches", "causes", "signs",
+                     "schedule", "seed", "tour", "parameter", "timing", "exercise", "architecture"},
                     mistakes);
+  const bool is_only_exercise = table.has("exercise") && !table.has("stage");
+  for (const char* key : {"summary", "rule", "order", "stage"}) {
+    if (!is_only_exercise) table.require(key);
+  }
   std::ignore = table.integer("format");
   lesson.title = table.text("title");
   lesson.summary = table.text("summary");
@@ -264,7 +190,11 @@ void read_front_matter(const Toml& toml, Lesson& lesson, Mistakes& mistakes) {
     lesson.opening.values[parameter.name] = parameter.initial;
   }
   read_schedule(table, lesson.opening);
-  read_stages(table, lesson);
+  if (is_only_exercise) {
+    lesson.opening.left = answer_stage;
+  } else {
+    read_stages(table, lesson);
+  }
   if (const Toml* timing = table.find("timing", Toml::Kind::table)) {
     lesson.timing = read_timing(*timing, lesson, mistakes);
   }

@@ -14,15 +14,8 @@ namespace {
 constexpr std::uintmax_t max_lesson_bytes = std::uintmax_t{256} * 1024;
 
 void parse(const std::string& text, Lesson& lesson, Mistakes& mistakes) {
-  const auto lines = split_lines(text);
-  const auto is_fence = [](std::string_view line) { return trim(line) == "+++"; };
-  if (lines.empty() || !is_fence(lines.front())) {
-    throw Error("a lesson starts with a `+++` line, and then its front matter");
-  }
-  const auto closing = std::find_if(lines.begin() + 1, lines.end(), is_fence);
-  if (closing == lines.end()) throw Error("the front matter has no closing `+++` line");
-
-  const auto toml = parse_toml({lines[1].begin(), closing->begin()}, 2, mistakes);
+  const LessonParts parts = split_lesson(text);
+  const auto toml = parse_toml(parts.front_matter, 2, mistakes);
   if (!toml) return;
   const auto format = std::ranges::find(toml->items, "format", &Toml::key);
   if (format != toml->items.end() && format->kind == Toml::Kind::integer && format->number != 1) {
@@ -31,10 +24,8 @@ void parse(const std::string& text, Lesson& lesson, Mistakes& mistakes) {
     return;
   }
   read_front_matter(*toml, lesson, mistakes);
-  const std::string_view body(closing->data() + closing->size(), text.data() + text.size());
-  const auto closing_line = static_cast<std::uint32_t>(closing - lines.begin()) + 1;
-  read_steps(parse_markdown(body, closing_line, mistakes, lesson.file().parent_path()), lesson,
-             mistakes);
+  read_steps(parse_markdown(parts.body, parts.body_line, mistakes, lesson.file().parent_path()),
+             lesson, mistakes);
 }
 
 template <typename LookUp>
@@ -49,6 +40,26 @@ auto look_up(const Table& table, std::string_view key, LookUp find) -> decltype(
 
 }  // namespace
 
+std::string read_lesson_text(const Lesson& lesson) {
+  std::error_code missing;
+  if (std::filesystem::file_size(lesson.file(), missing) > max_lesson_bytes && !missing)
+    throw Error("a lesson file may hold at most 256 KB");
+  return with_plain_spaces(normalise_text(read_file(lesson.file())));
+}
+
+LessonParts split_lesson(std::string_view text) {
+  const auto lines = split_lines(text);
+  const auto is_fence = [](std::string_view line) { return trim(line) == "+++"; };
+  if (lines.empty() || !is_fence(lines.front())) {
+    throw Error("a lesson starts with a `+++` line, and then its front matter");
+  }
+  const auto closing = std::find_if(lines.begin() + 1, lines.end(), is_fence);
+  if (closing == lines.end()) throw Error("the front matter has no closing `+++` line");
+  return {{lines[1].begin(), closing->begin()},
+          {closing->end(), text.end()},
+          static_cast<std::uint32_t>(closing - lines.begin()) + 1};
+}
+
 std::optional<Lesson> read_lesson(const std::filesystem::path& root, const std::string& id,
                                   std::vector<Mistake>& mistakes) {
   Lesson lesson{.id = id, .root = root};
@@ -56,11 +67,7 @@ std::optional<Lesson> read_lesson(const std::filesystem::path& root, const std::
   if (!is_id(id))
     own.add(1, "a lesson's folder is named in lower-case letters, digits and hyphens");
   try {
-    std::error_code missing;
-    if (std::filesystem::file_size(lesson.file(), missing) > max_lesson_bytes && !missing) {
-      throw Error("a lesson file may hold at most 256 KB");
-    }
-    parse(with_plain_spaces(normalise_text(read_file(lesson.file()))), lesson, own);
+    parse(read_lesson_text(lesson), lesson, own);
   } catch (const Error& error) {
     own.add(1, error.what());
   }

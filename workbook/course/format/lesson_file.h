@@ -20,8 +20,31 @@ std::optional<Lesson> read_lesson(const std::filesystem::path& root, const std::
 
 std::vector<Parameter> read_parameters(const Table& front_matter);
 
+struct LessonParts {
+  std::string_view front_matter;
+  std::string_view body;  ///< from the end of the closing `+++`
+  std::uint32_t body_line = 0;
+};
+
+// These throw an `Error`.
+std::string read_lesson_text(const Lesson& lesson);
+LessonParts split_lesson(std::string_view text);
+
 /// Fills in all but the steps and the exercise's prose.
 void read_front_matter(const Toml& toml, Lesson& lesson, Mistakes& mistakes);
+
+/// All but its prose.
+Exercise read_exercise(const Toml& toml, const Lesson& lesson, Mistakes& mistakes);
+
+/// Its budget and what an answer may not change, in Markdown; may be empty.
+std::string terms_of(const Exercise& exercise);
+
+std::optional<model::FindingKind> read_kind(const Toml& name, Mistakes& mistakes);
+
+/// A file in the lesson's own folder below `top`.
+std::filesystem::path read_path(const Table& table, std::string_view key,
+                                std::string_view otherwise, const Lesson& lesson,
+                                std::string_view top);
 
 SceneSpec read_scene(const SceneFence& fence, const Lesson& lesson, Mistakes& mistakes);
 

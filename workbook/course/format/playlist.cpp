@@ -29,7 +29,6 @@ std::filesystem::path playlist_file(const std::filesystem::path& name) {
 
 /// A step's number or id, "rule" or "exercise".
 std::optional<std::size_t> slide_named(const Toml& name, const Lesson& lesson) {
-  const std::size_t steps = lesson.steps.size();
   if (name.kind == Toml::Kind::integer && name.number >= 1 &&
       name.number <= std::ssize(lesson.steps))
     return name.number - 1;
@@ -37,8 +36,8 @@ std::optional<std::size_t> slide_named(const Toml& name, const Lesson& lesson) {
   if (const auto step = std::ranges::find(lesson.steps, name.text, &Step::id);
       step != lesson.steps.end())
     return step - lesson.steps.begin();
-  if (name.text == "rule") return steps;
-  if (name.text == "exercise" && lesson.exercise) return steps + 1;
+  if (name.text == "rule") return lesson.steps.size();
+  if (name.text == "exercise" && lesson.exercise) return lesson.exercise_slide();
   return std::nullopt;
 }
 

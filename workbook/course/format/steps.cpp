@@ -112,7 +112,8 @@ void read_task(const Section& head, std::span<const Section> parts, Exercise& ex
     }
   }
   if (exercise.task.empty()) mistakes.add(head.line, "the exercise has no task");
-  if (exercise.hints.empty()) mistakes.add(head.line, "the exercise needs a `### Hint`");
+  const std::vector<Section> terms = parse_markdown(terms_of(exercise), head.line, mistakes);
+  std::ranges::copy(terms.front().text, std::back_inserter(exercise.task));
 }
 
 void check_fences(const std::vector<Section>& sections, Mistakes& mistakes) {
@@ -230,7 +231,11 @@ void read_steps(const std::vector<Section>& sections, Lesson& lesson, Mistakes& 
     }
     head = next;
   }
-  if (lesson.steps.empty()) mistakes.add(sections.front().line, "the lesson has no `## Step`");
+  if (lesson.steps.empty() && (!lesson.stages.empty() || !lesson.exercise))
+    mistakes.add(sections.front().line, "the lesson has no `## Step`");
+  if (!lesson.steps.empty() && lesson.stages.empty() && lesson.exercise && mistakes.found().empty())
+    mistakes.add(lesson.steps.front().line,
+                 "a step needs a [[stage]] to show; put the task under `# Exercise`");
   if (lesson.exercise && !after_exercise) {
     mistakes.add(lesson.exercise->faulty.line, "no `# Exercise` section follows the steps");
   }

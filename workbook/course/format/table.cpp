@@ -18,12 +18,13 @@ Table::Table(const Toml& table, Keys required, Keys optional, Mistakes& mistakes
     mistakes.add(item.line, fmt::format("unknown key `{}`; the keys here are {}", item.key,
                                         fmt::join(known, ", ")));
   }
-  for (const std::string_view key : required) {
-    const Toml* value = find(key);
-    if (value == nullptr || (value->kind == Toml::Kind::text && value->text.empty())) {
-      complain(key, fmt::format("`{}` is missing", key));
-    }
-  }
+  for (const std::string_view key : required) require(key);
+}
+
+void Table::require(std::string_view key) const {
+  const Toml* value = find(key);
+  if (value == nullptr || (value->kind == Toml::Kind::text && value->text.empty()))
+    complain(key, fmt::format("`{}` is missing", key));
 }
 
 const Toml* Table::find(std::string_view key) const {

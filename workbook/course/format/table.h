@@ -16,6 +16,9 @@ class Table {
   /// `table` must outlive the reader.
   Table(const Toml& table, Keys required, Keys optional, Mistakes& mistakes);
 
+  /// A mistake if the key is absent, or its text empty.
+  void require(std::string_view key) const;
+
   [[nodiscard]] bool has(std::string_view key) const { return find(key) != nullptr; }
   [[nodiscard]] const Toml* find(std::string_view key) const;
   [[nodiscard]] const Toml* find(std::string_view key, Toml::Kind kind) const;

@@ -1,14 +1,11 @@
 #include "course/format/toml.h"
 
+#include <toml++/toml.h>
+
 #include <algorithm>
 #include <array>
 
 #include "support/text.h"
-
-// toml++ asserts on some malformed input, such as a table name that starts with a sign, just before
-// it would report it as an error.
-#define TOML_ASSERT(condition) static_cast<void>(0)
-#include <toml++/toml.h>
 
 namespace smemlab::course {
 namespace {
