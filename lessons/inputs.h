@@ -7,7 +7,17 @@
 /// Its third bit says which extreme.
 class Inputs {
  public:
-  Inputs(int argc, char** argv) : seed_(argument(argc, argv, "seed", 0)), state_(seed_) {}
+  Inputs(int argc, char** argv)
+      : is_wide_(argument(argc, argv, "wide", 0) != 0),
+        seed_(argument(argc, argv, "seed", 0)),
+        state_(seed_) {}
+
+  /// `factor` in a test with `wide=1`, and otherwise 1. Small numbers are easier to read in a
+  /// picture, but only large ones show a type that is too narrow.
+  int scale(int factor) const { return is_wide_ ? factor : 1; }
+
+  /// The same for operand 0 or 1 of a product: they take turns, so that the product fits an `int`.
+  int scale(int factor, int operand) const { return seed_ % 2 == operand ? scale(factor) : 1; }
 
   /// A random number from `low` to `high`, whatever the kind.
   int any(int low, int high) {
@@ -34,6 +44,7 @@ class Inputs {
   }
 
  private:
+  bool is_wide_;
   int seed_;
   unsigned long long state_;
 };

@@ -5,7 +5,8 @@
 int main(int argc, char** argv) {
   const int n = argument(argc, argv, "n", 64);
   Inputs inputs(argc, argv);
-  Buffer<int> in(n, inputs.numbers(n, -20, 99));
+  const int scale = inputs.scale(10'000'000);
+  Buffer<int> in(n, inputs.numbers(n, -20 * scale, 99 * scale));
   Buffer<int> out(n);
 
   pairs<<<groups(n, 64), 64>>>(in.device(), out.device(), n);

@@ -6,7 +6,8 @@ int main(int argc, char** argv) {
   constexpr int threads = 128;
   const int n = argument(argc, argv, "n", threads);
   Inputs inputs(argc, argv);
-  Buffer<int> in(n, inputs.numbers(n, -9, 30));
+  const int scale = inputs.scale(500'000);
+  Buffer<int> in(n, inputs.numbers(n, -9 * scale, 30 * scale));
   Buffer<int> sums(groups(n, threads)), expected(sums.size());
   for (int i = 0; i < n; ++i) expected[i / threads] += in[i];
 

@@ -5,7 +5,8 @@
 int main(int argc, char** argv) {
   const int n = argument(argc, argv, "n", 256);
   Inputs inputs(argc, argv);
-  Buffer<int> in(n, inputs.numbers(n, 1, 9999));
+  const int scale = inputs.scale(200'000);
+  Buffer<int> in(n, inputs.numbers(n, 1, 9999 * scale));
   Buffer<int> top(1);
 
   largest<<<groups(n, 64), 64>>>(in.device(), top.device(), n);

@@ -5,7 +5,8 @@
 int main(int argc, char** argv) {
   const int n = argument(argc, argv, "n", 128);
   Inputs inputs(argc, argv);
-  Buffer<int> in(n, inputs.numbers(n, 1, 99));
+  const int scale = inputs.scale(10'000'000);
+  Buffer<int> in(n, inputs.numbers(n, 1, 99 * scale));
   Buffer<int> out(n, [](int) { return -1; });
 
   below_top<<<1, 128>>>(in.device(), out.device(), n);

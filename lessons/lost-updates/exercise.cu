@@ -5,7 +5,7 @@
 int main(int argc, char** argv) {
   const int n = argument(argc, argv, "n", 64);
   Inputs inputs(argc, argv);
-  Buffer<int> in(n, inputs.different(1, 131));
+  Buffer<int> in(n, inputs.different(inputs.scale(100'000'000), 131));
   Buffer<int> out(n), found(1);
 
   keep_odd<<<1, n>>>(in.device(), out.device(), found.device());

@@ -5,7 +5,8 @@
 int main(int argc, char** argv) {
   const int n = argument(argc, argv, "n", 64);
   Inputs inputs(argc, argv);
-  Buffer<int> in(n + 4, inputs.numbers(n + 4, -9, 30));
+  const int scale = inputs.scale(10'000'000);
+  Buffer<int> in(n + 4, inputs.numbers(n + 4, -9 * scale, 30 * scale));
   Buffer<int> out(n);
 
   window_sums<<<groups(n, 64), 64>>>(in.device(), out.device(), n);

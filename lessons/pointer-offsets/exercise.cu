@@ -6,7 +6,7 @@ int main(int argc, char** argv) {
   const int n = argument(argc, argv, "n", 16);
   Inputs inputs(argc, argv);
   Buffer<short> counts(n, inputs.numbers(n, 1, 9));
-  Buffer<int> prices(n, inputs.numbers(n, 10, 40));
+  Buffer<int> prices(n, inputs.numbers(n, 10, 40 * inputs.scale(10'000)));
   Buffer<int> out(n);
 
   const int bytes = 4 * groups(n * (sizeof(short) + sizeof(int)), 4);

@@ -5,7 +5,7 @@
 int main(int argc, char** argv) {
   const int n = argument(argc, argv, "n", 128);
   Inputs inputs(argc, argv);
-  Buffer<int> in(n, inputs.numbers(n, -999, 999));
+  Buffer<int> in(n, inputs.numbers(n, -999 * inputs.scale(1'000'000), 999));
   Buffer<int> out(groups(n, 128), [](int) { return -1000; });
 
   lowest<<<out.size(), 128>>>(in.device(), out.device(), n);

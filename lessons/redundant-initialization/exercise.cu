@@ -5,7 +5,8 @@
 int main(int argc, char** argv) {
   const int n = argument(argc, argv, "n", 80);
   Inputs inputs(argc, argv);
-  Buffer<int> source(n, inputs.numbers(n, -3, 9));
+  const int scale = inputs.scale(50'000);
+  Buffer<int> source(n, inputs.numbers(n, -3 * scale, 9 * scale));
   Buffer<int> out(64);
 
   weigh<<<1, dim3(16, 4)>>>(source.device(), out.device(), n);

@@ -5,7 +5,8 @@
 int main(int argc, char** argv) {
   const int n = argument(argc, argv, "n", 100);
   Inputs inputs(argc, argv);
-  Buffer<int> in(n, inputs.numbers(n, -9, 30));
+  const int scale = inputs.scale(1'000'000);
+  Buffer<int> in(n, inputs.numbers(n, -9 * scale, 30 * scale));
   Buffer<int> sums(groups(n, 64));
 
   block_sums<<<sums.size(), 64>>>(in.device(), sums.device(), n);

@@ -6,7 +6,8 @@ int main(int argc, char** argv) {
   const int n = argument(argc, argv, "n", 7);
   Inputs inputs(argc, argv);
   Buffer<Sample> in(n, [&](int) {
-    return Sample{0.5 * inputs.any(1, 99), static_cast<short>(inputs.any(2, 9))};
+    return Sample{0.5 * inputs.any(1, 99 * inputs.scale(10'000'000)),
+                  static_cast<short>(inputs.any(2, 9))};
   });
   Buffer<double> out(n);
 

@@ -5,7 +5,8 @@
 int main(int argc, char** argv) {
   const int n = argument(argc, argv, "n", 20);
   Inputs inputs(argc, argv);
-  Buffer<int> in(n, inputs.numbers(n, -9, 30));
+  const int scale = inputs.scale(200'000);
+  Buffer<int> in(n, inputs.numbers(n, -9 * scale, 30 * scale));
   Buffer<int> sums(groups(n, 256), [](int) { return -99999; });
 
   block_sums<<<sums.size(), 128>>>(in.device(), sums.device(), n);

@@ -5,8 +5,8 @@
 int main(int argc, char** argv) {
   const int n = argument(argc, argv, "n", 16);
   Inputs inputs(argc, argv);
-  Buffer<int> in(n, inputs.numbers(n, 1, 9));
-  Buffer<int> weights(7, inputs.different(1, 11));
+  Buffer<int> in(n, inputs.numbers(n, 1, 9 * inputs.scale(3'000'000, 0)));
+  Buffer<int> weights(7, inputs.different(inputs.scale(20'000'000, 1), 11));
   Buffer<int> out(n, [](int) { return -99999; });
 
   convolve<<<groups(n, 64), 64>>>(in.device(), weights.device(), out.device(), n);

@@ -5,8 +5,9 @@
 int main(int argc, char** argv) {
   const int n = argument(argc, argv, "n", 70);
   Inputs inputs(argc, argv);
+  const int scale = inputs.scale(50'000);
   const int blocks = groups(n, 64);
-  Buffer<int> in(n, inputs.numbers(n, 1, 9));
+  Buffer<int> in(n, inputs.numbers(n, 1, 9 * scale));
   Buffer<int> totals(blocks), scanned(blocks), whole(1);
   Buffer<int> out(n, [](int) { return -99999; });
 

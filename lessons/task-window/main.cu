@@ -5,7 +5,8 @@
 int main(int argc, char** argv) {
   const int n = argument(argc, argv, "n", 17);
   Inputs inputs(argc, argv);
-  Buffer<int> in(n + 7, inputs.numbers(n + 7, -99, 99));
+  const int scale = inputs.scale(10'000'000);
+  Buffer<int> in(n + 7, inputs.numbers(n + 7, -99 * scale, 99 * scale));
   Buffer<int> out(n, [](int) { return -99999; });
 
   window_max<<<groups(n, 64), 64>>>(in.device(), out.device(), n);

@@ -5,7 +5,8 @@
 int main(int argc, char** argv) {
   const int n = argument(argc, argv, "n", 48);
   Inputs inputs(argc, argv);
-  Buffer<int> in(n, inputs.numbers(n, -20, 200));
+  const int scale = inputs.scale(5'000'000);
+  Buffer<int> in(n, inputs.numbers(n, -20 * scale, 200 * scale));
   Buffer<int> out(n, [](int) { return -1; });
 
   level<<<1, n>>>(in.device(), out.device(), n);

@@ -5,7 +5,8 @@
 int main(int argc, char** argv) {
   const int n = argument(argc, argv, "n", 32);
   Inputs inputs(argc, argv);
-  Buffer<int> in(n, inputs.numbers(n, -3, 9));
+  const int scale = inputs.scale(5'000'000);
+  Buffer<int> in(n, inputs.numbers(n, -3 * scale, 9 * scale));
   Buffer<int> out(n);
 
   warp_scan<<<1, 32>>>(in.device(), out.device(), n);

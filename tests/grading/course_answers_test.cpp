@@ -64,6 +64,25 @@ TEST(BuiltInLessonAnswers, AWastefulAnswerBeatsARacyOneAndPrintingIsFree) {
                   .passed);
 }
 
+TEST(BuiltInLessonAnswers, ANarrowTypeOrAFixedSizeFails) {
+  for (const auto& [id, old] : {std::pair("task-matrix-product", "int sa["),
+                                {"task-convolution", "int tile["},
+                                {"task-block-sum", "int part["},
+                                {"first-barrier", "int row["}}) {
+    EXPECT_FALSE(with_change(id, old, replace_all(old, "int", "short").c_str()).passed) << id;
+  }
+  EXPECT_FALSE(with_change("task-scan", "int row[", "float row[").passed);
+  EXPECT_FALSE(with_change("task-dot", "sum += a[i] * b[i];",
+                           "{ __shared__ int all[8192]; all[i] = a[i] * b[i]; sum += all[i]; }")
+                   .passed);
+}
+
+TEST(BuiltInLessonAnswers, TwoAtomicsAreNotOne) {
+  EXPECT_FALSE(with_change("between-blocks", "atomicMax(top, best);",
+                           "if (best > atomicAdd(top, 0)) atomicExch(top, best);")
+                   .passed);
+}
+
 TEST(BuiltInLessonAnswers, ASignatureMayDifferByItsQualifiers) {
   EXPECT_TRUE(with_change("task-dot", "const int* a, const int* b",
                           "int* __restrict__ a, const int* const b")

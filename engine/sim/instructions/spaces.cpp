@@ -180,6 +180,11 @@ void record_global(Machine& machine, const Op* op, model::EventKind kind, unsign
     machine.wrote_global = true;
     if (!is_weak) machine.renew_patience();
   }
+  if (kind == model::EventKind::atomic && machine.atomics_to_wait_at > 0) {
+    --machine.atomics_to_wait_at;
+    machine.turns_to_wait = Machine::most_turns_at_an_atomic;
+    machine.slice_left = 1;
+  }
   if (--machine.slice_left == 0) machine.pause();
 }
 

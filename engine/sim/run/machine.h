@@ -91,6 +91,12 @@ struct Machine {
   std::int64_t patience = 0;         ///< runs out while the block finds global memory unchanged
   std::uint64_t slice_left = ~0ULL;  ///< global accesses until it pauses anyway
 
+  /// After so many of its global atomics, it lets the other blocks catch up: each of two atomics is
+  /// safe, and yet another block's may come between them.
+  unsigned atomics_to_wait_at = 0;
+  unsigned turns_to_wait = 0;  ///< for them, at most
+  static constexpr unsigned most_turns_at_an_atomic = 256;
+
   // For blocks that run ahead of their turn.
   Speculation* speculation = nullptr;
   std::uint64_t speculation_ops = 0;  ///< beyond so many, they may be waiting for an earlier block

@@ -61,9 +61,14 @@ void Residents::start(std::uint64_t block) {
 
 std::optional<device::LaunchFailure> Residents::take_turns() {
   progressed_ = false;
+  const bool is_one_behind = std::ranges::any_of(seats_, [](const Seat& seat) {
+    return seat.block && seat.machine->turns_to_wait == 0 && !seat.machine->seems_to_wait();
+  });
   for (Seat& seat : seats_) {
     if (!seat.block) continue;
     Machine& machine = *seat.machine;
+    if (is_one_behind && machine.turns_to_wait > 0 && --machine.turns_to_wait > 0) continue;
+    machine.turns_to_wait = 0;
     machine.clock = machine_.clock;
     auto failure = seat.scheduler.resume(machine);
     machine_.clock = machine.clock;

@@ -79,6 +79,10 @@ void Scheduler::begin_block(Machine& machine, std::uint64_t index, model::BlockO
 
   machine.copies_land_at_once = schedule_ == model::Schedule::reversed ||
                                 (schedule_ == model::Schedule::random && (seed_ + index) % 2 == 0);
+  const bool waits =
+      schedule_ == model::Schedule::random && seed_ % 2 == 1 && machine.launch.grid.count() > 1;
+  machine.atomics_to_wait_at = waits ? 2 : 0;
+  machine.turns_to_wait = 0;
   machine.recorder.begin(index, observer);
   machine.block = index;
   begun_ = false;
