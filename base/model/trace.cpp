@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "support/text.h"
 
@@ -78,7 +79,14 @@ std::string Trace::last_line() const {
 std::vector<std::string> Trace::unchecked() const {
   std::vector<std::string> all = coverage.unchecked;
   if (coverage.blocks_checked < coverage.blocks) {
-    all.push_back(counted(coverage.blocks - coverage.blocks_checked, "unfinished block"));
+    const std::uint64_t rest = coverage.blocks - coverage.blocks_checked;
+    all.push_back(has(Problem::Kind::not_done) || has(Problem::Kind::program_failed)
+                      ? counted(rest, "unfinished block")
+                      : fmt::format("{} that ran without checks, which is {:g}% of all",
+                                    counted(rest, "block"),
+                                    std::floor(1e4 * static_cast<double>(rest) /
+                                               static_cast<double>(coverage.blocks)) /
+                                        100));
   }
   if (std::ranges::any_of(problems, &Problem::past_limit)) all.emplace_back("the rest of the run");
   if (provenance.format == 1) all.emplace_back("global memory, which this older trace left out");

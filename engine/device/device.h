@@ -35,11 +35,29 @@ class CudaError : public Error {
 inline constexpr unsigned origin_tag_shift = 48;
 inline constexpr std::uint64_t origin_tag_base = 0x5000;
 
+using Seconds = std::chrono::duration<double>;
+
+/// How long the checks of a launch may take, on a device that can also run blocks without them.
+struct Allowance {
+  Seconds whole{};   ///< if it would take longer, only some blocks are checked
+  Seconds sample{};  ///< for those; with none, the launch is not checked at all
+};
+
+/// What became of an `Allowance`.
+struct Checking {
+  bool is_whole = true;
+  Seconds spent{};
+  Seconds for_whole{};  ///< at least
+};
+
 struct LaunchRequest {
   model::Launch launch;  ///< valid for the device; it fills in `shared_bytes` and `placements`
   std::vector<std::vector<std::uint8_t>> arguments;
   std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
-  std::stop_token abandon;  ///< the kernel can never end: don't wait for the deadline
+  std::stop_token abandon;             ///< the kernel can never end: don't wait for the deadline
+  std::optional<Allowance> allowance;  ///< without one, every block is checked
+
+  [[nodiscard]] bool is_unchecked() const { return allowance && allowance->sample.count() == 0; }
 };
 
 /// Why a kernel did not run to its end.
@@ -120,6 +138,8 @@ class Device {
 
   /// Whether the last launch called `printf`, if the device can see inside.
   [[nodiscard]] virtual bool has_printed() const { return false; }
+
+  [[nodiscard]] virtual Checking last_checking() const { return {}; }
 
   /// Only the simulator knows them.
   [[nodiscard]] virtual Leftovers leftovers() const { return {}; }

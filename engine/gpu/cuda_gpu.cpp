@@ -35,7 +35,10 @@ class CudaGpu final : public Gpu {
 
   /// Releasing would wait for a kernel that never ends; the process's exit ends it instead.
   ~CudaGpu() override {
-    if (!hung_) driver_.cuDevicePrimaryCtxRelease(device_);
+    if (hung_) return;
+    if (module_ != nullptr && driver_.cuCtxSetCurrent(context_) == CUDA_SUCCESS)
+      driver_.cuModuleUnload(module_);
+    driver_.cuDevicePrimaryCtxRelease(device_);
   }
   CudaGpu(const CudaGpu&) = delete;
   CudaGpu& operator=(const CudaGpu&) = delete;

@@ -43,11 +43,23 @@ std::unique_ptr<Gpu> open_gpu(int index, int toolkit_version, Assembler assemble
 using MakeReplayer =
     std::function<std::unique_ptr<device::BlockReplayer>(std::shared_ptr<const ptx::Image>)>;
 
-/// Writes probes into all code loaded on `inner`, and tells observers what the probes log. Without
-/// a replayer, shuffles are not judged. The log is read on `threads` threads, or with 0 on all
-/// cores.
+/// The optimised code, and a second handle on the same GPU to load it on.
+struct PlainBuild {
+  ptx::Image image;
+  std::unique_ptr<device::Device> device;
+};
+
+struct ProbeOptions {
+  model::Detail detail;
+  MakeReplayer make_replayer;  ///< without one, shuffles are not judged
+  /// Asked when a launch first can't be checked whole. Without one, its other blocks run with
+  /// silent probes, which is slower.
+  std::function<PlainBuild()> make_plain;
+  unsigned threads = 0;  ///< that read the log; 0 for all cores
+};
+
+/// Writes probes into all code loaded on `inner`, and tells observers what the probes log.
 std::unique_ptr<device::Device> with_probes(std::unique_ptr<device::Device> inner,
-                                            const model::Detail& detail,
-                                            MakeReplayer make_replayer = {}, unsigned threads = 0);
+                                            ProbeOptions options);
 
 }  // namespace smemlab::gpu

@@ -144,7 +144,7 @@ class Child {
     if (output_.size() + errors_.size() > most_output) {
       return fmt::format("the program was stopped after printing {} MB", most_output >> 20);
     }
-    if (Clock::now() - notices_.clock_start > request_.settings.timeout) {
+    if (Clock::now() - notices_.clock_start > request_.settings.timeout + notices_.extension) {
       return fmt::format("the program was stopped at its time limit of {:g} s (`--timeout`)",
                          request_.settings.timeout.count());
     }

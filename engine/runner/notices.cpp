@@ -48,6 +48,7 @@ void Notices::take(const Notice& notice) {
       break;
     case Notice::Kind::progress:
       progress = {text, notice.fraction};
+      extension = std::chrono::duration<double>(notice.extension);
       break;
     case Notice::Kind::timing:
       timings.push_back({.launch = notice.launch,

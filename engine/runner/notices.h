@@ -32,6 +32,7 @@ class Notices {
 
   /// When the program's time began to count. While its engine starts, that lies ahead.
   std::chrono::steady_clock::time_point clock_start = std::chrono::steady_clock::now();
+  std::chrono::duration<double> extension{};  ///< of its time limit, for the time that checks took
   std::optional<std::string> start_failure;
   std::optional<Progress> progress;  ///< the latest
   std::optional<runtime::Frames> interruption;

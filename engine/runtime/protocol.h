@@ -77,7 +77,10 @@ struct Notice {
   Kind kind = Kind::note;
   std::array<char, 2048> text{};
   Frames frames{};
-  double fraction = 0;  ///< of `progress`
+
+  // Of `progress`.
+  double fraction = 0;
+  double extension = 0;  ///< of the time limit, in seconds
 
   // Of `timing`; `text` is the kernel.
   std::uint32_t launch = 0;

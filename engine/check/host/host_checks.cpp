@@ -236,6 +236,15 @@ void HostChecks::end_launch() {
   }
 }
 
+void HostChecks::assume_all_used() {
+  for (const auto& [start, known] : regions_.all()) {
+    if (known.is_constant) continue;
+    Region& region = *regions_.around(start);
+    region.all_written = region.usage.is_used_elsewhere = true;
+    regions_.note_change(region);
+  }
+}
+
 void HostChecks::note_use(Region& region, std::uint64_t page_address, const PendingUse& use) {
   Page& page = region.page(page_address);
   Usage& usage = region.usage;

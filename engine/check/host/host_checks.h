@@ -58,6 +58,8 @@ class HostChecks {
   void end_copy(bool fills_host_buffer);
   /// Takes over what the launch did in each page.
   void end_launch();
+  /// Blocks have run unchecked: all memory counts as written and as read.
+  void assume_all_used();
   /// What the last launch did; nothing if that is too scattered to keep.
   [[nodiscard]] const std::optional<std::vector<PageRun>>& last_launch() const {
     return last_launch_;

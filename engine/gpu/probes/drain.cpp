@@ -36,16 +36,18 @@ bool fetch(const Word* ring, Word first, std::span<Word> words) {
 
 }  // namespace
 
-Drain::Drain(log::Shared& shared, const device::LaunchRequest& request, const Decoding& decoding,
-             unsigned most_threads)
-    : shared_(shared), request_(request), decoding_(decoding) {
-  const auto slots =
-      static_cast<unsigned>(std::min<std::uint64_t>(request.launch.grid.count(), log::slot_count));
-  const unsigned threads = std::min(most_threads, slots);
+Drain::Drain(log::Shared& shared, std::span<log::Ring> rings, const device::LaunchRequest& request,
+             const Decoding& decoding, unsigned most_threads)
+    : shared_(shared),
+      rings_(rings),
+      request_(request),
+      decoding_(decoding),
+      stops_reading_(rings.empty()) {
+  const unsigned threads = readers_ = std::clamp<std::size_t>(rings.size(), 1, most_threads);
   for (unsigned first = 0; first < threads; ++first) {
-    workers_.emplace_back([this, first, threads, slots] {
+    workers_.emplace_back([this, first, threads] {
       try {
-        work(first, threads, slots);
+        work(first, threads);
       } catch (...) {
         const std::scoped_lock lock(mutex_);
         error_ = std::current_exception();
@@ -65,13 +67,40 @@ void Drain::join() {
 Drain::Result Drain::finish() {
   join();
   if (error_) std::rethrow_exception(error_);
+  result_.stopped_reading = stops_reading_;
+  if (stops_reading_) result_.unfinished.reset();
   return result_;
 }
 
-void Drain::work(unsigned first_slot, unsigned stride, unsigned slots) {
+/// The open blocks count as if they were about to end.
+device::Seconds Drain::time_for_whole() const {
+  return (Clock::now() - started_) * static_cast<double>(request_.launch.grid.count()) /
+         static_cast<double>(std::max<std::uint64_t>(begun_blocks_, 1));
+}
+
+bool Drain::is_too_long() const {
+  const auto& allowance = request_.allowance;
+  return allowance && Clock::now() - started_ > allowance->sample &&
+         time_for_whole() > allowance->whole;
+}
+
+/// No ring is let go while another is still read, which could show a read without its write.
+void Drain::wait_in_silence() {
+  if (--readers_ != 0) return;
+
+  result_.for_whole = time_for_whole();
+  for (log::Ring& ring : rings_) std::atomic_ref(ring.tail).store(log::deaf);
+  for (; !kernel_ended_; std::this_thread::sleep_for(100us)) {
+    if (Clock::now() > request_.deadline) std::atomic_ref(shared_.abort).store(1);
+  }
+}
+
+void Drain::work(unsigned first_slot, unsigned stride) {
   std::vector<Ring> rings;
-  for (unsigned slot = first_slot; slot < slots; slot += stride) rings.push_back({.slot = slot});
-  for (bool last_round = false; !last_round;) {
+  for (unsigned slot = first_slot; slot < rings_.size(); slot += stride)
+    rings.push_back({.slot = slot});
+  bool last_round = false;
+  while (!last_round && !stops_reading_) {
     last_round = kernel_ended_;  // a round reads a whole ring, so one more gets all that is left
     const auto now = Clock::now();
     if (now > request_.deadline) std::atomic_ref(shared_.abort).store(1);
@@ -86,17 +115,19 @@ void Drain::work(unsigned first_slot, unsigned stride, unsigned slots) {
       }
     }
     if (!busy && !last_round) std::this_thread::sleep_for(20us);
+    if (!kernel_ended_ && is_too_long()) stops_reading_ = true;
   }
   for (Ring& ring : rings) {
     if (!ring.block) continue;
     const bool stuck = hopeless_.stop_requested() && ring.block->all_waiting();
     close(ring, stuck ? model::BlockEnd::deadlocked : model::BlockEnd::stopped);
   }
+  if (stops_reading_) wait_in_silence();
 }
 
 bool Drain::read(Ring& ring) {
-  const std::atomic_ref tail(shared_.tails[ring.slot].words);
-  const Word* words = shared_.rings[ring.slot];
+  const std::atomic_ref tail(rings_[ring.slot].tail);
+  const Word* words = rings_[ring.slot].words;
   const Word first = tail.load(std::memory_order_relaxed);
   Word next = first;
   std::array<Word, max_record_words> buffer;
@@ -116,6 +147,7 @@ bool Drain::read(Ring& ring) {
 void Drain::decode(Ring& ring, std::span<const Word> record) {
   if (!ring.block) {
     ring.block.emplace(decoding_, record);
+    ++begun_blocks_;
   } else if (!ring.block->decode(record)) {
     close(ring, model::BlockEnd::finished);
   }

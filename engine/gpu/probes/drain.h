@@ -19,10 +19,14 @@ class Drain {
   struct Result {
     std::optional<model::Event> deadlock;    ///< a barrier where a block waits for ever
     std::optional<model::Event> unfinished;  ///< the last event of a block that didn't end
+    bool stopped_reading = false;
+    device::Seconds for_whole{};  ///< that reading all blocks would take, at least
   };
 
-  Drain(log::Shared& shared, const device::LaunchRequest& request, const Decoding& decoding,
-        unsigned most_threads);
+  /// It stops reading, and so silences the probes, once the launch proves too long for the
+  /// request's allowance.
+  Drain(log::Shared& shared, std::span<log::Ring> rings, const device::LaunchRequest& request,
+        const Decoding& decoding, unsigned most_threads);
   ~Drain();
   Drain(const Drain&) = delete;
   Drain& operator=(const Drain&) = delete;
@@ -40,17 +44,25 @@ class Drain {
     std::chrono::steady_clock::time_point last_record;
   };
 
-  void work(unsigned first_slot, unsigned stride, unsigned slots);
+  void work(unsigned first_slot, unsigned stride);
+  [[nodiscard]] device::Seconds time_for_whole() const;
+  [[nodiscard]] bool is_too_long() const;
+  void wait_in_silence();
   bool read(Ring& ring);
   void decode(Ring& ring, std::span<const log::Word> record);
   void close(Ring& ring, model::BlockEnd end);
   void join();
 
   log::Shared& shared_;
+  std::span<log::Ring> rings_;
   const device::LaunchRequest& request_;
   const Decoding& decoding_;
   std::stop_source hopeless_;
   std::atomic<bool> kernel_ended_{false};
+  const std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+  std::atomic<std::uint64_t> begun_blocks_ = 0;
+  std::atomic<bool> stops_reading_ = false;
+  std::atomic<unsigned> readers_ = 0;
   std::mutex mutex_;
   Result result_;
   std::exception_ptr error_;

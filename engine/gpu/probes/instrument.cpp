@@ -41,7 +41,7 @@ void limit_registers(ptx::Function& kernel) {
 
 ProbedCode instrument(const ptx::Image& image, const model::Detail& detail) {
   const ptx::Module library = ptx::parse(library_ptx);
-  ProbedCode code{.image = image, .needs = ProbeNeeds(image.module)};
+  ProbedCode code{.image = image, .needs = find_needs(image.module)};
   ptx::Module& module = code.image.module;
   hoist_shared_variables(module);
   for (std::size_t i = 0; i < module.functions.size(); ++i) {

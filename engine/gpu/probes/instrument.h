@@ -15,7 +15,7 @@ struct ProbedCode {
   std::map<model::Id, std::string>
       stops;  ///< by site: the unsupported feature, or the misalignment
   std::vector<model::Semantics> semantics;  ///< by site, so that the log need not carry them
-  ProbeNeeds needs;
+  std::map<std::string, ProbeNeeds> needs;  ///< by function
 };
 
 /// Writes probes into every function (docs/contributing/architecture.md).

@@ -5,19 +5,9 @@ using namespace smemlab::gpu::log;
 
 #define SMEMLAB_PROBE extern "C" __device__
 
-struct alignas(128) Slot {
-  Word head;        ///< words reserved so far
-  Word tail;        ///< a copy of the host's, which is slow to read
-  Word next_block;  ///< of this launch, that should have it next; else zero
-  unsigned busy;
-  unsigned live_threads;
-  unsigned snapshot_due;
-  Word last_poll[1024];  ///< for each thread, a hash of its last record if that was `may_repeat`
-};
-
 extern "C" {
 __device__ Config smemlab_config;
-__device__ Slot smemlab_slots[slot_count];
+__device__ unsigned smemlab_silenced;
 __device__ unsigned smemlab_stopping;
 }
 
@@ -36,7 +26,16 @@ __device__ Word block_index() {
   return blockIdx.x + Word{gridDim.x} * (blockIdx.y + Word{gridDim.y} * blockIdx.z);
 }
 
-__device__ unsigned slot_index() { return static_cast<unsigned>(block_index()) % slot_count; }
+__device__ unsigned slot_index() {
+  return static_cast<unsigned>(block_index()) & smemlab_config.slot_mask;
+}
+
+__device__ Slot& own_slot() { return smemlab_config.slots[slot_index()]; }
+
+__device__ bool is_silent() { return smemlab_config.silent != 0 || fresh(smemlab_silenced) != 0; }
+
+/// A silent block needs one only for its copies.
+__device__ bool needs_slot() { return smemlab_config.copies != 0 || !is_silent(); }
 
 __device__ unsigned rank_in(unsigned lanes) {
   return __popc(lanes & ((1U << (thread_index() % 32)) - 1));
@@ -63,6 +62,18 @@ __device__ Word place_of(Word pointer) {
 /// Unlike `__syncthreads`, this lets a warp's lanes come separately.
 __device__ void meet_block() { asm volatile("barrier.sync 0;" ::: "memory"); }
 
+/// The same, and tells each thread whether any has voted.
+__device__ bool meet_and_vote(bool vote) {
+  unsigned any = 0;
+  asm volatile(
+      "{ .reg .pred own, any; setp.ne.u32 own, %1, 0; barrier.red.or.pred any, 0, own; selp.u32 "
+      "%0, 1, 0, any; }"
+      : "=r"(any)
+      : "r"(unsigned{vote})
+      : "memory");
+  return any != 0;
+}
+
 __device__ constexpr Word header_of(Record kind, unsigned value_words = 0) {
   return static_cast<Word>(kind) | value_words << value_words_shift;
 }
@@ -71,23 +82,24 @@ constexpr Word golden_ratio = 0x9E3779B97F4A7C15;
 
 /// Waits until the host has read so many words of the slot's ring.
 __device__ void await_host(Word words) {
-  Slot& slot = smemlab_slots[slot_index()];
+  Slot& slot = own_slot();
   for (Word tail = fresh(slot.tail); tail < words;) {
     __nanosleep(500);
-    tail = fresh(smemlab_config.shared->tails[slot_index()].words);
+    tail = fresh(smemlab_config.rings[slot_index()].tail);
+    if (tail == deaf) fresh(smemlab_silenced) = 1;
     fresh(slot.tail) = tail;
   }
 }
 
 /// Reserves words in the slot's ring, and waits until the host has read what was there.
 __device__ Word reserve(unsigned words) {
-  const Word start = atomicAdd(&smemlab_slots[slot_index()].head, Word{words});
+  const Word start = atomicAdd(&own_slot().head, Word{words});
   if (start + words > ring_words) await_host(start + words - ring_words);
   return start;
 }
 
 __device__ void put(Word at, Word word) {
-  fresh(smemlab_config.shared->rings[slot_index()][at % ring_words]) =
+  fresh(smemlab_config.rings[slot_index()].words[at % ring_words]) =
       (at & ring_words) == 0 ? word | stamp_bit : word;
 }
 
@@ -99,7 +111,7 @@ struct Entry {
 
 /// Starts one record for the lanes that are here together.
 __device__ Entry open_record(Word header, Word path, Word key) {
-  if (smemlab_config.polls != 0) smemlab_slots[slot_index()].last_poll[thread_index()] = 0;
+  if (smemlab_config.polls != 0) own_slot().last_poll[thread_index()] = 0;
   const unsigned lanes = __match_any_sync(__activemask(), header + path * golden_ratio);
   const unsigned count = __popc(lanes);
   const unsigned rank = rank_in(lanes);
@@ -141,8 +153,9 @@ __device__ void put_value(Word key_at, unsigned count, unsigned value_words, uin
   if (value_words > 3) put(key_at + 4 * count, value.w);
 }
 
-/// Appends a whole record. Returns a place within it.
+/// Appends a whole record. Returns a place within it, or 0 if the probes are silent.
 __device__ __noinline__ Word append(Word header, Word path, Word key, uint4 value) {
+  if (is_silent()) return 0;
   const Entry entry = open_record(header, path, key);
   put_value(entry.key_at, __popc(entry.lanes), header >> value_words_shift & 7, value);
   __syncwarp(entry.lanes);
@@ -163,16 +176,44 @@ __device__ Copies& own_copies() {
 __device__ void take_slot(Slot& slot) {
   constexpr unsigned patience = 2000;
   const Word block = block_index();
-  for (unsigned idle = 0;; __nanosleep(1000)) {
+  const Word slots = Word{smemlab_config.slot_mask} + 1;
+  const bool has_turn = block < slots || smemlab_config.blocks >= Blocks::listed;
+  for (unsigned idle = 0; needs_slot(); __nanosleep(1000)) {
     if (fresh(slot.busy) != 0) {
       idle = 0;
-    } else if ((block < slot_count || fresh(slot.next_block) == block || ++idle > patience) &&
+    } else if ((has_turn || fresh(slot.next_block) == block || ++idle > patience) &&
                atomicCAS(&slot.busy, 0, 1) == 0) {
-      break;
+      const Word blocks = Word{gridDim.x} * gridDim.y * gridDim.z;
+      fresh(slot.next_block) = block + slots < blocks ? block + slots : 0;
+      atomicExch(&slot.live_threads, blockDim.x * blockDim.y * blockDim.z);
+      return;
     }
   }
-  const Word blocks = Word{gridDim.x} * gridDim.y * gridDim.z;
-  fresh(slot.next_block) = block + slot_count < blocks ? block + slot_count : 0;
+}
+
+/// Whether `Config::blocks` has this one.
+__device__ bool choose_block() {
+  const Config& config = smemlab_config;
+  if (config.blocks == Blocks::all) return true;
+  const auto block = static_cast<unsigned>(block_index());
+  bool is_chosen = config.blocks != Blocks::listed;
+#pragma unroll 1
+  for (unsigned at = 0; at < config.listed; ++at) is_chosen |= config.list[at] == block;
+  return is_chosen && config.marks[block] != config.mark;
+}
+
+/// For the block's first thread. Returns whether the block is to run.
+__device__ bool start_block() {
+  const Config& config = smemlab_config;
+  const bool needs_listener =
+      config.blocks == Blocks::until_silence || config.blocks == Blocks::listed;
+  if (!choose_block() || (needs_listener && is_silent())) return false;
+  take_slot(own_slot());
+  if (config.blocks != Blocks::all) config.marks[block_index()] = config.mark;
+  unsigned processor = 0;
+  asm volatile("mov.u32 %0, %%smid;" : "=r"(processor));
+  append(header_of(Record::begin, 1), 0, block_index(), {processor});
+  return true;
 }
 
 /// `count` threads call this, each with its own `rank`.
@@ -222,20 +263,12 @@ SMEMLAB_PROBE void smemlab_poll(unsigned site, Word path) {
   __trap();
 }
 
-/// Starts a block. Returns 1 if the kernel should only report its arrays' addresses.
+/// Starts a block. Returns 1 if it should only report its arrays' addresses, and end.
 SMEMLAB_PROBE unsigned smemlab_begin(unsigned site) {
   if (smemlab_config.describing != 0) return 1;
   const unsigned threads = blockDim.x * blockDim.y * blockDim.z;
-  if (thread_index() == 0) {
-    Slot& slot = smemlab_slots[slot_index()];
-    if (block_index() % 1024 == 1023) smemlab_poll(site, 0);
-    take_slot(slot);
-    atomicExch(&slot.live_threads, threads);
-    unsigned processor = 0;
-    asm volatile("mov.u32 %0, %%smid;" : "=r"(processor));
-    append(header_of(Record::begin, 1), 0, block_index(), {processor});
-  }
-  meet_block();
+  if (thread_index() == 0 && block_index() % 1024 == 1023) smemlab_poll(site, 0);
+  if (!meet_and_vote(thread_index() == 0 && start_block())) return 1;
   if (smemlab_config.copies != 0) {
     Copies& copies = own_copies();
     copies.started = copies.landed = copies.commits = 0;
@@ -248,13 +281,14 @@ SMEMLAB_PROBE unsigned smemlab_begin(unsigned site) {
 }
 
 SMEMLAB_PROBE void smemlab_describe(unsigned index, unsigned address) {
-  fresh(smemlab_config.shared->addresses[index]) = address;
+  if (smemlab_config.describing != 0) fresh(smemlab_config.shared->addresses[index]) = address;
 }
 
 /// The last threads to leave take the final snapshot and free the slot.
 SMEMLAB_PROBE void smemlab_exit(unsigned site, Word path) {
+  if (!needs_slot()) return;
   append(Record::exit, site, path);
-  Slot& slot = smemlab_slots[slot_index()];
+  Slot& slot = own_slot();
   const unsigned lanes = __activemask();
   const unsigned count = __popc(lanes);
   __threadfence_block();
@@ -269,7 +303,7 @@ SMEMLAB_PROBE void smemlab_exit(unsigned site, Word path) {
 }
 
 SMEMLAB_PROBE void smemlab_arrive(unsigned site, Word path, unsigned number) {
-  if (smemlab_config.detailed != 0) fresh(smemlab_slots[slot_index()].snapshot_due) = 1;
+  if (smemlab_config.detailed != 0 && !is_silent()) fresh(own_slot().snapshot_due) = 1;
   append(Record::arrive, site, path, number);
 }
 
@@ -287,8 +321,7 @@ SMEMLAB_PROBE void smemlab_shuffle(unsigned site, Word path, unsigned kind, unsi
 /// After a barrier, whichever lanes come first take the snapshot: any others may have exited.
 SMEMLAB_PROBE void smemlab_depart() {
   const unsigned lanes = __activemask();
-  const bool first =
-      rank_in(lanes) == 0 && atomicExch(&smemlab_slots[slot_index()].snapshot_due, 0) != 0;
+  const bool first = rank_in(lanes) == 0 && atomicExch(&own_slot().snapshot_due, 0) != 0;
   if (__any_sync(lanes, first)) log_snapshot(rank_in(lanes), __popc(lanes));
   __syncwarp(lanes);
   meet_block();
@@ -362,12 +395,13 @@ SMEMLAB_PROBE __noinline__ void smemlab_land_copies(unsigned commits) {
 
 /// With `smemlab_finish_access`, logs an access in a place that was taken before it happened.
 SMEMLAB_PROBE __noinline__ Word smemlab_start_access(Word header, Word path, Word pointer) {
+  if (is_silent()) return 0;
   const Entry entry = open_record(header, path, place_of(pointer));
   return entry.key_at << 6 | __popc(entry.lanes);
 }
 
 SMEMLAB_PROBE void smemlab_finish_access(Word started, unsigned value_words, uint4 value) {
-  put_value(started >> 6, started & 63, value_words, value);
+  if (started != 0) put_value(started >> 6, started & 63, value_words, value);
 }
 
 /// For a record whose key needs no translation.
@@ -378,12 +412,13 @@ SMEMLAB_PROBE void smemlab_record(Word header, Word path, Word key, uint4 value)
 /// For a global access that is `may_repeat` or `is_awaited`.
 SMEMLAB_PROBE __noinline__ void smemlab_strong_access(Word header, Word path, Word address,
                                                       uint4 value) {
-  Word& last = smemlab_slots[slot_index()].last_poll[thread_index()];
+  if (is_silent()) return;
+  Word& last = own_slot().last_poll[thread_index()];
   const Word hash = ((header * golden_ratio + path) * golden_ratio + address * 2) | 1;
   if ((header & may_repeat) != 0 && last == hash) return;
   const Word place = append(header, path, address & offset_mask, value);
   if ((header & may_repeat) != 0) last = hash;
-  if ((header & is_awaited) != 0) await_host(place + 1);
+  if ((header & is_awaited) != 0 && place != 0) await_host(place + 1);
 }
 
 SMEMLAB_PROBE unsigned smemlab_watching() {

@@ -11,7 +11,6 @@ namespace smemlab::gpu::log {
 
 using Word = unsigned long long;  // the type of CUDA's 64-bit atomics
 
-constexpr unsigned slot_count = 256;
 constexpr unsigned ring_words = 8192;
 constexpr Word stamp_bit = Word{1} << 63;
 
@@ -94,13 +93,28 @@ SMEMLAB_ANYWHERE constexpr Word regular_key(Word first, Word steps, unsigned lan
 
 enum class Stop : std::uint8_t { none, time_limit, unsupported, trap, misaligned };
 
+/// A slot's log, in mapped host memory.
+struct Ring {
+  alignas(128) Word tail;  ///< words that the host has read
+  alignas(128) Word words[ring_words];
+};
+
+/// A slot's state, in device memory. It starts as zeros.
+struct alignas(128) Slot {
+  Word head;        ///< words reserved so far
+  Word tail;        ///< a copy of the ring's, which is slow to read
+  Word next_block;  ///< of this launch, that should have it next; else zero
+  unsigned busy;
+  unsigned live_threads;
+  unsigned snapshot_due;
+  Word last_poll[1024];  ///< for each thread, a hash of its last record if that was `may_repeat`
+};
+
+/// A ring's tail once the host reads none of them any more. The probes then fall silent.
+constexpr Word deaf = ~Word{0};
+
 /// In mapped host memory.
 struct Shared {
-  struct alignas(128) Tail {
-    Word words;  ///< that the host has read
-  };
-  Word rings[slot_count][ring_words];
-  Tail tails[slot_count];
   unsigned abort;  ///< set by the host at the time limit
   unsigned printed;
 
@@ -130,17 +144,36 @@ struct Copies {
   Copy ring[capacity];
 };
 
+/// Which blocks of the grid run. The others end at once.
+enum class Blocks : unsigned {  // NOLINT(performance-enum-size): `Config` has no padding
+  all,
+  until_silence,  ///< those that start before it
+  listed,         ///< the same, of those in `Config::list` that have not run
+  remaining,      ///< those that have not run
+};
+
 /// In device memory, set by the host before a launch.
 struct Config {
+  static constexpr unsigned most_listed = 128;
+
   Shared* shared;
+  Ring* rings;
+  Slot* slots;
+  unsigned* marks;      ///< has `mark` for each block that has run; unless `all` do
   Word copies;          ///< the address of each slot's threads' `Copies`, if the code has any
   unsigned describing;  ///< only report the arrays' addresses
   unsigned first_address;
   unsigned shared_bytes;
   unsigned detailed;
   unsigned watched_blocks;
-  unsigned polls;   ///< some records are `may_repeat`
+  unsigned polls;      ///< some records are `may_repeat`
+  unsigned slot_mask;  ///< gives a block's slot, from its index
+  unsigned silent;     ///< from the start
+  Blocks blocks;
+  unsigned mark;
+  unsigned listed;
   unsigned unused;  ///< leaves no padding, since the host copies all bytes
+  unsigned list[most_listed];
 
   bool operator==(const Config&) const = default;
 };

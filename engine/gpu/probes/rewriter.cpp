@@ -42,7 +42,7 @@ class Rewriter {
         body_(original.body),
         labels_(original.labels),
         out_(function, original, module.library),
-        context_{out_, module.detail, module.code.needs, {}, {}} {
+        context_{out_, module.detail, module.code.needs.at(original.name), {}, {}} {
     code_.semantics.resize(image_.program.sites.size());
     function.body.clear();
     function.labels.clear();

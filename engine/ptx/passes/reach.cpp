@@ -65,9 +65,13 @@ std::set<std::string> Reach::from(const std::string& function) const {
   return reached;
 }
 
+bool Reach::calls_through_pointers() const {
+  return std::ranges::any_of(uses_,
+                             [](const auto& user) { return user.second.contains(any_function); });
+}
+
 bool Reach::has_unbounded_calls() const {
-  const auto calls_pointer = [](const auto& user) { return user.second.contains(any_function); };
-  if (std::ranges::any_of(uses_, calls_pointer)) return true;
+  if (calls_through_pointers()) return true;
   // What remains once leaves have been pruned again and again is a cycle.
   std::set<std::string> left = device_functions_;
   const auto is_leaf = [&](const std::string& function) {

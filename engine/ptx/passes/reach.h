@@ -17,6 +17,8 @@ class Reach {
   /// function whose address is taken.
   [[nodiscard]] std::set<std::string> from(const std::string& function) const;
 
+  [[nodiscard]] bool calls_through_pointers() const;
+
   /// Whether `ptxas` can't know how deep a stack gets: there is recursion, or a call through a
   /// pointer.
   [[nodiscard]] bool has_unbounded_calls() const;

@@ -14,6 +14,13 @@ std::unique_ptr<gpu::Gpu> open_gpu(const Setup& setup) {
       });
 }
 
+gpu::PlainBuild plain_build(const Setup& setup) {
+  Setup plain = setup;
+  plain.optimised = true;
+  plain.probed = false;
+  return {link_units(plain), open_gpu(setup)};
+}
+
 }  // namespace
 
 Engine start_engine(const Setup& setup) {
@@ -29,8 +36,10 @@ Engine start_engine(const Setup& setup) {
   }
   engine.replayer = sim::make_replayer(engine.image);
   if (setup.probed) {
-    engine.device = gpu::with_probes(std::move(engine.device), setup.simulator.detail,
-                                     sim::make_replayer, setup.simulator.threads);
+    gpu::ProbeOptions options{
+        setup.simulator.detail, sim::make_replayer, {}, setup.simulator.threads};
+    if (setup.on_gpu) options.make_plain = [&setup] { return plain_build(setup); };
+    engine.device = gpu::with_probes(std::move(engine.device), std::move(options));
   }
   return engine;
 }

@@ -22,7 +22,7 @@ device::LaunchRequest make_request(Session& state, const Kernel& kernel,
                  .grid = shape(configuration.grid),
                  .block = shape(configuration.block),
                  .dynamic_bytes = static_cast<std::uint32_t>(configuration.dynamic_bytes)},
-      .deadline = state.deadline};
+      .deadline = state.time.deadline()};
   for (const std::uint64_t size : kernel.parameter_sizes) {
     const auto* bytes = static_cast<std::uint8_t*>((&given(arguments))[request.arguments.size()]);
     request.arguments.emplace_back(&given(bytes), bytes + size);
@@ -99,13 +99,23 @@ std::vector<std::uint8_t> read_if_possible(Session& state, Address address, std:
   }
 }
 
-void look_again(Session& state, const model::Launch& launch, std::uint64_t accesses,
-                const std::optional<device::LaunchFailure>& failure) {
+void look_again(Session& state, const device::LaunchRequest& request, std::uint64_t accesses,
+                bool is_whole, const std::optional<device::LaunchFailure>& failure) {
   check::Checker& checker = *state.reporter.checker();
   const device::SavedLaunch* saved = state.saver.saved();
-  const bool is_suspect = state.follow_up.take(checker, launch, saved, accesses, failure);
-  state.nans.remember(checker.host(), saved);
-  state.judge.outputs().launched(checker.host(), launch);
+  // The launch is larger than its checked accesses tell.
+  const bool is_suspect =
+      !request.is_unchecked() && state.follow_up.take(checker, request.launch, saved,
+                                                      is_whole ? accesses : UINT64_MAX, failure);
+  state.nans.remember(checker.host(), is_whole ? saved : nullptr);
+  state.judge.outputs().launched(checker.host(), request.launch);
+  if (!is_whole) {
+    checker.host().assume_all_used();
+    checker.leave_unchecked(
+        "whether global memory was written or read, around launches that were too large to check "
+        "whole");
+    state.saver.give_up();
+  }
   const std::shared_ptr<const check::Work>& work = checker.host().work();
   if (state.engine.device->has_printed()) state.printers[work->turn.stream] = work;
   if (!failure || failure->problem.kind != model::Problem::Kind::not_done)
@@ -120,13 +130,12 @@ std::uint64_t accesses_in(const model::Coverage& coverage) {
 
 void launch(Session& state, const Kernel& kernel, const Configuration& configuration,
             void** arguments, const Frames& place) {
-  if (std::chrono::steady_clock::now() > state.deadline) {
+  if (std::chrono::steady_clock::now() > state.time.deadline()) {
     stop(state.reporter, make_notice(Notice::Kind::interrupted, "", place));
   }
   check_launch(state, kernel, configuration);
   if (kernel.traits.asks_for_grid) state.code.set_grid_workspace(configuration.is_cooperative);
-  const device::LaunchRequest request =
-      make_request(state, kernel, configuration, arguments, place);
+  device::LaunchRequest request = make_request(state, kernel, configuration, arguments, place);
   state.reporter.host_log().add({model::HostEvent::Kind::launch,
                                  state.stream(configuration.stream).id, true, state.launches});
   ++state.launches;
@@ -139,10 +148,20 @@ void launch(Session& state, const Kernel& kernel, const Configuration& configura
   const auto started = std::chrono::steady_clock::now();
   const Launching launching(state, request.launch);
   const auto heap = state.limits.find(cudaLimitMallocHeapSize);
+  // An element's story needs every block.
+  if (state.setup.probed && state.reporter.element_watch() == nullptr) state.time.allow(request);
+  state.reporter.extend_time(state.time.extension(request.deadline));
   if (state.setup.checked)
     state.saver.begin(kernel, request,
                       heap == state.limits.end() ? device::default_heap_bytes : heap->second);
+
   auto failure = run(state, kernel, request);
+  const device::Checking checking = state.engine.device->last_checking();
+  if (request.allowance && !failure) {
+    state.time.spend(request.launch, checking);
+    request.deadline = state.time.deadline();
+    state.reporter.extend_time(state.time.extension(request.deadline));
+  }
   const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - started;
   // Whoever limits a run's work wants a loop to cost little, and its sources would cost most.
   if (!failure || !failure->problem.past_limit ||
@@ -153,13 +172,14 @@ void launch(Session& state, const Kernel& kernel, const Configuration& configura
       [&](Address address, std::uint32_t size) { return read_if_possible(state, address, size); });
   const model::Coverage after = state.reporter.coverage();
   const std::uint64_t accesses = accesses_in(after) - accesses_in(before);
-  if (state.setup.checked) look_again(state, request.launch, accesses, failure);
+  if (state.setup.checked) look_again(state, request, accesses, checking.is_whole, failure);
   if (!failure) {
-    if (may_be_repeated(state, kernel)) state.repeats.learn(request.launch.index, accesses);
+    if (may_be_repeated(state, kernel) && checking.is_whole)
+      state.repeats.learn(request.launch.index, accesses);
     return;
   }
   if (const std::uint64_t checked = after.blocks_checked - before.blocks_checked;
-      failure->problem.past_limit && checked > 0) {
+      failure->problem.past_limit && checked > 0 && !request.allowance) {
     const double by_pace = spent.count() * static_cast<double>(request.launch.grid.count()) /
                            static_cast<double>(checked);
     failure->problem.message +=

@@ -52,7 +52,7 @@ LaunchSaver::LaunchSaver(const Setup& setup, Reporter& reporter, device::Device&
 void LaunchSaver::begin(const Kernel& kernel, const device::LaunchRequest& request,
                         std::uint64_t heap_bytes) {
   report_ = {.saved = {.launch = request.launch, .heap_bytes = heap_bytes}, .turn = turns_++};
-  report_.not_saved = save_memory(kernel);
+  report_.not_saved = request.is_unchecked() ? too_long : save_memory(kernel);
   if (!report_.not_saved.empty()) return;
   report_.saved.arguments = request.arguments;
   report_.saved.leftovers = device_.leftovers();
@@ -127,6 +127,8 @@ const device::SavedLaunch* LaunchSaver::saved() {
   if (report_.not_saved.empty()) report_.not_saved = obstacle();
   return report_.not_saved.empty() && is_small() ? &report_.saved : nullptr;
 }
+
+void LaunchSaver::give_up() { report_.not_saved = too_long; }
 
 void LaunchSaver::end(std::uint64_t accesses, bool failed, bool is_suspect) {
   allowance_ = std::min(allowance_ + (accesses * allowance_per_access), 2 * most_bytes_);

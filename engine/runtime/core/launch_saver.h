@@ -19,6 +19,8 @@ class LaunchSaver {
   void begin(const Kernel& kernel, const device::LaunchRequest& request, std::uint64_t heap_bytes);
   /// The launch that has just run, until `end`; null if it can't run again.
   [[nodiscard]] const device::SavedLaunch* saved();
+  /// The launch is too long to run again, whatever its accesses say.
+  void give_up();
   /// Later launches of a kernel that `is_suspect` are saved too.
   void end(std::uint64_t accesses, bool failed, bool is_suspect);
   /// At the program's end: sends the last launches, if their buffers are wanted.

@@ -180,6 +180,7 @@ void Reporter::send_state() {
                   fmt::format("{}launch {}: {}", estimate, with_commas(launch_.index + 1),
                               program_->kernels[launch_.kernel].name));
   progress.fraction = done;
+  progress.extension = extension_;
   send(progress);
 }
 

@@ -50,6 +50,8 @@ class Reporter {
     return checker_ == nullptr ? model::Coverage{} : checker_->coverage();
   }
   void count_repeat();
+  /// The program may go on for so long beyond its time limit.
+  void extend_time(device::Seconds extension) { extension_ = extension.count(); }
 
   void begin_launch(const model::Launch& launch);
   /// Sends the launch's kept blocks, with their sources.
@@ -114,6 +116,7 @@ class Reporter {
   sem_t alarm_{};
   std::atomic<bool> launching_ = false;
   std::atomic<bool> behind_ = false;
+  std::atomic<double> extension_ = 0;
 };
 
 }  // namespace smemlab::runtime

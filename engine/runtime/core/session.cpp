@@ -15,11 +15,6 @@ namespace {
 
 constexpr int not_done_status = 2;
 
-std::chrono::steady_clock::time_point deadline_in(double seconds) {
-  return std::chrono::steady_clock::now() +
-         std::chrono::round<std::chrono::nanoseconds>(std::chrono::duration<double>(seconds));
-}
-
 void restore_environment(const Setup& setup) {
   for (const auto& [name, value] : setup.environment) {
     unsetenv(name.c_str());
@@ -126,7 +121,7 @@ Session::Session(const Setup& run, Reporter& reports)
       memory(*engine.device, reports, run),
       code(engine.image, *engine.device, memory, reports),
       watch(reports, mutex),
-      deadline(deadline_in(run.seconds)) {}
+      time(device::Seconds(run.seconds)) {}
 
 std::uint64_t Session::attribute(cudaDeviceAttr which) const {
   return engine.device->attribute(which).value_or(0);

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "ptx/passes/row_lengths.h"
+#include "runtime/core/checking_time.h"
 #include "runtime/core/code.h"
 #include "runtime/core/engine.h"
 #include "runtime/core/host_watch.h"
@@ -55,8 +56,8 @@ struct Session {
   FollowUp follow_up{setup, reruns};
   NanSearch nans{reruns};
   OutputJudge judge{setup, reporter, memory, watch, engine.image->program};
-  std::map<model::Id, ptx::RowLengths> row_lengths;      ///< by kernel
-  const std::chrono::steady_clock::time_point deadline;  ///< counted from when `code` was loaded
+  std::map<model::Id, ptx::RowLengths> row_lengths;  ///< by kernel
+  CheckingTime time;                                 ///< counted from when `code` was loaded
   std::map<cudaStream_t, Stream> streams;
   std::map<cudaEvent_t, Event> events;
   std::map<cudaLimit, std::size_t> limits;

@@ -9,7 +9,7 @@
 
 #include "runtime/api/call.h"
 #include "runtime/core/call_failure.h"
-#include "sim/random.h"
+#include "support/random.h"
 
 namespace smemlab::runtime {
 namespace {
@@ -24,7 +24,7 @@ enum RandStatus : std::uint8_t {
 struct Generator {
   bool on_host = false;
   cudaStream_t stream = nullptr;
-  sim::Random random{0};
+  Random random{0};
 
   /// In (0, 1], also as a float.
   double uniform() { return std::ldexp(static_cast<double>((random.bits() >> 11) + 1), -53); }
@@ -110,7 +110,7 @@ CUDA_API int curandSetStream(Generator* generator, cudaStream_t stream) {
 }
 
 CUDA_API int curandSetPseudoRandomGeneratorSeed(Generator* generator, std::uint64_t seed) {
-  return change(generator, [&] { generator->random = sim::Random(seed); });
+  return change(generator, [&] { generator->random = Random(seed); });
 }
 
 CUDA_API int curandSetGeneratorOrdering(Generator* generator, int /*order*/) {

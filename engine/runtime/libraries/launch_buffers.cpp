@@ -7,8 +7,8 @@
 
 #include "model/npy.h"
 #include "runtime/api/call.h"
-#include "sim/random.h"
 #include "support/files.h"
+#include "support/random.h"
 #include "support/text.h"
 
 namespace smemlab::runtime {
@@ -43,7 +43,7 @@ CUDA_API void smemlab_fill(const char* name, const char* fill, const long long* 
                            std::size_t dimensions, std::size_t parts, double lowest, double highest,
                            bool is_whole, double* values) {
   // Not the run's seed, which the search for a failing schedule varies.
-  static sim::Random random(1);
+  static Random random(1);
   query([&](Session& /*state*/) {
     const std::string_view how = fill;
     const std::span all(

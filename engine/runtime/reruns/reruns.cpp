@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "sim/run/telling_blocks.h"
+#include "device/telling_blocks.h"
 
 namespace smemlab::runtime {
 namespace {
@@ -80,7 +80,7 @@ std::vector<std::uint64_t> Reruns::blocks_by_interest(const model::Launch& launc
                                                       std::vector<std::uint64_t> first) const {
   if (image_->program.kernels[launch.kernel].traits.releases) return {};
   first.push_back(0);
-  std::ranges::copy(sim::TellingBlocks(launch.grid).edges, std::back_inserter(first));
+  std::ranges::copy(device::TellingBlocks(launch.grid).edges, std::back_inserter(first));
   std::set<std::uint64_t> listed;
   std::erase_if(first, [&](std::uint64_t block) { return !listed.insert(block).second; });
   for (std::uint64_t block = 0; block < std::min(launch.grid.count(), most_listed_blocks);

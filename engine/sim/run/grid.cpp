@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <deque>
+#include <limits>
 #include <memory>
 #include <set>
 
+#include "device/telling_blocks.h"
 #include "sim/run/residents.h"
-#include "sim/run/telling_blocks.h"
 #include "support/parallel.h"
 
 namespace smemlab::sim {
@@ -23,10 +24,13 @@ constexpr std::uint64_t speculations_per_grid = 64;
 constexpr std::uint64_t patience = 8;
 
 using Clock = std::chrono::steady_clock;
-using Seconds = std::chrono::duration<double>;
+using device::Seconds;
 
-/// A launch runs this long before its pace is believed, and at most as long again for its sample.
-constexpr Seconds settling_time{1.5};
+/// A launch whose opening blocks promise this much work has its telling blocks run next, for at
+/// most a tenth of that. So its order doesn't depend on the clock.
+constexpr std::uint64_t long_launch_ops = 200'000'000;
+/// A launch runs this long before its pace is believed.
+constexpr Seconds settling_time{1};
 /// It is given up if it would take this many times the time that is left.
 constexpr double benefit_of_doubt = 1.25;
 
@@ -72,9 +76,15 @@ class GridRun {
 
   std::optional<device::LaunchFailure> run() {
     while (next_ < blocks_) {
-      if (may_sample_ && seems_too_long()) {
-        if (auto failure = run_telling_blocks()) return failure;
+      if (is_opening_ && machine_.clock - first_op_ >= opening_ops) {
+        is_opening_ = false;
+        if (auto failure =
+                blocks_ * ops_per_block() > long_launch_ops ? run_telling_blocks() : std::nullopt)
+          return failure;
       }
+      if (const Seconds needed = time_for_the_rest();
+          needed.count() > 0 && needed > benefit_of_doubt * (machine_.deadline - Clock::now()))
+        return give_up(needed);
       if (done_early_.erase(next_) != 0) {
         ++next_;
         continue;
@@ -97,47 +107,48 @@ class GridRun {
     return done_early_.empty() ? blocks_ : *done_early_.begin();
   }
 
-  [[nodiscard]] bool seems_too_long() const {
-    const Clock::time_point now = Clock::now();
-    const Seconds spent = now - started_;
-    return spent > settling_time && next_ > 0 &&
-           spent * (static_cast<double>(blocks_ - next_) / static_cast<double>(next_)) >
-               machine_.deadline - now;
+  /// Zero while it is too early to tell.
+  [[nodiscard]] Seconds time_for_the_rest() const {
+    const Seconds spent = Clock::now() - started_;
+    if (spent < settling_time || next_ == 0 || Clock::now() > machine_.deadline) return {};
+    const auto ops = static_cast<double>(machine_.clock - first_op_);
+    // The first blocks may be the slowest.
+    const double per_block =
+        std::min(ops / static_cast<double>(next_ + done_early_.size()), sampled_ops_per_block_);
+    return spent / ops * per_block * static_cast<double>(blocks_ - next_ - done_early_.size());
   }
 
-  /// The first blocks may be the slowest, so only the sample decides whether the rest can be run.
   std::optional<device::LaunchFailure> run_telling_blocks() {
-    may_sample_ = false;
-    const Clock::time_point start = Clock::now();
-    const Seconds per_op =
-        Seconds(start - started_) / static_cast<double>(machine_.clock - first_op_);
+    if (!std::exchange(may_sample_, false)) return std::nullopt;
+    const std::uint64_t last_op = machine_.clock + (long_launch_ops / 10);
     std::optional<device::LaunchFailure> failure;
     const auto run_each = [&](std::span<const std::uint64_t> blocks, std::size_t at_least) {
       std::size_t count = 0;
       for (const std::uint64_t block : blocks) {
-        if (failure || (count >= at_least && Clock::now() - start > settling_time)) break;
+        if (failure || (count >= at_least && machine_.clock > last_op)) break;
         if (block < next_ || !done_early_.insert(block).second) continue;
         failure = scheduler_.run_block(machine_, block, *observer_.begin_block(block, 0));
         ++count;
       }
       return count;
     };
-    const TellingBlocks telling(machine_.launch.grid);
+    const device::TellingBlocks telling(machine_.launch.grid);
     run_each(telling.edges, 8);
     const std::uint64_t before_sample = machine_.clock;
-    const std::size_t sampled = run_each(telling.sample, 4);
-    if (failure || sampled == 0) return failure;
+    if (const std::size_t sampled = run_each(telling.sample, 4); sampled != 0)
+      sampled_ops_per_block_ =
+          static_cast<double>(machine_.clock - before_sample) / static_cast<double>(sampled);
+    return failure;
+  }
 
-    const Seconds per_block =
-        per_op * static_cast<double>(machine_.clock - before_sample) / static_cast<double>(sampled);
-    const Seconds needed = per_block * static_cast<double>(blocks_ - next_ - done_early_.size());
-    if (needed <= benefit_of_doubt * (machine_.deadline - Clock::now())) return std::nullopt;
+  device::LaunchFailure give_up(Seconds needed) {
+    if (auto failure = run_telling_blocks()) return *failure;
     const model::Kernel& kernel = machine_.code.kernel();
-    return device::LaunchFailure{
+    return {
         .problem = {model::Problem::Kind::not_done,
-                    "`" + kernel.name +
-                        "` can't end within the time limit, so only its first and last blocks, its "
-                        "edges and a sample were run",
+                    "`" + kernel.name + "` can't end within the time limit, so only its first " +
+                        (done_early_.empty() ? "blocks were run"
+                                             : "and last blocks, its edges and a sample were run"),
                     kernel.declared, true},
         .seconds_needed = (needed + Seconds(Clock::now() - started_)).count()};
   }
@@ -227,7 +238,9 @@ class GridRun {
   /// Blocks that may wait for each other keep their order, and so does a schedule that sets one.
   bool may_sample_ = !machine_.code.kernel().traits.releases &&
                      scheduler_.schedule() <= model::Schedule::sequential;
+  bool is_opening_ = true;
   std::set<std::uint64_t> done_early_;
+  double sampled_ops_per_block_ = std::numeric_limits<double>::max();
 
   // What blocks have cost lately.
   std::uint64_t recent_blocks_ = 0;

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "model/schedule.h"
-#include "sim/random.h"
 #include "sim/run/machine.h"
+#include "support/random.h"
 
 namespace smemlab::sim {
 

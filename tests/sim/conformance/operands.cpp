@@ -1,7 +1,7 @@
 #include <bit>
 
 #include "ptx/module.h"
-#include "sim/random.h"
+#include "support/random.h"
 #include "tests/sim/conformance/suite.h"
 
 namespace smemlab::sim::conformance {

@@ -1,6 +1,6 @@
 #include <initializer_list>
 
-#include "sim/random.h"
+#include "support/random.h"
 #include "tests/sim/conformance/forms.h"
 
 namespace smemlab::sim::conformance {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <random>
 
-namespace smemlab::sim {
+namespace smemlab {
 
 /// The same numbers for a seed on every platform, which the standard's distributions don't give.
 class Random {
@@ -19,4 +19,4 @@ class Random {
   std::mt19937_64 engine_;
 };
 
-}  // namespace smemlab::sim
+}  // namespace smemlab

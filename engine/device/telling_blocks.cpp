@@ -1,8 +1,8 @@
-#include "sim/run/telling_blocks.h"
+#include "device/telling_blocks.h"
 
-#include "sim/random.h"
+#include "support/random.h"
 
-namespace smemlab::sim {
+namespace smemlab::device {
 
 TellingBlocks::TellingBlocks(model::Dim3 grid) {
   constexpr unsigned sampled_pairs = 256;
@@ -22,4 +22,4 @@ TellingBlocks::TellingBlocks(model::Dim3 grid) {
   }
 }
 
-}  // namespace smemlab::sim
+}  // namespace smemlab::device

@@ -4,7 +4,7 @@
 
 #include "model/launch.h"
 
-namespace smemlab::sim {
+namespace smemlab::device {
 
 /// The blocks that say most about a grid which is too large to run whole, as linear indices.
 struct TellingBlocks {
@@ -15,4 +15,4 @@ struct TellingBlocks {
       sample;  ///< seeded; each comes with its neighbour, which it may race with
 };
 
-}  // namespace smemlab::sim
+}  // namespace smemlab::device
