@@ -84,7 +84,8 @@ void print_mistakes(const std::vector<std::string>& ids, const std::vector<Mista
              counted(ids.size(), "lesson"));
 }
 
-void print_new_task(const Lesson& lesson) {
+void print_new_task(const authoring::NewTask& task) {
+  const Lesson& lesson = task.lesson;
   const course::Exercise& exercise = exercise_of(lesson);
   const auto row = [](std::string_view label, const std::string& text) {
     fmt::print("{:<12}{}\n", label, printable(text));
@@ -101,9 +102,14 @@ void print_new_task(const Lesson& lesson) {
     row("Right if:", fmt::format("`{}` equals the host's `{}`", each.output, each.reference));
   row("Right if:", "the program exits with 0");
   const std::string folder = shell_line(std::array{lesson.root.string()});
-  fmt::print(
-      "\nSay in the task what the kernel must do. Students will see the host program and its "
-      "comments.\n\n");
+  if (task.has_dull_inputs) {
+    row("Warning:",
+        "the inputs are all alike, so an answer that reads the wrong one passes. Fill them with "
+        "rand() in your program, and make the task again");
+  } else if (!exercise.seeded) {
+    row("Note:", "the program doesn't use rand(), so `grade --seed` won't change its inputs");
+  }
+  fmt::print("\nSay in the task what the kernel must do. Students will see the host program.\n\n");
   row("Open it:", fmt::format("smemlab {} --pack {}", lesson.id, folder));
   row("Prove it:", "smemlab verify " + folder);
   row("Hand out:",
@@ -115,9 +121,8 @@ void print_new_task(const Lesson& lesson) {
 int new_pack(const Options& options) {
   const std::string& root = options.targets.front();
   if (!options.task.empty()) {
-    const Lesson lesson = authoring::write_new_task(
-        live_runs(), options.task, options.program_arguments, root, TerminalJob().job());
-    print_new_task(lesson);
+    print_new_task(authoring::write_new_task(live_runs(), options.task, options.program_arguments,
+                                             root, TerminalJob().job()));
     return status_success;
   }
   for (const std::filesystem::path& file : authoring::write_new_pack(root)) {

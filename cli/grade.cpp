@@ -44,13 +44,16 @@ void print_table(const std::vector<Grade>& grades) {
   for (const Grade& grade : grades)
     width = std::clamp(grade.submission.file.string().size(), width, widest);
   for (const Grade& grade : grades) {
+    const grading::Student& student = grade.submission.student;
     const std::string score =
         grade.verdict ? fmt::format("{}/{}", grade.verdict->score(), grade.verdict->max_score())
                       : "";
     fmt::print(
         "{}  {:<{}}  {:>7}  {}\n", grade.verdict ? pass_or_fail(passed(grade)) : "----",
         one_line(grade.submission.file.string()), width, score,
-        (grade.submission.student.late == true ? "Late. " : "") +
+        (student.service == grading::Service::gradescope ? one_line(student.name) + ": "
+         : student.late == true                          ? "Late. "
+                                                         : "") +
             one_line(grade.verdict ? grade.verdict->reason : "Not judged: " + grade.not_judged));
     for (const grading::TestResult& test :
          grade.verdict ? grade.verdict->tests : std::vector<grading::TestResult>()) {
@@ -84,10 +87,12 @@ grading::Gradebook gradebook_for(const Options& options, const course::Lesson& l
 
 void write_gradebook(const OutputFile& file, const grading::Gradebook& gradebook,
                      std::span<const Grade> grades) {
-  write_output(file, gradebook.filled(grades));
+  const auto [bytes, remarks] = gradebook.filled(grades);
+  write_output(file, bytes);
   std::fflush(stdout);
   fmt::print(stderr, "Wrote {} to {}.\n", one_line(gradebook.summary()),
              one_line(file.path().string()));
+  for (const std::string& remark : remarks) fmt::print(stderr, "{}.\n", one_line(remark));
   for (const grading::Student& student : gradebook.strangers())
     print_error(
         fmt::format("{} (id {}) has no row of their own in the roster, and so no mark there",

@@ -20,11 +20,23 @@ void add_declaration(const Words& words, Definitions& all) {
     all[name].insert(all[name].end(), words.begin(), words.end());
   };
   const bool is_constant = has("const") || has("constexpr") || has("using") || has("enum");
-  for (std::size_t at = 1; at + 1 < words.size(); ++at) {
+  int depth = 0;
+  std::string open;  // of several constants in one declaration, each has only its own value
+  for (std::size_t at = 1; at < words.size(); ++at) {
+    const std::string& word = words[at];
     const std::string& before = words[at - 1];
-    const bool is_type =
-        before == "struct" || before == "class" || before == "union" || before == "enum";
-    if (is_type || (is_constant && words[at + 1] == "=")) add(words[at]);
+    const bool has_value = is_constant && at + 1 < words.size() && words[at + 1] == "=";
+    depth += word == "(" || word == "{" ? 1 : word == ")" || word == "}" ? -1 : 0;
+    if (depth == 0 && has_value) {
+      open = word;
+      all[open].insert(all[open].end(), words.begin(), std::ranges::find(words, "=") - 1);
+    } else if (has_value || ((before == "struct" || before == "class" || before == "union" ||
+                              before == "enum") &&
+                             at + 1 < words.size())) {
+      add(word);
+    }
+    if (depth == 0 && word == "," && at + 2 < words.size() && words[at + 2] == "=") open.clear();
+    if (!open.empty()) all[open].push_back(word);
   }
   if (words.size() > 1 && words.front() == "typedef") add(words.back());
 }

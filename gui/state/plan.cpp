@@ -11,7 +11,9 @@ model::Request Plan::completed(model::Request base, const RunOptions& options) c
   for (const SharedDocument& each : documents) {
     if (each->edited()) base.edit(each->name(), each->text());
   }
+  const std::uint64_t most_ops = base.settings.most_ops;
   base.settings = options.settings;
+  base.settings.most_ops = std::min(most_ops, options.settings.most_ops);
   base.second_looks.buffers = true;
   base.mode = options.optimised ? model::Mode::traced_optimised : model::Mode::traced;
   if (options.wanted) {

@@ -15,9 +15,7 @@ using testing::Not;
 constexpr const char* lab = R"(#include <cstdio>
 #include <vector>
 using namespace std;
-#ifndef BLOCK
-#define BLOCK 64
-#endif
+#include "common.h"
 #define CHECK(call) do { if ((call) != cudaSuccess) return 2; } while (0)
 const int PADDING = 1;
 const int n = 1 << 22;
@@ -37,7 +35,7 @@ __global__ void smooth(const T* in, T* out, int n) {
 
 int main() {
   vector<float> in(n + 1), got(n), reference(n);
-  for (int i = 0; i <= n; ++i) in[i] = i * 7 % 23;
+  for (int i = 0; i <= n; ++i) in[i] = rand() % 23;
   for (int i = 0; i < n; ++i) reference[i] = (in[i] + in[i + 1]) / 2;
   float *d_in, *d_out;
   CHECK(cudaMalloc(&d_in, 4 * n + 4));
@@ -54,6 +52,12 @@ class NewTask : public testing::Test {
   static test::Ran run(std::vector<std::string> words) {
     words.insert(words.begin(), test::program());
     return test::run_command({words});
+  }
+
+  NewTask() {
+    write_file(at("common.h"),
+               "#ifndef COMMON_H\n#define COMMON_H\n#include <iostream>\n#ifndef BLOCK\n#define "
+               "BLOCK 64\n#endif\ninline void say() { std::cout << 1; }\n#endif\n");
   }
 
   [[nodiscard]] std::string at(const char* name) const { return folder.path() / name; }
@@ -75,7 +79,7 @@ TEST_F(NewTask, ALabBecomesAnExerciseThatItsStudentPackJudgesAlike) {
   EXPECT_THAT(made.output, AllOf(HasSubstr("`out` equals the host's `reference`"),
                                  HasSubstr("Hidden:     n=3\n")));
   EXPECT_THAT(read_file(at("pack/kernels/lab-3/exercise.cu")),
-              AllOf(HasSubstr("#define BLOCK 64"), HasSubstr("// out[i] is the mean"),
+              AllOf(HasSubstr("#define BLOCK 64"), Not(HasSubstr("is the mean")),
                     Not(HasSubstr("PADDING")), Not(HasSubstr("CHECK"))));
   EXPECT_EQ(run({"new", at("pack"), "--task", at("Lab 3.cu")}).status, 2);
 
@@ -112,6 +116,10 @@ TEST_F(NewTask, ALabBecomesAnExerciseThatItsStudentPackJudgesAlike) {
     EXPECT_THAT(results[4]["reason"], HasSubstr("The task is to use it"));
     EXPECT_EQ(results[5]["score"], 0);
   }
+  const auto reason_with = [&](const char* seed) {
+    return run({"grade", "lab-3", at("class/c.cu"), "--pack", at("pack"), "--seed", seed}).output;
+  };
+  EXPECT_NE(reason_with("1"), reason_with("2"));
   EXPECT_EQ(run({"export", "lab-3", "--pack", at("students"), "--solutions", "-o", at("page.html")})
                 .status,
             0);

@@ -23,7 +23,7 @@ std::string filled(Service service, const std::string& roster, const std::vector
       roster.empty() ? Roster::of(service, students) : Roster(service, Csv::parse(roster)),
       four_points, column, students);
   const Verdict verdict{.reason = "=a<b", .tests = {{.points = 4, .earned = {2, 1}}}};
-  return book.filled(std::vector<Grade>(students.size(), {.verdict = verdict}));
+  return book.filled(std::vector<Grade>(students.size(), {.verdict = verdict})).bytes;
 }
 
 Student from(Service service, const char* name, const char* id) {
@@ -58,6 +58,8 @@ TEST(Gradebook, CanvasGetsItsColumnScaledAndTheRestUnchanged) {
                    {from(Service::canvas, "onea", "11"), from(Service::canvas, "gone", "13")}),
             wanted);
   EXPECT_EQ(filled(Service::canvas, roster, {from(Service::none, "lab-a1", "a1")}), wanted);
+  const std::string excused = std::string(roster).replace(roster.find(",,90"), 2, ",EX,");
+  EXPECT_EQ(filled(Service::canvas, excused, {from(Service::canvas, "onea", "11")}), excused);
   EXPECT_EQ(filled(Service::canvas, roster, {from(Service::moodle, "A One", "12")}), wanted);
   EXPECT_THAT(filled(Service::canvas, roster, {from(Service::canvas, "onea", "11")}, "lab 1"),
               HasSubstr("X,7.5,,90"));
@@ -83,11 +85,12 @@ TEST(Gradebook, MoodleGivesAGroupsMarkToEachMember) {
   const Csv table = Csv::parse(filled(
       Service::moodle,
       "Identifier;Full name;Group;Grade;Maximum Grade;Last modified (grade);Feedback comments\n"
-      "Participant 7;A;Team 1;;10,00;-;\nParticipant 8;B;Team 1;;10,00;-;\nParticipant 2;C;Team "
+      "Participant 7;A;Team 1;;10,00;-;See me. smemlab: old\nParticipant 8;B;Team "
+      "1;;10,00;-;\nParticipant 2;C;Team "
       "2;;10,00;-;\n",
       {from(Service::moodle, "Team 1", "2")}));
-  EXPECT_THAT(table.rows[1],
-              ElementsAre("Participant 7", "A", "Team 1", "7,5", "10,00", "-", "'=a&#60;b"));
+  EXPECT_THAT(table.rows[1], ElementsAre("Participant 7", "A", "Team 1", "7,5", "10,00", "-",
+                                         "See me. smemlab: =a&#60;b"));
   EXPECT_EQ(table.rows[2][3], "7,5");
   EXPECT_EQ(table.rows[3][3], "");
   EXPECT_THAT(filled(Service::moodle, "", {from(Service::moodle, "A", "7")}),

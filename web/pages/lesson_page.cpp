@@ -100,6 +100,7 @@ std::string exercise_section(const Slide& slide, const Edition& edition,
   std::string text = prose(exercise.task);
   for (std::size_t i = 0; i < exercise.hints.size(); ++i)
     text += folded(fmt::format("Hint {}", i + 1), prose(exercise.hints[i]));
+  text += aside("The host program", listing({lesson.source(exercise.faulty.host)}));
   if (edition.solutions && exercise.has_solution) {
     text += folded("The solution", prose(exercise.explanation) +
                                        listing({lesson.source(exercise.solution.kernel)}));

@@ -32,7 +32,7 @@ std::string rubric_of(const Feedback& feedback) {
     rows += fmt::format(
         "<tr><th>{}{}{}{}", escape_markup(test.name), part(test.earned.output, weights.output),
         part(test.earned.safety, weights.safety), part(test.earned.budget, weights.budget));
-    if (!test.passed && test.reason != feedback.verdict.reason)
+    if (!test.passed && test.for_staff.empty() && test.reason != feedback.verdict.reason)
       reasons +=
           fmt::format("<p><b>{}:</b> {}</p>", escape_markup(test.name), message(test.reason));
   }
@@ -74,9 +74,16 @@ class ReportWriter {
     const std::vector<model::Finding>& findings = player_.side(0).trace().findings;
     if (const auto named = std::ranges::find(findings, verdict.finding, &model::Finding::kind);
         named != findings.end()) {
-      view = presentation::view_for(player_.side(0), &*named);
+      // Only that view has both accesses of a race that did no harm.
+      const bool is_shared_race =
+          named->kind == model::FindingKind::race && named->space == model::Space::shared;
+      view = is_shared_race ? "cell" : presentation::view_for(player_.side(0), &*named);
       player_.seek(0, *named);
     }
+    const course::Rubric earned = verdict.earned();
+    words += fmt::format("<p>Output {}, safety {}, budget {}. The next page has each test.</p>",
+                         grading::rounded(earned.output), grading::rounded(earned.safety),
+                         grading::rounded(earned.budget));
     if (!verdict.lines.empty())
       words += excerpt(source::Version{feedback.answer, verdict.lines}, 8);
     return section(title, words, stages_in(view, Room::whole)) +

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "grading/directives.h"
 #include "source/definitions.h"
 #include "source/device_part.h"
 #include "source/functions.h"
+#include "source/includes.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -130,6 +132,41 @@ std::string with_empty_kernels(std::string code) {
 
 std::string as_file(const std::string& text) { return std::string(trim(text)) + "\n"; }
 
+/// A comment may give the solution away.
+std::string without_comments(const std::string& code) {
+  std::string blanked = code;
+  const source::Tokens tokens(code, source::Tokens::Comments::kept);
+  for (const Token& token : tokens.all()) {
+    if (token.kind == Token::Kind::comment) source::blank(blanked, token);
+  }
+  const std::vector<std::string_view> before = split_lines(code);
+  std::string text;
+  std::size_t index = 0;
+  for (const std::string_view line : split_lines(blanked)) {
+    const bool was_comment = line != before[index++] && trim(line).empty();
+    if (!was_comment) text.append(line.substr(0, line.find_last_not_of(' ') + 1)).append("\n");
+  }
+  return text;
+}
+
+/// Without `#pragma once`, or the three lines of an include guard.
+std::string unguarded(const std::string& header) {
+  std::string text = header;
+  const source::Tokens tokens(header);
+  const TokenSpan all = tokens.all();
+  const auto erase = [&](TokenSpan some) {
+    for (const Token& token : some) source::blank(text, token);
+  };
+  if (all.size() >= 3 && all[1].text == "pragma" && all[2].text == "once") erase(all.first(3));
+  if (all.size() >= 8 && all[1].text == "ifndef" && all[4].text == "define" &&
+      all[2].text == all[5].text && tokens.directive_at(3).size() == 2 &&
+      piece_length(tokens, 0) == all.size()) {
+    erase(all.first(6));
+    erase(all.last(2));
+  }
+  return as_file(text);
+}
+
 /// A number, or the product or shift of two; also as the last choice of a `?:`.
 std::optional<std::int64_t> size_in(TokenSpan value) {
   std::vector<std::int64_t> numbers;
@@ -168,6 +205,59 @@ std::set<std::string_view> launch_arguments(TokenSpan all) {
 
 }  // namespace
 
+std::string as_one_file(const std::filesystem::path& file,
+                        std::map<std::filesystem::path, std::string>& unused) {
+  const std::string whole = std::exchange(unused.at(file), "");
+  std::map<std::uint32_t, std::filesystem::path> includes;
+  for (const source::Include& include : source::find_includes(source::Tokens(whole))) {
+    if (include.quoted)
+      includes[include.line] = (file.parent_path() / include.name).lexically_normal();
+  }
+  std::string text;
+  std::uint32_t number = 0;
+  for (const std::string_view line : split_lines(whole)) {
+    const auto include = includes.find(++number);
+    const auto header = include == includes.end() ? unused.end() : unused.find(include->second);
+    if (header == unused.end()) {
+      text.append(line).append("\n");
+    } else if (!header->second.empty()) {
+      text += unguarded(as_one_file(include->second, unused));
+    }
+  }
+  return text;
+}
+
+std::optional<std::string> with_seed(const std::string& host) {
+  // The program's own seed would undo the test's.
+  const std::string unseeded =
+      replace_all(replace_all(host, "std::srand(", "void("), "srand(", "void(");
+  const source::Tokens tokens(unseeded);
+  const TokenSpan all = tokens.all();
+  const auto main = std::ranges::find(all, "main", &Token::text);
+  if (std::ranges::count(all, "rand", &Token::text) == 0 || all.end() - main < 4 ||
+      main[1].text != "(")
+    return std::nullopt;
+  const TokenSpan from_bracket(main + 1, all.end());
+  const std::size_t close = source::closing_bracket(from_bracket);
+  if (close + 1 >= from_bracket.size() || from_bracket[close + 1].text != "{") return std::nullopt;
+  const TokenSpan parameters = from_bracket.subspan(1, close - 1);
+  const auto names = [&](const char* name) {
+    return std::ranges::count(parameters, name, &Token::text) != 0;
+  };
+  if (parameters.size() > 1 && !(names("argc") && names("argv"))) return std::nullopt;
+  std::string text = unseeded;
+  text.insert(from_bracket[close + 1].end, R"(
+  // Each run of a test has a seed of its own, as a first argument.
+  if (argc > 1 && strncmp(argv[1], "seed=", 5) == 0) {
+    srand(atoi(argv[1] + 5));
+    --argc, ++argv;
+  })");
+  if (parameters.size() <= 1)
+    text.replace(from_bracket[0].end, from_bracket[close].begin - from_bracket[0].end,
+                 "int argc, char** argv");
+  return "#include <stdlib.h>\n#include <string.h>\n" + text;
+}
+
 Lab take_apart(const std::string& text) {
   std::vector<Piece> pieces = pieces_of(text);
   std::vector<bool> chosen = needed_by_device(pieces, "");
@@ -181,7 +271,8 @@ Lab take_apart(const std::string& text) {
     if (!chosen[index] && !piece.is_for_both) continue;
     lab.solution += piece.text;
     if (!piece.is_helper)
-      given.push_back({with_empty_kernels(piece.text), piece.is_device_code || piece.is_for_both});
+      given.push_back({with_empty_kernels(without_comments(piece.text)),
+                       piece.is_device_code || piece.is_for_both});
   }
   chosen = needed_by_device(given, words_of(lab.host));
   for (std::size_t index = 0; index < given.size(); ++index)
@@ -190,7 +281,7 @@ Lab take_apart(const std::string& text) {
     throw Error("it defines no kernel");
   if ((" " + words_of(lab.host)).find(" main ") == std::string::npos)
     throw Error("it needs a `main` at file scope, outside any `#if` that also holds a kernel");
-  return {as_file(lab.solution), as_file(lab.starter), as_file(lab.host)};
+  return {as_file(lab.solution), as_file(lab.starter), as_file(without_comments(lab.host))};
 }
 
 Resizable with_sizes_as_macros(const std::string& host) {

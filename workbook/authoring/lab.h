@@ -11,8 +11,15 @@ namespace smemlab::authoring {
 struct Lab {
   std::string solution;  ///< the device code, and the definitions that it needs
   std::string starter;   ///< the same with empty kernels, and without what only their bodies need
-  std::string host;      ///< all the rest
+  std::string host;      ///< all the rest; only the solution has comments
 };
+
+/// The file, with each of the others in place of its first include. It empties those that it uses.
+std::string as_one_file(const std::filesystem::path& file,
+                        std::map<std::filesystem::path, std::string>& unused);
+
+/// The host program with `rand` seeded by an argument `seed=N`; nothing if it doesn't use `rand`.
+std::optional<std::string> with_seed(const std::string& host);
 
 /// Throws an `Error` unless the text has a `main` and a kernel.
 Lab take_apart(const std::string& text);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <ranges>
+#include <set>
 
 #include "authoring/lab.h"
 #include "authoring/new_pack.h"
@@ -43,11 +44,14 @@ struct Task {
   std::string id;
   std::string title;
   Lab lab;
-  FolderContents headers;  ///< by their paths from the host program
+
   std::vector<std::string> arguments;
   std::vector<Values> tests{{}};
   std::vector<std::string> expected;
   bool shares = false;
+  bool is_seeded = false;
+  bool has_dull_inputs = false;
+  std::string launches;  ///< a sentence
 
   [[nodiscard]] std::string lesson_text() const {
     std::string keys;
@@ -63,26 +67,26 @@ struct Task {
     if (!arguments.empty()) keys += fmt::format("arguments = {}\n", toml_text(arguments));
     if (!expected.empty()) keys += fmt::format("expect = {}\n", toml_text(expected));
     keys += fmt::format(
-        "needs_shared = {}\nbudget = {{ global_loads = 150, thread_accesses = 300 }}\n", shares);
+        "seeded = {}\nneeds_shared = {}\nbudget = {{ global_loads = 150, thread_accesses = 300{} "
+        "}}\n",
+        is_seeded, shares, shares ? ", wavefronts = 400" : "");
     const source::Tokens tokens(lab.starter);
     std::vector<std::string> kernels;
     for (const source::Function& each : source::void_functions(tokens)) {
       if (each.is_kernel) kernels.push_back(each.name);
     }
     return fmt::format(
-        "+++\nformat = 1\ntitle = {}\n\n[exercise]\n{}+++\n\n# Exercise\n\nWrite `{}`{}.\n",
-        toml_text(title), keys, fmt::join(kernels, "` and `"),
-        shares ? ", with shared memory" : "");
+        "+++\nformat = 1\ntitle = {}\n\n[exercise]\n{}+++\n\n# Exercise\n\nWrite `{}`{}. {}\n",
+        toml_text(title), keys, fmt::join(kernels, "` and `"), shares ? ", with shared memory" : "",
+        launches);
   }
 
   [[nodiscard]] FolderContents files() const {
     const fs::path own = fs::path("lessons") / id;
-    FolderContents all{{own / "lesson.md", lesson_text()},
-                       {own / "main.cu", lab.host},
-                       {fs::path("kernels") / id / "exercise.cu", lab.starter},
-                       {fs::path("kernels") / id / "solution.cu", lab.solution}};
-    for (const auto& [name, text] : headers) all.emplace((own / name).lexically_normal(), text);
-    return all;
+    return {{own / "lesson.md", lesson_text()},
+            {own / "main.cu", lab.host},
+            {fs::path("kernels") / id / "exercise.cu", lab.starter},
+            {fs::path("kernels") / id / "solution.cu", lab.solution}};
   }
 
   [[nodiscard]] course::Lesson write_into(const fs::path& root) const {
@@ -100,13 +104,50 @@ Task read_task(const fs::path& file) {
   task.id.erase(0, task.id.find_first_not_of('-'));
   if (task.id.empty()) task.id = "task";
   std::ignore = read_file(file, 4 * grading::max_answer_bytes);  // Throws for a larger file.
-  task.headers = course::Lesson{.root = file.parent_path()}.sources(file.filename());
-  task.lab = take_apart(source::without_web_spaces(task.headers.extract(file.filename()).mapped()));
-  for (const fs::path& header : std::views::keys(task.headers)) {
-    if (header.is_absolute() || *header.begin() == "..")
-      throw Error(fmt::format("it includes {}: put that beside it", header.string()));
+  FolderContents files = course::Lesson{.root = file.parent_path()}.sources(file.filename());
+  task.lab = take_apart(source::without_web_spaces(as_one_file(file.filename(), files)));
+  if (const auto seeded = with_seed(task.lab.host)) {
+    task.lab.host = *seeded;
+    task.is_seeded = true;
   }
   return task;
+}
+
+std::string describe_launches(const model::Trace& trace) {
+  const auto shape = [](model::Dim3 size) {
+    return size.z > 1   ? fmt::format("{} × {} × {}", size.x, size.y, size.z)
+           : size.y > 1 ? fmt::format("{} × {}", size.x, size.y)
+                        : fmt::to_string(size.x);
+  };
+  std::set<model::Id> told;
+  std::vector<std::string> parts;
+  for (const model::Launch& launch : trace.launches) {
+    if (!told.insert(launch.kernel).second) continue;
+    parts.push_back(fmt::format(
+        "`{}` runs in a grid of {}, with blocks of {} threads{}",
+        trace.program.kernels[launch.kernel].name, shape(launch.grid), shape(launch.block),
+        launch.dynamic_bytes == 0 ? ""
+                                  : fmt::format(" and {} of dynamic shared memory",
+                                                counted(launch.dynamic_bytes, "byte"))));
+  }
+  return fmt::format("In the first test, {}.", fmt::join(parts, "; "));
+}
+
+/// Whether the first launch finds at most two values in global memory.
+bool has_dull_inputs(const model::Trace& trace) {
+  std::set<std::vector<std::uint8_t>> values;
+  for (const model::Block& block : trace.blocks) {
+    for (const model::Event& event : block.activity.events) {
+      if (block.launch != 0 || !event.is_global_access() || !event.has_values ||
+          event.kind != model::EventKind::load)
+        continue;
+      const std::uint8_t* first = &block.activity.values[event.first_value];
+      for (unsigned rank = 0; rank < event.lane_count() && values.size() <= 2;
+           ++rank, first += event.width)
+        values.emplace(first, first + event.width);
+    }
+  }
+  return !values.empty() && values.size() <= 2;
 }
 
 /// Works out a task's tests and references, by trying its solution.
@@ -121,6 +162,8 @@ class TaskMaker {
     grading::Sharing sharing;
     sharing.add(first);
     task_.shares = sharing.happens;
+    task_.launches = describe_launches(first);
+    task_.has_dull_inputs = has_dull_inputs(first);
     choose_references(first.outputs.offered);
     if (grading::has_right_output(run(task_, course::answer_stage).so_far())) {
       if (!first.outputs.offered.empty() && task_.expected.empty())
@@ -234,9 +277,9 @@ class TaskMaker {
 
 }  // namespace
 
-course::Lesson write_new_task(const runs::Runs& runs, const fs::path& lab,
-                              const std::vector<std::string>& arguments, const fs::path& root,
-                              const Job& job) {
+NewTask write_new_task(const runs::Runs& runs, const fs::path& lab,
+                       const std::vector<std::string>& arguments, const fs::path& root,
+                       const Job& job) {
   Task task;
   try {
     task = read_task(lab);
@@ -249,7 +292,7 @@ course::Lesson write_new_task(const runs::Runs& runs, const fs::path& lab,
   } catch (const Error& error) {
     throw Error(fmt::format("cannot make a task of {}: {}", lab.string(), error.what()));
   }
-  return task.write_into(root);
+  return {task.write_into(root), task.has_dull_inputs};
 }
 
 }  // namespace smemlab::authoring

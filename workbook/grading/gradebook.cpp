@@ -23,6 +23,14 @@ bool is_row_of_points(const Csv::Row& row) {
       row, [](const std::string& field) { return trim(field) == "Points Possible"; });
 }
 
+/// After a person's comment, and in place of an earlier one of smemlab's. Moodle takes it for HTML.
+void add_comment(std::string& field, const std::string& reason) {
+  constexpr const char* label = "smemlab: ";
+  const std::string_view own = trim(std::string_view(field).substr(0, field.find(label)));
+  field = fmt::format("{}{}{}", own, own.empty() ? "" : " ",
+                      inert_field(label + escape_markup(reason)));
+}
+
 /// It may have a decimal comma. 0 if there is none.
 double number_in(const std::string& text) {
   const bool has_point = text.find('.') != std::string::npos;
@@ -117,12 +125,18 @@ std::string Gradebook::summary() const {
                      roster_.table.rows[0][column_]);
 }
 
-std::string Gradebook::filled(std::span<const Grade> grades) const {
+Gradebook::Filled Gradebook::filled(std::span<const Grade> grades) const {
+  std::vector<std::string> remarks;
   Csv table = roster_.table;
   const auto comments = roster_.column("Feedback comments");
   for (std::size_t index = 0; index < grades.size(); ++index) {
     const Verdict& verdict = grades[index].verdict.value();
     for (const std::size_t row : rows_[index]) {
+      const std::string before = lower_case(trim(table.rows[row][column_]));
+      if (before == "ex" || before == "excused" || before == "exempt") {
+        remarks.push_back(students_[index].name + " is excused, and stays so");
+        continue;
+      }
       const std::string worth = worth_in(row);
       const double scale =
           number_in(worth) > 0 && points_ > 0 ? number_in(worth) / static_cast<double>(points_) : 1;
@@ -130,12 +144,14 @@ std::string Gradebook::filled(std::span<const Grade> grades) const {
           fmt::to_string(rounded(verdict.earned().sum() * scale));
       if (worth.find(',') != std::string::npos && worth.find('.') == std::string::npos)
         std::ranges::replace(mark, '.', ',');
-      // Moodle takes a comment for HTML.
-      if (comments) table.rows[row][*comments] = inert_field(escape_markup(verdict.reason));
+      if (before.find_first_of("0123456789") == 0 && number_in(before) != number_in(mark))
+        remarks.push_back(
+            fmt::format("{} had {}, and now has {}", students_[index].name, before, mark));
+      if (comments) add_comment(table.rows[row][*comments], verdict.reason);
     }
   }
   if (table.separator == '\t') table.separator = ',';
-  return table.bytes();
+  return {table.bytes(), remarks};
 }
 
 }  // namespace smemlab::grading

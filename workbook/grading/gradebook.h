@@ -20,8 +20,13 @@ class Gradebook {
   /// "3 marks out of 20 in the column `Lab 2 (77)`"
   [[nodiscard]] std::string summary() const;
 
-  /// With a grade for each of the students, in their order. All other fields are as they were.
-  [[nodiscard]] std::string filled(std::span<const Grade> grades) const;
+  struct Filled {
+    std::string bytes;
+    std::vector<std::string> remarks;  ///< on the marks that were there already
+  };
+  /// With a grade for each of the students, in their order. An excused student stays so, and all
+  /// other fields are as they were.
+  [[nodiscard]] Filled filled(std::span<const Grade> grades) const;
 
  private:
   void choose_column(const course::Lesson& lesson, const std::string& wanted);

@@ -82,7 +82,11 @@ class Judge {
       return run_tests(admitted.device_code, extent, job);
     } catch (const model::CompileError& error) {
       build_shipped({.stop = job.stop});
-      Verdict verdict = refusal("It does not compile: " + compile_errors(error));
+      // What only keeps it from fitting the host program has no file.
+      const bool is_misfit = error.errors().size() == 1 && error.errors()[0].file.empty();
+      Verdict verdict =
+          refusal((is_misfit ? "It does not fit the exercise: " : "It does not compile: ") +
+                  compile_errors(error));
       for (const model::Diagnostic& each : error.errors()) {
         if (each.file == exercise_.faulty.kernel) verdict.lines.push_back(each.line);
       }
@@ -183,7 +187,10 @@ class Judge {
   [[nodiscard]] std::string fault_of(const course::StageRun& run, const runs::Result& result,
                                      const Job& job) const {
     std::string finding = words_for_finding(exercise_, result.so_far());
-    if (!finding.empty()) return finding;
+    if (!finding.empty())
+      return result.past_limit()
+                 ? fmt::format("{}. Also, {}", finding, failing_outcome(result.so_far()))
+                 : finding;
     if (!result.past_limit()) return failing_outcome(result.trace());
     insist_on_fair_limit(run, job);
     return failing_outcome(result.so_far());

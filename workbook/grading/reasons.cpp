@@ -91,6 +91,9 @@ std::string failing_outcome(const model::Trace& trace) {
   const auto compared =
       std::ranges::find(trace.findings, model::FindingKind::wrong_output, &model::Finding::kind);
   if (compared != trace.findings.end()) return "the output is wrong: " + compared->message;
+  if (!course::wrong_count(trace.outcome) && first_wrong_value(trace.outcome).empty() &&
+      !trace.last_line().empty())
+    return fmt::format("the output is wrong: the host program ends with \"{}\"", trace.last_line());
   const std::uint64_t wrong = course::wrong_count(trace.outcome).value_or(0);
   return fmt::format(
       "the output is wrong{}{}{}", wrong == 0 ? "" : " in " + counted(wrong, "place"),

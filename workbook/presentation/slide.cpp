@@ -55,6 +55,8 @@ bool Slide::pins(const std::string& parameter) const {
 course::StageRun Slide::run_of(const std::string& stage, model::Settings settings) const {
   settings.schedule = scene.schedule;
   settings.seed = scene.seed;
+  if (stage == course::answer_stage)
+    settings.most_ops = std::min(settings.most_ops, grading::most_ops_of_an_edit);
   return {.stage = stage,
           .values = scene.values,
           .settings = settings,
