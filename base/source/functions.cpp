@@ -92,6 +92,7 @@ std::vector<Function> void_functions(const Tokens& tokens) {
     if (close + 1 < all.size() && all[close + 1].text == "{" && has("void")) {
       Function function{.name = std::string(all[at].text),
                         .is_kernel = has("__global__"),
+                        .head = head,
                         .parameters = read_parameters(all.subspan(at + 2, close - at - 2))};
       function.body = all.subspan(close + 1, closing_bracket(all.subspan(close + 1)));
       if (head.size() > 2 && head[0].text == "template") {

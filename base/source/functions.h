@@ -20,6 +20,7 @@ struct Parameter {
 struct Function {
   std::string name;
   bool is_kernel = false;
+  std::span<const Token> head;  ///< up to its name
   std::vector<Parameter> template_parameters;
   std::vector<Parameter> parameters;
   std::span<const Token> body;

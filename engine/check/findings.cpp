@@ -32,8 +32,9 @@ Finding word(const Key& key, const Occurrences& occurrences) {
     finding.locations.push_back(program_index.location(line));
 
   std::vector<model::Location> places;
+  std::set<model::Location> listed;
   for (const model::Location place : finding.locations) {
-    if (place.known() && std::ranges::find(places, place) == places.end()) places.push_back(place);
+    if (place.known() && listed.insert(place).second) places.push_back(place);
   }
   const model::Location kernel =
       program_index.program().kernels[occurrences.facts->launch.kernel].declared;

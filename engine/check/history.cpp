@@ -8,6 +8,10 @@ namespace {
 
 using model::EventKind;
 
+/// An access that races with so many on one word ends its chain there. Every pair of hundreds of
+/// racing lines would cost their square, and all belong to one finding.
+constexpr std::size_t most_raced = 32;
+
 /// The bits of a word that a mask of its four bytes selects.
 constexpr std::uint32_t bits_of(unsigned bytes) {
   return ((bytes * 0x00204081U) & 0x01010101U) * 255;
@@ -157,8 +161,10 @@ void History::visit(std::uint32_t word, const Record& access) {
   const bool could_clash = (cell.roles & ~(harmless | lost_reader)) != 0;
   may_have_missed_ |= role == store && (cell.roles & lost_reader) != 0;
   bool contested = false;
+  const std::size_t raced_before = raced_.size();
   for (auto at = could_clash ? cell.newest : 0; at != 0; at = records_[at].next) {
-    const Record& earlier = records_[at];
+    Record& earlier = records_[at];
+    if (raced_.size() - raced_before >= most_raced) earlier.next = 0;
     if ((earlier.role() & harmless) == 0 && (earlier.bytes() & access.bytes()) != 0) {
       contested |= compare(word, access, earlier);
     }

@@ -129,19 +129,16 @@ class RacyLines {
   explicit RacyLines(std::uint64_t block) : enough_(block < 4 ? 1U << 16 : 256) {}
 
   void add(LineId line, unsigned lanes) {
-    auto known = std::ranges::find(lanes_, line, &Count::first);
-    if (known == lanes_.end()) known = lanes_.insert(known, {line, 0});
-    known->second += lanes;
+    if (line >= lanes_.size()) lanes_.resize(line + 1);
+    lanes_[line] += lanes;
   }
 
   [[nodiscard]] bool has(LineId line) const {
-    return std::ranges::any_of(
-        lanes_, [&](const Count& each) { return each.first == line && each.second >= enough_; });
+    return line < lanes_.size() && lanes_[line] >= enough_;
   }
 
  private:
-  using Count = std::pair<LineId, std::uint64_t>;
-  std::vector<Count> lanes_;
+  std::vector<std::uint64_t> lanes_;  ///< by line
   unsigned enough_;
 };
 

@@ -1,4 +1,5 @@
 smemlab_library(gpu HOT USES device PRIVATE cuda_headers ${CMAKE_DL_LIBS})
+target_compile_options(smemlab_gpu PRIVATE -fopenmp-simd)
 
 # The probes' device functions are compiled to PTX, which the library holds as text.
 set(ptx "${CMAKE_CURRENT_BINARY_DIR}/library.ptx")

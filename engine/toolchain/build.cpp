@@ -7,6 +7,7 @@
 #include <array>
 #include <sstream>
 
+#include "source/host_loops.h"
 #include "support/platform.h"
 #include "support/text.h"
 #include "toolchain/diagnostics.h"
@@ -23,7 +24,7 @@ namespace {
 using Arguments = std::vector<std::string>;
 
 /// Part of every key: change it when the same sources would give other files.
-constexpr const char* nvcc_recipe = "nvcc 3";
+constexpr const char* nvcc_recipe = "nvcc 4";
 constexpr std::chrono::minutes nvcc_time_limit{5};
 
 std::string kind_of(const fs::path& file) { return lower_case(file.extension().string()); }
@@ -173,10 +174,12 @@ class ProgramBuilder {
     const std::string folder = fmt::format("out-{}", objects_.size());
     write_file(workspace_.path() / folder / "flags", preprocessor_flags(file));
     objects_.push_back(folder + "/code.o");
-    if (gets_main(file)) {
-      const fs::path copy = workspace_.path() / file.name;
-      write_file(copy, with_launches(read_file(copy), sources_.launches));
-    }
+    const fs::path copy = workspace_.path() / file.name;
+    std::string text = read_file(copy);
+    if (gets_main(file)) text = with_launches(text, sources_.launches);
+    write_file(copy, std::ranges::any_of(sources_.flags, optimises_host)
+                         ? text
+                         : source::with_optimised_host_loops(text));
     const auto compile = [&](Arguments arguments) {
       arguments.insert(arguments.end(), flags_.nvcc.begin(), flags_.nvcc.end());
       arguments.insert(arguments.end(), {"-x", is_cuda(file)               ? "cu"

@@ -75,6 +75,18 @@ class StandIn : public testing::Test {
   std::map<std::string, std::optional<std::string>> before_;
 };
 
+TEST_F(StandIn, ALaunchFromDeviceCodeStillAssembles) {
+  const TemporaryFolder folder;
+  write_file(folder.path() / "nested.cu",
+             "__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); }\nint "
+             "main() { parent<<<1, 1>>>(); }");
+  set("STAND_IN_CODE", folder.path() / "code");
+  std::ignore =
+      runner::run({.sources = {.files = {folder.path() / "nested.cu"}, .flags = {"-rdc=true"}},
+                   .settings = {.engine = model::Engine::gpu}});
+  EXPECT_THAT(read_file(folder.path() / "code"), testing::StartsWith("\177ELF"));
+}
+
 class Architecture : public StandIn, public testing::WithParamInterface<int> {};
 
 TEST_P(Architecture, GetsProbedCodeThatFitsTheLargestBlock) {

@@ -30,11 +30,10 @@ void Regions::add(Region region) {
   Region& added = regions_[region.start];
   added = std::move(region);
   note_change(added);
-  if (added.kind > model::Allocation::Kind::symbol) on_host_.insert(&added);
 }
 
 void Regions::remove(std::uint64_t start) {
-  if (const auto gone = regions_.extract(start)) on_host_.erase(&gone.mapped());
+  regions_.erase(start);
   std::erase(passed_, start);
   variables_.erase(start);
 }

@@ -98,9 +98,6 @@ class Regions {
   /// Gives a region whose bytes may have changed a version that none has had.
   void note_change(Region& region) { region.version = ++versions_; }
 
-  /// Those that the host can reach too.
-  [[nodiscard]] const std::set<Region*>& on_host() const { return on_host_; }
-
   /// The handle that a line probably reaches an address through, or null.
   [[nodiscard]] const Handle* handle(const Region& region, std::uint64_t address,
                                      model::Location line) const;
@@ -132,7 +129,7 @@ class Regions {
 
   const ProgramIndex& program_index_;
   std::map<std::uint64_t, Region> regions_;
-  std::set<Region*> on_host_;
+
   std::set<std::uint64_t> variables_;
   std::vector<std::uint64_t> passed_;
   std::vector<Handle> pointers_;  ///< of the last launch

@@ -276,6 +276,11 @@ void HostChecks::check_allocation(Region& region, std::uint64_t address, const P
   report(region, address, allocation, use, model::Cause::allocation_not_awaited);
 }
 
+void HostChecks::note_pending(Region& region) {
+  if (!std::exchange(region.has_pending, true) && region.kind > model::Allocation::Kind::symbol)
+    pending_on_host_.insert(region.start);
+}
+
 void HostChecks::drop_done(Page& page) const {
   std::erase_if(page.pending, [&](const PendingUse& each) {
     return order_.is_done(each.work->turn) || is_empty(each.bytes);
@@ -305,21 +310,24 @@ void HostChecks::use(Region& region, std::uint64_t page_address, const PendingUs
     }
   }
   if (!lasts) return;
-  region.has_pending = true;
+  note_pending(region);
   if (same == nullptr) return page.pending.push_back(later);
   for (std::size_t at = 0; at < later.bytes.size(); ++at) same->bytes[at] |= later.bytes[at];
 }
 
 std::vector<HostChecks::Busy> HostChecks::busy_pages() {
   std::vector<Busy> all;
-  for (Region* region : regions_.on_host()) {
-    if (!std::exchange(region->has_pending, false)) continue;
+  for (const std::uint64_t start : std::exchange(pending_on_host_, {})) {
+    Region* region = regions_.around(start);
+    if (region == nullptr || region->kind <= model::Allocation::Kind::symbol ||
+        !std::exchange(region->has_pending, false))
+      continue;
     for (std::uint64_t address = region->start / page_size * page_size;
          address < region->start + region->size; address += page_size) {
       Page* page = region->page_slot(address).get();
       if (page != nullptr) drop_done(*page);
       if (page == nullptr || page->pending.empty()) continue;
-      region->has_pending = true;
+      note_pending(*region);
       // The rest of the page must be the region's too, and not someone's stack or heap.
       if (address + region->guard < region->start ||
           address + page_size > region->start + region->size + region->guard)

@@ -88,6 +88,7 @@ class HostChecks {
   void carry_written(std::uint64_t to, std::uint64_t from, std::uint64_t size);
   void use(Region& region, std::uint64_t page_address, const PendingUse& later,
            const PageMask* changed, bool lasts);
+  void note_pending(Region& region);
   void drop_done(Page& page) const;
   void add_to_last_launch(const Region& region, std::uint64_t page_address, const PendingUse& use);
   void report(Region& region, std::uint64_t address, const PendingUse& earlier,
@@ -99,6 +100,8 @@ class HostChecks {
   const ProgramIndex& program_index_;
   Regions regions_;
   StreamOrder order_;
+  std::set<std::uint64_t>
+      pending_on_host_;  ///< the starts of managed and pinned regions that may be in use
   std::optional<std::vector<PageRun>> last_launch_;
   std::map<std::uint64_t, bool> last_regions_;
   std::optional<LaunchUse> last_use_;

@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "check/check.h"
 #include "check/race_wording.h"
 
@@ -218,24 +220,30 @@ void join_races(OccurrencesByKey& all) {
     return key.line == key.other_line &&
            (all.at(key).traits & (two_stores | lost_update)) == two_stores;
   };
-  std::vector<std::vector<Key>> groups;
-  std::map<std::pair<bool, LineId>, std::size_t> group_at;
-  for (const auto& [key, occurrences] : all) {
-    if (key.kind != model::FindingKind::race) continue;
-    const bool global = (key.variant & in_global_memory) != 0;
-    std::vector<Key> joined{key};
+  // Lines, each with its space, lead to the one that stands for their group.
+  std::map<std::uint64_t, std::uint64_t> leads_to;
+  const auto group_of = [&](const Key& key, LineId line) {
+    std::uint64_t node = (std::uint64_t{line} * 2) + (key.variant & in_global_memory);
+    for (auto next = leads_to.find(node); next != leads_to.end(); next = leads_to.find(node)) {
+      if (const auto after = leads_to.find(next->second); after != leads_to.end())
+        next->second = after->second;
+      node = next->second;
+    }
+    return node;
+  };
+  auto races = std::views::keys(all) | std::views::filter([](const Key& key) {
+                 return key.kind == model::FindingKind::race;
+               });
+  for (const Key& key : races) {
     for (const LineId line : links_of(key)) {
-      const auto found = group_at.find({global, line});
-      if (found != group_at.end())
-        std::ranges::move(std::exchange(groups[found->second], {}), std::back_inserter(joined));
+      const std::uint64_t own = group_of(key, key.line);
+      if (const std::uint64_t other = group_of(key, line); other != own) leads_to[other] = own;
     }
-    for (const Key& each : joined) {
-      for (const LineId line : links_of(each)) group_at[{global, line}] = groups.size();
-    }
-    groups.push_back(std::move(joined));
   }
-  for (const std::vector<Key>& keys : groups) {
-    if (keys.empty()) continue;
+  std::map<std::uint64_t, std::vector<Key>> groups;
+  // Of equally good examples, the last is taken.
+  for (const Key& key : std::views::reverse(races)) groups[group_of(key, key.line)].push_back(key);
+  for (const std::vector<Key>& keys : std::views::values(groups)) {
     const LineId first_line = std::ranges::min(keys, {}, &Key::line).line;
     if (const auto first = std::ranges::find_if(
             keys, [&](const Key& key) { return key.line == first_line && overwrites(key); });

@@ -14,7 +14,10 @@ namespace {
 using log::Word;
 using model::EventKind;
 
-constexpr std::size_t batch_bytes = 32U << 10;
+/// The checks are quickest on a batch that ends at a barrier, so it may grow until one comes.
+constexpr std::size_t usual_batch_events = 112;
+constexpr std::size_t most_batch_events = 2048;
+constexpr std::size_t most_batch_samples = 16384;
 
 unsigned value_words_of(Word header) { return (header >> log::value_words_shift) & 7; }
 
@@ -31,6 +34,15 @@ SMEMLAB_WIDE_VECTORS void spread(std::array<model::MemoryAddress, model::warp_si
     bits[lane] = start + std::bit_cast<std::uint64_t>(distance << 16);
   }
   addresses = std::bit_cast<std::array<model::MemoryAddress, model::warp_size>>(bits);
+}
+
+/// Of a regular record: no step carries into the pointer's tag.
+bool stays_in_array(Word first, Word steps, unsigned row_bits) {
+  const unsigned row = (1U << row_bits) - 1;
+  const auto moved = [&](unsigned lane) {
+    return log::regular_key(first, steps, lane, row_bits) ^ first;
+  };
+  return (moved(row) | moved(31 - row) | moved(31)) >> log::tag_shift == 0;
 }
 
 model::MemoryAddress shared_address(Word place) {
@@ -71,14 +83,6 @@ struct BlockDecoder::Record {
   [[nodiscard]] Word key(unsigned rank) const {
     return (is_regular ? log::regular_key(keys[0], keys[1], rank, row_bits) : keys[rank]) &
            ~log::stamp_bit;
-  }
-
-  /// Of a regular record: no step carries into the pointer's tag.
-  [[nodiscard]] bool stays_in_array() const {
-    const unsigned row = (1U << row_bits) - 1;
-    const Word first = key(0);
-    return ((key(row) ^ first) | (key(31 - row) ^ first) | (key(31) ^ first)) >> log::tag_shift ==
-           0;
   }
 
   void copy_value(unsigned rank, void* to, unsigned size) const {
@@ -127,7 +131,47 @@ void BlockDecoder::hand_over() {
   activity_.advance();
 }
 
+bool BlockDecoder::is_batch_full() const {
+  const std::size_t events = activity_.events.size();
+  if (events >= most_batch_events || activity_.samples.size() >= most_batch_samples ||
+      activity_.snapshots.size() > 1)
+    return true;
+  return events >= usual_batch_events &&
+         (launch_.shared_bytes == 0 || activity_.events.back().kind == EventKind::release);
+}
+
+/// What tiled kernels log most: a whole warp's regular load from shared memory, without its values.
+bool BlockDecoder::add_plain_load(std::span<const Word> words) {
+  constexpr Word fields =
+      0xFF | (Word{7} << log::value_words_shift) | log::is_regular | log::is_global;
+  if ((words[0] & fields) != (static_cast<Word>(log::Record::load) | log::is_regular)) return false;
+  const auto site = static_cast<model::Id>(words[0] >> log::site_shift);
+  const unsigned warp = (words[0] >> log::warp_shift) % model::warp_size;
+  const Word first = words[log::header_words] & ~log::stamp_bit;
+  const Word steps = words[log::header_words + 1];
+  const unsigned bits = log::row_bits(launch_.block.x);
+  if (site >= decoding_.semantics.size() || warp >= warps_.size() ||
+      !stays_in_array(first, steps, bits))
+    return false;
+  if (is_batch_full()) hand_over();
+  warps_[warp].at_warp_sync = 0;
+  // Filled in place: copying what was just written field by field stalls the processor.
+  model::Event& event = activity_.events.emplace_back();
+  last_.path = event.path = words[2] & ~log::stamp_bit;
+  last_.site = event.site = site;
+  event.lanes = all_lanes;
+  event.first_address = static_cast<std::uint32_t>(activity_.addresses.size());
+  event.first_value = static_cast<std::uint32_t>(activity_.values.size());
+  event.warp = static_cast<std::uint8_t>(warp);
+  event.width = static_cast<std::uint8_t>(words[0] >> log::width_shift);
+  event.semantics = decoding_.semantics[site];
+  spread(addresses_, shared_address(first), steps, bits);
+  activity_.addresses.insert(activity_.addresses.end(), addresses_.begin(), addresses_.end());
+  return true;
+}
+
 bool BlockDecoder::decode(std::span<const Word> words) {
+  if (add_plain_load(words)) return true;
   Record record(words, launch_.block.x);
   if (record.event.site < decoding_.semantics.size() && record.kind != log::Record::bypass) {
     record.event.semantics = decoding_.semantics[record.event.site];
@@ -136,7 +180,7 @@ bool BlockDecoder::decode(std::span<const Word> words) {
     add_snapshot_piece(record);
     return true;
   }
-  if (activity_.bytes() > batch_bytes) hand_over();
+  if (is_batch_full()) hand_over();
   Warp& warp = warps_.at(record.event.warp);
   const LaneMask lanes = record.event.lanes;
   // The hardware lets some mismatched masks through: lanes that go on are waiting no longer.
@@ -255,7 +299,7 @@ void BlockDecoder::add_access(const Record& record) {
   };
   if (!is_access) {
     addresses.fill({static_cast<model::Id>(record.key(0)), 0});
-  } else if (record.is_regular && record.stays_in_array()) {
+  } else if (record.is_regular && stays_in_array(record.key(0), record.keys[1], record.row_bits)) {
     spread(addresses, address_at(record.key(0)), record.keys[1], record.row_bits);
   } else {
     for (unsigned rank = 0; rank < record.count; ++rank)

@@ -54,6 +54,8 @@ class BlockDecoder {
   };
   struct Record;
 
+  [[nodiscard]] bool is_batch_full() const;
+  bool add_plain_load(std::span<const log::Word> words);
   void add_access(const Record& record);
   void add_shuffle(const Record& record);
   void add_caller_outside_mask(const model::Event& event, unsigned lane, model::LaneMask mask);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/vectors.h"
+
 namespace smemlab::gpu {
 namespace {
 
@@ -15,23 +17,30 @@ constexpr unsigned max_record_words =
 /// How long a block whose threads all wait must stay silent to count as deadlocked.
 constexpr auto deadlock_silence = 1s;
 
-/// Copies `words.size()` words that start at `first`, if they have all arrived.
-bool fetch(const Word* ring, Word first, std::span<Word> words) {
-  const volatile Word* live = ring;
-  while (!words.empty()) {
-    const std::size_t at = first % log::ring_words;
-    const std::size_t count = std::min<std::size_t>(words.size(), log::ring_words - at);
-    const Word stamp = (first & log::ring_words) == 0 ? log::stamp_bit : 0;
+/// Copies the words from `first` on, as far as they have arrived, and says how many that is.
+SMEMLAB_WIDE_VECTORS std::size_t fetch(const Word* ring, Word first, std::span<Word> words) {
+  constexpr std::size_t stride = 64;
+  // The device changes the ring at any time, a word at a time.
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  for (std::size_t done = 0; done < words.size();) {
+    const std::size_t at = (first + done) % log::ring_words;
+    const std::size_t count = std::min({words.size() - done, log::ring_words - at, stride});
+    const Word stamp = ((first + done) & log::ring_words) == 0 ? log::stamp_bit : 0;
+    const std::span piece = words.subspan(done, count);
     Word stale = 0;
+#pragma omp simd reduction(| : stale)
     for (std::size_t index = 0; index < count; ++index) {
-      words[index] = live[at + index];
-      stale |= words[index] ^ stamp;
+      const Word word = ring[at + index];
+      piece[index] = word;
+      stale |= word ^ stamp;
     }
-    if ((stale & log::stamp_bit) != 0) return false;
-    first += count;
-    words = words.subspan(count);
+    if ((stale & log::stamp_bit) != 0)
+      return done + (std::ranges::find_if(
+                         piece, [&](Word word) { return (word & log::stamp_bit) != stamp; }) -
+                     piece.begin());
+    done += count;
   }
-  return true;
+  return words.size();
 }
 
 }  // namespace
@@ -129,19 +138,19 @@ bool Drain::read(Ring& ring) {
   const std::atomic_ref tail(rings_[ring.slot].tail);
   const Word* words = rings_[ring.slot].words;
   const Word first = tail.load(std::memory_order_relaxed);
-  Word next = first;
-  std::array<Word, max_record_words> buffer;
-  const std::span header = std::span(buffer).first(log::header_words);
-  while (next - first < log::ring_words && fetch(words, next, header)) {
-    const unsigned size = record_words(header[0], header[1]);
+  std::array<Word, log::ring_words> buffer;
+  const std::span arrived = std::span(buffer).first(fetch(words, first, buffer));
+  std::span<const Word> rest = arrived;
+  while (rest.size() >= log::header_words) {
+    const unsigned size = record_words(rest[0], rest[1]);
     if (size > max_record_words) throw Error("the kernel overwrote the probes' log");
-    const std::span record = std::span(buffer).first(size);
-    if (!fetch(words, next + header.size(), record.subspan(header.size()))) break;
-    decode(ring, record);
-    next += size;
+    if (size > rest.size()) break;
+    decode(ring, rest.first(size));
+    rest = rest.subspan(size);
   }
-  if (next != first) tail.store(next, std::memory_order_release);
-  return next != first;
+  if (rest.size() == arrived.size()) return false;
+  tail.store(first + arrived.size() - rest.size(), std::memory_order_release);
+  return true;
 }
 
 void Drain::decode(Ring& ring, std::span<const Word> record) {

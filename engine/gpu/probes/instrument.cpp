@@ -50,9 +50,12 @@ ProbedCode instrument(const ptx::Image& image, const model::Detail& detail) {
     write_probes(image.module.functions[i], function, {image, library, detail, code});
     if (function.is_kernel) limit_registers(function);
   }
-  std::erase_if(module.functions, [](const ptx::Function& function) {
-    return !function.defined && !device::is_built_in(function);
-  });
+  for (ptx::Function& function : module.functions) {
+    if (function.defined || device::is_built_in(function)) continue;
+    function.defined = true;
+    function.linkage.clear();
+    function.body = {{.opcode = "trap"}};
+  }
   for (ptx::Variable& variable : module.variables) variable.array = model::no_id;
   for (model::Kernel& kernel : code.image.program.kernels) kernel.arrays.clear();
   module.variables.insert(module.variables.end(), library.variables.begin(),

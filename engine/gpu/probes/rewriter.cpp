@@ -119,23 +119,13 @@ class Rewriter {
     if (opcode == "exit" || (opcode == "ret" && function_.is_kernel)) return &Rewriter::write_exit;
     if (opcode == "trap") return &Rewriter::write_trap;
     if (opcode == "bra" && labels_.at(each.operands[0].name) <= at_) return &Rewriter::write_loop;
-    if (takes_address_of_kernel(each)) return &Rewriter::write_null;
+
     if (each.origin != model::no_id) return &Rewriter::write_tagged;
     if (!image_.program.arrays.empty() && reveals_tag(std::span(body_).subspan(at_))) {
       return &Rewriter::write_without_tags;
     }
     return may_be_fused(each) ? &Rewriter::write_rounded : nullptr;
   }
-
-  [[nodiscard]] bool takes_address_of_kernel(const Instruction& each) const {
-    if (each.opcode != "mov" || each.operands.at(1).name.starts_with('%')) return false;
-    const ptx::Function* function = image_.module.function(each.operands[1].name);
-    return function != nullptr && function->is_kernel;
-  }
-
-  /// The launch that would use the address is refused, and a driver can't load code that has one
-  /// without its device runtime.
-  void write_null(const Instruction& move) { out_.add("mov.u64", {move.operands[0], number(0)}); }
 
   void write(const Instruction& instruction) {
     if (instruction.semantics != model::Semantics{}) {
@@ -249,7 +239,8 @@ class Rewriter {
     const std::size_t target = ptx::call_target(call);
     const ptx::Function* callee = image_.module.function(call.operands[target].name);
     if (callee != nullptr && !callee->defined) {
-      if (!device::is_built_in(*callee)) return refuse(call, device::feature_name(*callee));
+      // The call stays, since `ptxas` crashes on parameters that no call takes.
+      if (!device::is_built_in(*callee)) refuse(call, device::feature_name(*callee));
       if (callee->name == "vprintf") out_.call("smemlab_print", {});
       if (callee->name == "__assertfail") announce_stop(call, log::Stop::trap);
       return out_.add(call);

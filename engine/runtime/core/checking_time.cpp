@@ -37,7 +37,7 @@ void CheckingTime::allow(device::LaunchRequest& request) const {
   request.allowance = allowance_for(request.launch);
   if (!request.is_unchecked())
     request.deadline =
-        std::max(request.deadline, Clock::now() + rounded(request.allowance->whole + (limit_ / 4)));
+        std::max(request.deadline, Clock::now() + rounded(request.allowance->whole + (limit_ / 2)));
 }
 
 void CheckingTime::spend(const model::Launch& launch, const device::Checking& checking) {

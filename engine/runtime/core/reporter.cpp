@@ -189,9 +189,11 @@ void Reporter::report_regularly() {
   sigset_t all;
   sigfillset(&all);
   pthread_sigmask(SIG_BLOCK, &all, nullptr);
-  for (timespec next = from_now(report_interval); sem_timedwait(&alarm_, &next) != 0;
-       next = from_now(report_interval)) {
+  for (timespec next = from_now(report_interval); sem_timedwait(&alarm_, &next) != 0;) {
+    const auto start = std::chrono::steady_clock::now();
     if (launching_ || behind_) send_state();
+    // The checks wait while their findings are worded.
+    next = from_now(report_interval + (4 * (std::chrono::steady_clock::now() - start)));
   }
   finish();
 }

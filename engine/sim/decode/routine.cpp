@@ -54,6 +54,11 @@ class RoutineBuilder {
       const ptx::Instruction& instruction = function_.body[index];
       if (is_branch(instruction)) {
         add_branch(instruction, block, following);
+      } else if (index + 2 == block.end &&
+                 only_negates_guard(instruction, function_.body[index + 1])) {
+        decoder_.begin(function_.body[++index]);
+        branch_to(block.targets.front(), branch(decoder_.read(instruction.operands[1], pred),
+                                                function_.body[index].guard_negated));
       } else if (index + 3 <= block.end &&
                  add_subscript(std::span(function_.body).subspan(index).first<3>())) {
         index += 2;
@@ -66,6 +71,15 @@ class RoutineBuilder {
     } else if (block.begin == block.end) {
       add_instruction(implicit_return);
     }
+  }
+
+  /// A debug build negates each condition before it branches.
+  [[nodiscard]] bool only_negates_guard(const ptx::Instruction& first,
+                                        const ptx::Instruction& jump) {
+    return first.opcode == "not" && jump.opcode == "bra" && first.guard.empty() &&
+           first.operands.size() == 2 && first.site == jump.site &&
+           first.operands[0].name == jump.guard && dataflow_.is_temporary(jump.guard) &&
+           decoder_.registers().declaration(first.operands[1].name) != nullptr;
   }
 
   /// A debug build widens, scales and adds for each subscript. One op does all three.

@@ -68,20 +68,26 @@ SMEMLAB_WIDE_VECTORS bool load_shared_words(Machine& machine, const Op* op) {
   const model::Id origin = first->origin();
   u64 offsets = 0;
   u64 margins = 0;
+  // As an address has them: see `model::MemoryAddress`.
+  const auto tag = std::bit_cast<u64>(model::MemoryAddress(origin, 0));
+  Row<u64> addresses;
+  Row<i32> words;
 #pragma omp simd reduction(| : offsets, margins)
   for (unsigned lane = 0; lane < warp_size; ++lane) {
     const u64 offset = bases[lane] + to_offset;
     offsets |= offset;
     margins |= last - offset;
-    machine.shared_addresses[lane] = {origin, static_cast<i64>(offset)};
+    addresses[lane] = (offset << 16) | tag;
+    words[lane] = static_cast<i32>(offset / sizeof(u32));
   }
   if (static_cast<i64>(offsets | margins) < 0 || offsets % sizeof(u32) != 0) return false;
+  machine.shared_addresses = std::bit_cast<Row<model::MemoryAddress>>(addresses);
   machine.recorder.sample(machine, machine.at(op));
+  using Word [[gnu::may_alias]] = u32;
   u32* held = row<u32>(machine.registers, op->slots[1]);
-  const u8* memory = machine.shared.data();
-#pragma GCC unroll 32
-  for (unsigned lane = 0; lane < warp_size; ++lane)
-    std::memcpy(&held[lane], memory + (bases[lane] + to_offset), sizeof(u32));
+  const auto* memory = reinterpret_cast<const Word*>(machine.shared.data());
+#pragma omp simd
+  for (unsigned lane = 0; lane < warp_size; ++lane) held[lane] = memory[words[lane]];
   return true;
 }
 

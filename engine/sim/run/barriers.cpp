@@ -189,7 +189,7 @@ bool release_barrier(Machine& machine) {
   machine.recorder
       .event(model::EventKind::release, *machine.last_arrival_warp, machine.last_arrival)
       .semantics.number = machine.last_barrier_number;
-  machine.recorder.snapshot();
+  machine.recorder.pass_barrier();
   return true;
 }
 

@@ -8,7 +8,8 @@ namespace smemlab::sim {
 namespace {
 
 // Small enough that a batch is still in the processor's cache when it is analysed.
-constexpr std::size_t batch_events = 512;
+constexpr std::size_t usual_batch_events = 128;
+constexpr std::size_t batch_events = 2048;
 constexpr std::size_t batch_samples = 16384;
 constexpr std::size_t batch_snapshot_bytes = std::size_t{1} << 20;
 
@@ -108,6 +109,11 @@ void Recorder::stray(model::StrayAccess access) {
 void Recorder::tell_strays() {
   flush();
   for (const model::StrayAccess& access : std::exchange(strays_, {})) observer_->observe(access);
+}
+
+void Recorder::pass_barrier() {
+  snapshot();
+  if (activity_.events.size() >= usual_batch_events) flush();
 }
 
 void Recorder::snapshot() {

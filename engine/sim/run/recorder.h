@@ -47,7 +47,9 @@ class Recorder {
   [[nodiscard]] model::Position position() const { return activity_.end(); }
   /// Hands over what has been collected.
   void flush();
-  void snapshot();
+  /// After its `release`. The checks are quickest on a batch that ends there.
+  void pass_barrier();
+
   /// Those that have not been handed over.
   [[nodiscard]] std::vector<model::Sample>& samples() { return activity_.samples; }
 
@@ -64,6 +66,7 @@ class Recorder {
   };
 
   std::uint8_t* add_lanes(model::Event& access, const model::MemoryAddress* addresses);
+  void snapshot();
   void sample_watches(Machine& machine, const Strand& strand);
 
   model::Detail detail_;

@@ -19,9 +19,12 @@ class RaceJudge {
     }
   }
 
-  [[nodiscard]] Harm of_load(AccessId load) const {
+  [[nodiscard]] Harm of_load(AccessId load) {
     const Flow::Access& read = flow_[load];
-    const std::vector<AccessId> all = flow_.touching(read.place);
+    const auto [known, is_new] =
+        touching_.try_emplace({read.place.space, read.place.offset, read.place.size});
+    if (is_new) known->second = flow_.touching(read.place);
+    const std::vector<AccessId>& all = known->second;
     const auto later = std::span(all).subspan(std::ranges::upper_bound(all, load) - all.begin());
     AccessId next_store = no_access;
     for (const AccessId id : later.first(std::min<std::size_t>(later.size(), 2048))) {
@@ -78,6 +81,8 @@ class RaceJudge {
   }
 
   const Flow& flow_;
+  std::map<std::tuple<model::Space, std::int64_t, std::uint32_t>, std::vector<AccessId>> touching_;
+
   const model::Activity& activity_;
   std::map<Key, std::vector<AccessId>>
       runs_;  ///< of one instruction by one thread between two barriers
