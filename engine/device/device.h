@@ -46,8 +46,8 @@ struct Allowance {
 /// What became of an `Allowance`.
 struct Checking {
   bool is_whole = true;
-  Seconds spent{};
-  Seconds for_whole{};  ///< at least
+  Seconds for_whole{};  ///< that its checks take, at least; zero if there were none
+  Seconds unchecked{};  ///< that the other blocks took
 };
 
 struct LaunchRequest {

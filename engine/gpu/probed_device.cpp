@@ -99,8 +99,11 @@ class ProbedDevice final : public device::Device {
     if (!suspects_.settle(failure ? nullptr : replayer_.get(), original, *inner_)) {
       observer.leave_unchecked("some shuffles from absent lanes (`--engine sim` follows them)");
     }
-    if (!failure && !checking_.is_whole && (config.rings == nullptr || config.marks != nullptr))
+    if (!failure && !checking_.is_whole && (config.rings == nullptr || config.marks != nullptr)) {
+      const auto started = std::chrono::steady_clock::now();
       failure = run_remaining_blocks(request, config);
+      checking_.unchecked = std::chrono::steady_clock::now() - started;
+    }
     observer.end_launch();
     return failure;
   }
@@ -151,8 +154,7 @@ class ProbedDevice final : public device::Device {
       request.allowance = {.sample = request.allowance->sample * 2};
       failure = run_probed(request, config, observer, result);
     }
-    checking_.spent = std::chrono::steady_clock::now() - started;
-    if (checking_.is_whole) checking_.for_whole = checking_.spent;
+    if (checking_.is_whole) checking_.for_whole = std::chrono::steady_clock::now() - started;
     return failure;
   }
 

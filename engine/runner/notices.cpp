@@ -48,7 +48,9 @@ void Notices::take(const Notice& notice) {
       break;
     case Notice::Kind::progress:
       progress = {text, notice.fraction};
-      extension = std::chrono::duration<double>(notice.extension);
+      break;
+    case Notice::Kind::extension:
+      extension = std::chrono::duration<double>(notice.seconds);
       break;
     case Notice::Kind::timing:
       timings.push_back({.launch = notice.launch,

@@ -67,6 +67,7 @@ struct Notice {
     starting,      ///< the engine, which may wait for a GPU and `ptxas`: that time is free
     started,
     progress,
+    extension,  ///< of the time limit, for the time that the checks take
     timing,
     note,
     crashed,
@@ -78,9 +79,8 @@ struct Notice {
   std::array<char, 2048> text{};
   Frames frames{};
 
-  // Of `progress`.
-  double fraction = 0;
-  double extension = 0;  ///< of the time limit, in seconds
+  double fraction = 0;  ///< of `progress`
+  double seconds = 0;   ///< of `extension`
 
   // Of `timing`; `text` is the kernel.
   std::uint32_t launch = 0;

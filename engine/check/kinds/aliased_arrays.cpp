@@ -7,7 +7,20 @@
 namespace smemlab::check {
 namespace {
 
-/// Finds bytes that a block touches through two `extern __shared__` names.
+/// Whose code comes next after the array's declaration; empty if none does.
+std::string_view function_of(const model::Program& program, const model::SharedArray& array) {
+  const model::Site* next = nullptr;
+  for (const model::Site& site : program.sites) {
+    if (site.scope != model::no_id && site.location.file == array.declared.file &&
+        site.location >= array.declared && (next == nullptr || site.location < next->location))
+      next = &site;
+  }
+  return next == nullptr ? std::string_view() : program.scopes[next->scope].function;
+}
+
+/// Finds bytes that a block touches through two `extern __shared__` names. Two functions may each
+/// have a name of their own for the memory, as long as neither reads what the other has
+/// overwritten.
 class AliasedArrays final : public Check {
  public:
   Interests begin_block(const LaunchFacts& facts) override;
@@ -16,6 +29,8 @@ class AliasedArrays final : public Check {
  private:
   std::vector<std::uint32_t> first_touch_;  ///< by byte: an index into `touches_`, plus one
   std::vector<Part> touches_;
+  std::map<std::uint32_t, Part> overwriters_;        ///< by byte, through another function's name
+  std::map<model::Id, std::string_view> functions_;  ///< by array
   std::vector<model::Id> names_;  ///< for each dynamic array, the first one of that name
 };
 
@@ -24,6 +39,7 @@ Interests AliasedArrays::begin_block(const LaunchFacts& facts) {
   const auto& placements = facts.launch.placements;
   first_touch_.clear();
   touches_.clear();
+  overwriters_.clear();
   names_.resize(arrays.size());
   const model::Placement* first = nullptr;
   for (const model::Placement& placed : placements) {
@@ -36,7 +52,13 @@ Interests AliasedArrays::begin_block(const LaunchFacts& facts) {
     if (first == nullptr) first = &placed;
     if (names_[placed.array] != first->array) first_touch_.resize(facts.launch.shared_bytes);
   }
-  return first_touch_.empty() ? 0 : all_accesses;
+
+  if (first_touch_.empty()) return 0;
+  for (const model::Placement& placed : placements) {
+    if (!functions_.contains(placed.array))
+      functions_[placed.array] = function_of(facts.program_index.program(), arrays[placed.array]);
+  }
+  return all_accesses;
 }
 
 void AliasedArrays::access(const WarpAccess& access, BlockLog& log) {
@@ -47,20 +69,27 @@ void AliasedArrays::access(const WarpAccess& access, BlockLog& log) {
     if (spot.array == model::no_id || names_[spot.array] == model::no_id) return;
     const unsigned lane = lowest_lane(spot.lanes);
     std::uint32_t own = 0;
-    std::uint32_t other = 0;
-    for (std::uint32_t& touch : std::span(first_touch_).subspan(spot.offset, access.event.width)) {
+    std::optional<Part> other;
+    for (std::uint32_t byte = spot.offset; byte < spot.offset + access.event.width; ++byte) {
+      std::uint32_t& touch = first_touch_[byte];
       if (touch == 0) {
-        if (own == 0) {
-          touches_.push_back(access.part(lane));
-          own = touches_.size();
-        }
-        touch = own;
-      } else if (names_[touches_[touch - 1].address.origin()] != names_[spot.array]) {
-        other = touch;
+        if (own == 0) touches_.push_back(access.part(lane));
+        touch = own = touches_.size();
+      }
+      const model::Id first = touches_[touch - 1].address.origin();
+      if (names_[first] == names_[spot.array]) {
+        const auto overwriter = overwriters_.find(byte);
+        if (overwriter == overwriters_.end()) continue;
+        if (access.event.reads()) other = overwriter->second;
+        if (access.event.writes()) overwriters_.erase(overwriter);
+      } else if (functions_[first] == functions_[spot.array]) {
+        other = touches_[touch - 1];
+      } else if (access.event.writes()) {
+        overwriters_[byte] = access.part(lane);
       }
     }
-    if (other == 0) return;
-    const Part& earlier = touches_[other - 1];
+    if (!other) return;
+    const Part& earlier = *other;
     const model::Id one = program_index.declaration(spot.array);
     const model::Id another = program_index.declaration(earlier.address.origin());
     log.add({kind, 0, 0, std::min(one, another), std::max(one, another)}, lane_count(spot.lanes),

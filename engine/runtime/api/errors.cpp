@@ -61,13 +61,14 @@ void report_failure(Session& state, std::string_view function, const device::Cud
 cudaError_t query(const Work& work, const char* name) {
   Session& state = session();
   const std::scoped_lock lock(state.mutex);
+  const auto started = CheckingTime::Clock::now();
   state.watch.lift();
   try {
     work(state);
-    state.watch.arm();
+    state.end_call(started);
     return cudaSuccess;
   } catch (const device::CudaError& failure) {
-    state.watch.arm();
+    state.end_call(started);
     report_failure(state, state.asynchronous_call != nullptr ? state.asynchronous_call : name,
                    failure, model::Cause::bad_argument, current_frames());
     return last_error() = static_cast<cudaError_t>(failure.code());

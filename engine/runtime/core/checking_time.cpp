@@ -1,6 +1,7 @@
 #include "runtime/core/checking_time.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace smemlab::runtime {
 namespace {
@@ -27,10 +28,8 @@ device::Allowance CheckingTime::allowance_for(const model::Launch& launch) const
     return {left / 2, left < shortest_sample
                           ? Seconds{}
                           : std::clamp(left / 100, shortest_sample, longest_sample)};
-  // A third is kept for what is still to come.
-  const Seconds spare = left - (limit_ / 3);
-  if (!known->second.is_whole || known->second.for_whole > spare) return {};
-  return {spare, longest_sample};
+  if (!known->second.is_whole || known->second.for_whole > spare()) return {};
+  return {spare(), longest_sample};
 }
 
 void CheckingTime::allow(device::LaunchRequest& request) const {
@@ -40,11 +39,15 @@ void CheckingTime::allow(device::LaunchRequest& request) const {
         std::max(request.deadline, Clock::now() + rounded(request.allowance->whole + (limit_ / 2)));
 }
 
-void CheckingTime::spend(const model::Launch& launch, const device::Checking& checking) {
-  if (checking.spent.count() == 0) return;
-  spent_ += checking.spent;
+void CheckingTime::note(const model::Launch& launch, const device::Checking& checking) {
+  unchecked_ += checking.unchecked;
+  if (checking.for_whole.count() == 0) return;
   kernels_.insert(launch.kernel);
   shapes_[shape_of(launch)] = checking;
+}
+
+void CheckingTime::spend(Seconds call) {
+  spent_ += std::max(call - std::exchange(unchecked_, {}), Seconds{});
 }
 
 }  // namespace smemlab::runtime

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -18,10 +19,18 @@ class CheckingTime {
 
   /// Gives the launch its allowance, and a deadline that leaves time for its other blocks.
   void allow(device::LaunchRequest& request) const;
-  void spend(const model::Launch& launch, const device::Checking& checking);
+  void note(const model::Launch& launch, const device::Checking& checking);
+  /// For a CUDA call that took so long. All of it counts, but for the blocks that ran unchecked.
+  void spend(device::Seconds call);
+
+  /// Whether there is time for what the checks have seen before.
+  [[nodiscard]] bool has_spare() const { return spare().count() > 0; }
+  [[nodiscard]] bool is_used_up() const { return spent_ > limit_; }
 
   /// By when the program must have ended.
-  [[nodiscard]] Clock::time_point deadline() const { return started_ + rounded(limit_ + spent_); }
+  [[nodiscard]] Clock::time_point deadline() const {
+    return started_ + rounded(limit_ + std::min(spent_, 2 * limit_));
+  }
   /// How far a deadline lies beyond the time limit.
   [[nodiscard]] device::Seconds extension(Clock::time_point deadline) const {
     return deadline - started_ - limit_;
@@ -34,11 +43,14 @@ class CheckingTime {
     return std::chrono::round<Clock::duration>(time);
   }
   static Shape shape_of(const model::Launch& launch);
+  /// A third is kept for what is still to come.
+  [[nodiscard]] device::Seconds spare() const { return (limit_ * 2 / 3) - spent_; }
   [[nodiscard]] device::Allowance allowance_for(const model::Launch& launch) const;
 
   const Clock::time_point started_ = Clock::now();
   const device::Seconds limit_;
   device::Seconds spent_{};
+  device::Seconds unchecked_{};  ///< in the call under way
   std::set<model::Id> kernels_;
   std::map<Shape, device::Checking> shapes_;  ///< as each was last checked
 };

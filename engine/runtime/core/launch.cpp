@@ -141,12 +141,15 @@ void launch(Session& state, const Kernel& kernel, const Configuration& configura
   ++state.launches;
   state.memory.count_launch();
 
-  if (may_be_repeated(state, kernel) && state.repeats.repeat(request))
-    return state.reporter.count_repeat();
+  // A GPU runs a launch sooner than its memory can be compared.
+  const bool may_repeat =
+      may_be_repeated(state, kernel) && (!state.setup.probed || state.time.has_spare());
+  if (may_repeat && state.repeats.repeat(request)) return state.reporter.count_repeat();
 
   const model::Coverage before = state.reporter.coverage();
   const auto started = std::chrono::steady_clock::now();
   const Launching launching(state, request.launch);
+  state.repeats.forget_fingerprints();
   const auto heap = state.limits.find(cudaLimitMallocHeapSize);
   // An element's story needs every block.
   if (state.setup.probed && state.reporter.element_watch() == nullptr) state.time.allow(request);
@@ -157,11 +160,7 @@ void launch(Session& state, const Kernel& kernel, const Configuration& configura
 
   auto failure = run(state, kernel, request);
   const device::Checking checking = state.engine.device->last_checking();
-  if (request.allowance && !failure) {
-    state.time.spend(request.launch, checking);
-    request.deadline = state.time.deadline();
-    state.reporter.extend_time(state.time.extension(request.deadline));
-  }
+  state.time.note(request.launch, checking);
   const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - started;
   // Whoever limits a run's work wants a loop to cost little, and its sources would cost most.
   if (!failure || !failure->problem.past_limit ||
@@ -174,8 +173,7 @@ void launch(Session& state, const Kernel& kernel, const Configuration& configura
   const std::uint64_t accesses = accesses_in(after) - accesses_in(before);
   if (state.setup.checked) look_again(state, request, accesses, checking.is_whole, failure);
   if (!failure) {
-    if (may_be_repeated(state, kernel) && checking.is_whole)
-      state.repeats.learn(request.launch.index, accesses);
+    if (may_repeat && checking.is_whole) state.repeats.learn(request.launch.index, accesses);
     return;
   }
   if (const std::uint64_t checked = after.blocks_checked - before.blocks_checked;

@@ -152,7 +152,8 @@ void Memory::give_back(const Allocation& allocation) {
     } else {
       checks->observe({model::HostEvent::Kind::wait_device});
     }
-    checks->free(allocation.start, queued_on.has_value());
+    // A variable's region comes and goes with the code.
+    if (allocation.kind != Kind::symbol) checks->free(allocation.start, queued_on.has_value());
   }
   if (check::ElementWatch* watch = reporter_.element_watch())
     watch->freed(allocation.start, allocation.size);

@@ -28,6 +28,16 @@ std::string Repeats::contents(Address region) const {
   return bytes;
 }
 
+const std::string& Repeats::fingerprint_at(Address start) {
+  const check::Region& region = *reporter_.host_checks()->regions().around(start);
+  auto& [version, known] = fingerprints_[start];
+  // Only there does each copy and fill change the version.
+  if (std::exchange(version, region.version) != region.version ||
+      region.kind != model::Allocation::Kind::device)
+    known = fingerprint_of(contents(start));
+  return known;
+}
+
 bool Repeats::repeat(const device::LaunchRequest& request) {
   if (std::exchange(frees_, memory_.frees) != frees_ || known_.size() > most_known) {
     known_.clear();
@@ -42,13 +52,15 @@ bool Repeats::repeat(const device::LaunchRequest& request) {
   const auto entry = known_.find(key_);
   if (entry == known_.end() || entry->second.misses >= most_misses) return false;
   Known& known = entry->second;
-  for (const Address region : known.regions) found_[region] = fingerprint_of(contents(region));
+  for (const Address region : known.regions) found_[region] = fingerprint_at(region);
   known.misses = found_ == known.before ? 0 : known.misses + 1;
   check::ElementWatch* watch = reporter_.element_watch();
   if (known.misses != 0 || (watch != nullptr && !watch->may_repeat(known.launch))) return false;
   if (watch != nullptr) watch->repeated(known.launch, launch.index);
   for (const auto& [region, bytes] : known.changed) {
     memory_.write(region, {reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()});
+    check::Regions& regions = reporter_.host_checks()->regions();
+    regions.note_change(*regions.around(region));
   }
   reporter_.host_checks()->repeat_launch(known.uses, !known.changed.empty());
   return true;

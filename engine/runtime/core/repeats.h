@@ -17,6 +17,9 @@ class Repeats {
   /// run.
   bool repeat(const device::LaunchRequest& request);
 
+  /// Before a launch runs, which may change any region.
+  void forget_fingerprints() { fingerprints_.clear(); }
+
   /// The launch that `repeat` refused has run to its end, with so many accesses.
   void learn(std::uint32_t launch, std::uint64_t accesses);
 
@@ -34,12 +37,15 @@ class Repeats {
   };
 
   [[nodiscard]] std::string contents(Address region) const;
+  const std::string& fingerprint_at(Address start);
 
   Memory& memory_;
   Reporter& reporter_;
   std::map<std::string, Known> known_;  ///< by shape and arguments
   std::uint64_t frees_ = 0;             ///< when those were valid
   std::uint64_t kept_bytes_ = 0;
+  /// By a region's start, with its version then.
+  std::map<Address, std::pair<std::uint64_t, std::string>> fingerprints_;
   // Of the launch under way.
   std::string key_;
   State found_;

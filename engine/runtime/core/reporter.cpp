@@ -79,6 +79,15 @@ void Reporter::begin_launch(const model::Launch& launch) {
   launching_ = true;
 }
 
+void Reporter::extend_time(device::Seconds extension) {
+  // The runner's clock has no need to hear of each call, as long as it is ahead.
+  constexpr double step = 0.25;
+  if (extension.count() <= extension_ && extension.count() > extension_ - 4 * step) return;
+  Notice notice = make_notice(Notice::Kind::extension, "");
+  notice.seconds = extension_ = extension.count() + step;
+  send(notice);
+}
+
 void Reporter::count_repeat() {
   checker_->count_repeat();
   behind_ = true;
@@ -180,7 +189,7 @@ void Reporter::send_state() {
                   fmt::format("{}launch {}: {}", estimate, with_commas(launch_.index + 1),
                               program_->kernels[launch_.kernel].name));
   progress.fraction = done;
-  progress.extension = extension_;
+
   send(progress);
 }
 

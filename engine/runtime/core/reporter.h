@@ -51,7 +51,7 @@ class Reporter {
   }
   void count_repeat();
   /// The program may go on for so long beyond its time limit.
-  void extend_time(device::Seconds extension) { extension_ = extension.count(); }
+  void extend_time(device::Seconds extension);
 
   void begin_launch(const model::Launch& launch);
   /// Sends the launch's kept blocks, with their sources.
@@ -116,7 +116,7 @@ class Reporter {
   sem_t alarm_{};
   std::atomic<bool> launching_ = false;
   std::atomic<bool> behind_ = false;
-  std::atomic<double> extension_ = 0;
+  double extension_ = 0;  ///< as the runner knows it; for the thread that holds the session's lock
 };
 
 }  // namespace smemlab::runtime

@@ -146,6 +146,18 @@ Stream Session::stream(cudaStream_t handle) {
   return found->second;
 }
 
+void Session::end_call(CheckingTime::Clock::time_point started) {
+  if (!setup.probed) return watch.arm();
+  if (time.is_used_up()) {
+    reporter.observer().leave_unchecked(
+        "the host's use of managed and pinned memory, once the time for checks was used up");
+  } else {
+    watch.arm();
+  }
+  time.spend(CheckingTime::Clock::now() - started);
+  reporter.extend_time(time.extension(time.deadline()));
+}
+
 void Session::waited(const model::HostEvent& wait) {
   reporter.add(wait);
   memory.read_back_mapped();

@@ -80,6 +80,9 @@ struct Session {
   /// Throws `device::CudaError` if there is no such stream.
   Stream stream(cudaStream_t handle);
 
+  /// Watches the host's memory again, and counts the call's time among that of the checks.
+  void end_call(CheckingTime::Clock::time_point started);
+
   /// The host has waited for the device, a stream or an event, and may now read what kernels wrote.
   void waited(const model::HostEvent& wait);
 };
