@@ -42,12 +42,14 @@ bool BadValues::is_plain_access(const Op* op) const {
   const unsigned width = std::max<unsigned>(op->mode.variant, 1) * op->slots[1].type.bytes();
   bool is_plain = true;
   std::optional<Address> last;
-  for_each_lane(machine_.lanes, [&](unsigned lane) {
-    const Address address = bases[lane] + op->immediate;
-    if (!is_near(address, local_window) || std::exchange(last, address) == address) return;
-    for (unsigned byte = 0; byte < width; byte += 4)
-      is_plain = is_plain && stack.find((address - local_window + byte) / 4) == nullptr;
-  });
+  const bool is_alike = place_in_stacks(machine_, op, width) >= 0;
+  for_each_lane(
+      is_alike ? lane_bit(lowest_lane(machine_.lanes)) : machine_.lanes, [&](unsigned lane) {
+        const Address address = bases[lane] + op->immediate;
+        if (!is_near(address, local_window) || std::exchange(last, address) == address) return;
+        for (unsigned byte = 0; byte < width; byte += 4)
+          is_plain = is_plain && stack.find((address - local_window + byte) / 4) == nullptr;
+      });
   return is_plain;
 }
 
@@ -130,13 +132,27 @@ void BadValues::store(const Op* op, unsigned lane, Address address, unsigned siz
     use(op, lane, taint, Use::stored, address);
 }
 
+/// The first assignment of a variable, for the whole strand at once. Returns whether it is one.
+bool BadValues::stores_plain_words_in_stacks(const Op* op) {
+  const unsigned width = op->mode.variant * op->slots[1].type.bytes();
+  const i64 place = place_in_stacks(machine_, op, width);
+  if (place < 0 || width % 4 != 0 ||
+      std::ranges::any_of(op->slots, [&](Slot slot) { return machine_.frame->taints.has(slot); }))
+    return false;
+  for (unsigned byte = 0; byte < width; byte += 4)
+    machine_.warp->stack_taints.clear((place + byte) / 4, machine_.lanes);
+  return true;
+}
+
 void BadValues::transfer(const Op* op) {
   Frame& frame = *machine_.frame;
   const bool loads = op->flow == Flow::load;
   // The bits around a bit-field are only stored back.
   const bool is_plain =
       op->source->semantics.operation() == model::Operation::keep_bits || is_plain_access(op);
+  if (!is_plain && !loads && stores_plain_words_in_stacks(op)) return;
   if (!is_plain) use_address(op);
+
   Row<u64> bases;
   if (!is_plain) gather(machine_.registers, op->slots[0], bases);
   for (unsigned index = 0; index < op->mode.variant; ++index) {

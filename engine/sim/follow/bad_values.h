@@ -74,6 +74,7 @@ class BadValues {
   // Memory: `bad_memory.cpp`.
   [[nodiscard]] bool is_plain_access(const Op* op) const;
   void use_address(const Op* op);
+  bool stores_plain_words_in_stacks(const Op* op);
   void transfer(const Op* op);
   void update(const Op* op);
   Taint load(const Op* op, unsigned lane, Address address, unsigned size);

@@ -26,9 +26,30 @@ void record_values(Machine& machine, const Op* op, const Targets& targets) {
 }
 
 template <typename T, model::EventKind Kind>
+void transfer_in_stacks(Machine& machine, const Op* op, i64 place) {
+  Stacks& stacks = machine.warp->stacks;
+  const std::ptrdiff_t stride = stacks.of(1) - stacks.of(0);
+  for (std::size_t index = 0; index < op->mode.variant; ++index) {
+    auto* held = row<Held<T>>(machine.registers, op->slots[1 + index]);
+    u8* const first = stacks.of(0) + place + (index * sizeof(T));
+    for_each_lane(machine.lanes, [=](unsigned lane) {
+      if constexpr (Kind == model::EventKind::load) {
+        held[lane] = to_bits(load_element<T>(first + (lane * stride)));
+      } else {
+        store_element(first + (lane * stride), static_cast<T>(held[lane]));
+      }
+    });
+  }
+}
+
+template <typename T, model::EventKind Kind>
 const Op* transfer(Machine& machine, const Op* op) {
-  Targets targets;
   const std::size_t count = op->mode.variant;
+  if (const i64 place = place_in_stacks(machine, op, count * sizeof(T)); place >= 0) {
+    transfer_in_stacks<T, Kind>(machine, op, place);
+    return op + 1;
+  }
+  Targets targets;
   find_targets(machine, op, Kind, count * sizeof(T), targets);
   for (std::size_t index = 0; index < count; ++index) {
     auto* held = row<Held<T>>(machine.registers, op->slots[1 + index]);

@@ -75,7 +75,8 @@ void decode_shift(Decoder& decoder, bool left) {
   const ptx::Operand& count = decoder.operand(2);
   if (count.kind != ptx::Operand::Kind::integer || static_cast<u64>(count.value) >= type.bits ||
       type.bits < 32) {
-    decoder.compute(scalar_op(left ? shift_left : shift_right, {.type = type}), {type, type, b32});
+    decoder.compute(left ? inlined_op<shift_left>(type) : inlined_op<shift_right>(type),
+                    {type, type, b32});
     return;
   }
   const Slot value = decoder.read(1, type);
@@ -207,6 +208,13 @@ bool decode_field(Decoder& decoder, std::string_view opcode, Type type) {
 }
 
 }  // namespace
+
+Op combination(Logic logic, Slot result, Slot a, Slot b) {
+  constexpr std::array handlers{combine_predicates<std::bit_and<>>,
+                                combine_predicates<std::bit_or<>>,
+                                combine_predicates<std::bit_xor<>>};
+  return {.run = handlers[static_cast<std::size_t>(logic)], .slots = {result, a, b}};
+}
 
 Op negation(Slot result, Slot predicate) {
   return {.run = negate_predicate, .slots = {result, predicate}};

@@ -87,9 +87,6 @@ Op comparison(Slot result, Slot a, Slot b, const Mode& mode) {
   return op;
 }
 
-/// Combines a test with a further predicate. The variant is the truth table.
-u64 combine(const Lane& x) { return (x.mode.variant >> ((2 * x.a) + x.b)) & 1; }
-
 /// The two predicates of a `setp`: for pairs of halves, one for each; else the test and its
 /// opposite.
 std::array<Slot, 2> decode_tests(Decoder& decoder, Mode mode) {
@@ -109,12 +106,9 @@ std::array<Slot, 2> decode_tests(Decoder& decoder, Mode mode) {
     decoder.compute(negation(tests[1], tests[0]));
   }
   if (const auto logic = decoder.take_any({"and", "or", "xor"})) {
-    Op op = scalar_op(combine, {.variant = std::array<u8, 3>{0b1000, 0b1110, 0b0110}[*logic]});
     const Slot further = decoder.read(3, pred);
-    for (const Slot test : tests) {
-      op.slots = {test, test, further};
-      decoder.compute(op);
-    }
+    for (const Slot test : tests)
+      decoder.compute(combination(static_cast<Logic>(*logic), test, test, further));
   }
   return tests;
 }

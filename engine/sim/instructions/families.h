@@ -32,6 +32,9 @@ Op addition(Slot sum, Slot a, Slot b);
 Op element_address(Slot address, Slot base, Slot index, std::int32_t size);
 Op equality(Slot result, Slot a, Slot b);
 Op negation(Slot result, Slot predicate);
+/// PTX's `.and`, `.or` and `.xor` of two predicates.
+enum class Logic : std::uint8_t { both, either, differing };
+Op combination(Logic logic, Slot result, Slot a, Slot b);
 /// The bits of `from` that start at `shift`, extended as `to`'s type asks.
 Op extraction(Slot to, Slot from, unsigned shift);
 /// `base`, with `field` in place of the bits that start at `shift`.

@@ -89,7 +89,7 @@ void decode_with_carry(Decoder& decoder, Mode mode, bool carries_in, bool carrie
 }
 
 /// The hardware's answer for two pointers into different shared arrays.
-const Op* subtract_wide(Machine& machine, const Op* op) {
+SMEMLAB_WIDE_VECTORS const Op* subtract_wide(Machine& machine, const Op* op) {
   const u64* a = row<u64>(machine.registers, op->slots[1]);
   const u64* b = row<u64>(machine.registers, op->slots[2]);
   return produce<u64>(machine, op, [=](unsigned lane) {
@@ -167,23 +167,28 @@ u64 byte_differences(const Lane& x) {
   return result;
 }
 
+template <Scalar Function>
+Op rare_op(Type type) {
+  return scalar_op(Function, {.type = type});
+}
+
+u64 negative(const Lane& x) { return 0 - x.a; }
+u64 absolute(const Lane& x) { return static_cast<i64>(x.a) < 0 ? 0 - x.a : x.a; }
+u64 add_distance(const Lane& x) {
+  return x.c + (is_less(x.mode.type, x.a, x.b) ? x.b - x.a : x.a - x.b);
+}
+
 struct Simple {
   std::string_view opcode;
   unsigned operands;
-  Scalar scalar;
+  Op (*make)(Type type);
 };
 
 constexpr std::array simple_instructions{
-    Simple{"div", 2, divide},
-    Simple{"rem", 2, remainder},
-    Simple{"neg", 1, [](const Lane& x) { return 0 - x.a; }},
-    Simple{"abs", 1, [](const Lane& x) { return static_cast<i64>(x.a) < 0 ? 0 - x.a : x.a; }},
-    Simple{"min", 2, minimum},
-    Simple{"max", 2, maximum},
-    Simple{"sad", 3,
-           [](const Lane& x) {
-             return x.c + (is_less(x.mode.type, x.a, x.b) ? x.b - x.a : x.a - x.b);
-           }},
+    Simple{"div", 2, inlined_op<divide>},    Simple{"rem", 2, inlined_op<remainder>},
+    Simple{"min", 2, inlined_op<minimum>},   Simple{"max", 2, inlined_op<maximum>},
+    Simple{"neg", 1, rare_op<negative>},     Simple{"abs", 1, rare_op<absolute>},
+    Simple{"sad", 3, rare_op<add_distance>},
 };
 
 }  // namespace
@@ -240,8 +245,7 @@ bool decode_integer(Decoder& decoder, std::string_view opcode) {
   }
   const auto* simple = std::ranges::find(simple_instructions, opcode, &Simple::opcode);
   if (simple == simple_instructions.end()) return false;
-  decoder.compute_uniform(scalar_op(simple->scalar, {.type = decoder.take_type()}), *type,
-                          simple->operands);
+  decoder.compute_uniform(simple->make(decoder.take_type()), *type, simple->operands);
   return true;
 }
 

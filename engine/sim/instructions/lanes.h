@@ -97,6 +97,20 @@ Op integer_op(Type type, Function /*unused*/) {
 /// An op that calls `scalar` for each running lane, with `mode`'s rounding in force.
 Op scalar_op(Scalar scalar, Mode mode = {});
 
+/// The same for a `Function` of two integers that is harmless on any values. For 32 bits, which
+/// most indices have, it becomes part of a handler of its own.
+template <Scalar Function>
+Op inlined_op(Type type) {
+  constexpr auto of_words = []<typename T>(T a, T b) {
+    const Mode mode{.type = {std::is_signed_v<T> ? s32.kind : b32.kind, 32}};
+    return static_cast<u32>(
+        Function({.a = static_cast<u64>(a), .b = static_cast<u64>(b), .mode = mode}));
+  };
+  if (type.bits != 32) return scalar_op(Function, {.type = type});
+  return {.run = type.is_signed() ? elementwise<i32, 2, decltype(of_words)>
+                                  : elementwise<u32, 2, decltype(of_words)>};
+}
+
 // Of `a` and `b` as integers of `mode.type`.
 u64 minimum(const Lane& x);
 u64 maximum(const Lane& x);

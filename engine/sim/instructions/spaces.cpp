@@ -267,6 +267,21 @@ bool take_ordering(Decoder& decoder) {
       .has_value();
 }
 
+SMEMLAB_WIDE_VECTORS i64 place_in_stacks(const Machine& machine, const Op* op, unsigned width) {
+  const u64* bases = row<u64>(machine.registers, op->slots[0]);
+  const LaneMask lanes = machine.lanes;
+  const u64 base = bases[lowest_lane(lanes)];
+  const u64 offset = base + op->immediate - local_window;
+  if (offset >= machine.frame->local_end || offset + width > machine.frame->local_end ||
+      (offset & (width - 1)) != 0)
+    return -1;
+  u64 differences = 0;
+#pragma omp simd reduction(| : differences)
+  for (unsigned lane = 0; lane < warp_size; ++lane)
+    differences |= (bases[lane] ^ base) & (u64{0} - u64{(lanes & lane_bits[lane]) != 0});
+  return differences == 0 ? static_cast<i64>(offset) : -1;
+}
+
 void find_targets(Machine& machine, const Op* op, model::EventKind kind, unsigned width,
                   Targets& targets) {
   if (machine.logged != nullptr) return find_logged(machine, op, kind, width, targets);

@@ -40,6 +40,10 @@ struct Targets {
 void find_targets(Machine& machine, const Op* op, model::EventKind kind, unsigned width,
                   Targets& targets);
 
+/// Where in its own stack each running lane's access is, if that is one sound place for all of
+/// them, as for most of a debug build's variables. Otherwise negative.
+i64 place_in_stacks(const Machine& machine, const Op* op, unsigned width);
+
 /// The bytes at a generic address, without recording anything; null if they are not all there.
 const u8* peek(Machine& machine, unsigned lane, Address address, unsigned size);
 

@@ -1,5 +1,7 @@
 #include "sim/run/rows.h"
 
+#include "support/vectors.h"
+
 namespace smemlab::sim {
 namespace {
 
@@ -9,7 +11,11 @@ void assign_row(T* to, const T* from, LaneMask lanes) {
 #pragma omp simd
     for (unsigned lane = 0; lane < warp_size; ++lane) to[lane] = from[lane];
   } else {
-    for_each_lane(lanes, [&](unsigned lane) { to[lane] = from[lane]; });
+#pragma omp simd
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+      const T taken = T{0} - static_cast<T>((lanes & lane_bits[lane]) != 0);
+      to[lane] = (from[lane] & taken) | (to[lane] & ~taken);
+    }
   }
 }
 
@@ -33,16 +39,16 @@ void scatter_row(T* to, const Row<std::uint64_t>& values, Type type, LaneMask la
 
 }  // namespace
 
-void assign(std::uint32_t* to, const std::uint32_t* from, LaneMask lanes) {
+SMEMLAB_WIDE_VECTORS void assign(std::uint32_t* to, const std::uint32_t* from, LaneMask lanes) {
   assign_row(to, from, lanes);
 }
 
-void assign(std::uint64_t* to, const std::uint64_t* from, LaneMask lanes) {
+SMEMLAB_WIDE_VECTORS void assign(std::uint64_t* to, const std::uint64_t* from, LaneMask lanes) {
   assign_row(to, from, lanes);
 }
 
-void assign(std::byte* to_registers, Slot to, std::byte* from_registers, Slot from,
-            LaneMask lanes) {
+SMEMLAB_WIDE_VECTORS void assign(std::byte* to_registers, Slot to, std::byte* from_registers,
+                                 Slot from, LaneMask lanes) {
   if (to.width == Width::word) {
     assign_row(row<std::uint32_t>(to_registers, to), row<std::uint32_t>(from_registers, from),
                lanes);
@@ -54,7 +60,7 @@ void assign(std::byte* to_registers, Slot to, std::byte* from_registers, Slot fr
   }
 }
 
-void gather(std::byte* registers, Slot slot, Row<std::uint64_t>& values) {
+SMEMLAB_WIDE_VECTORS void gather(std::byte* registers, Slot slot, Row<std::uint64_t>& values) {
   if (slot.width == Width::word) {
     extend_row(values.data(), row<std::uint32_t>(registers, slot), slot.type);
   } else if (slot.width == Width::wide) {
@@ -65,7 +71,8 @@ void gather(std::byte* registers, Slot slot, Row<std::uint64_t>& values) {
   }
 }
 
-void scatter(std::byte* registers, Slot slot, const Row<std::uint64_t>& values, LaneMask lanes) {
+SMEMLAB_WIDE_VECTORS void scatter(std::byte* registers, Slot slot, const Row<std::uint64_t>& values,
+                                  LaneMask lanes) {
   if (slot.width == Width::word) {
     scatter_row(row<std::uint32_t>(registers, slot), values, slot.type, lanes);
   } else if (slot.width == Width::wide) {
