@@ -200,6 +200,8 @@ struct Activity {
     }
   }
 
+  void add_addresses(const MemoryAddress* first, unsigned count);
+
   /// Adds the run that follows this one.
   void append(const Activity& next);
 

@@ -166,7 +166,7 @@ bool BlockDecoder::add_plain_load(std::span<const Word> words) {
   event.width = static_cast<std::uint8_t>(words[0] >> log::width_shift);
   event.semantics = decoding_.semantics[site];
   spread(addresses_, shared_address(first), steps, bits);
-  activity_.addresses.insert(activity_.addresses.end(), addresses_.begin(), addresses_.end());
+  activity_.add_addresses(addresses_.data(), model::warp_size);
   return true;
 }
 
@@ -305,8 +305,7 @@ void BlockDecoder::add_access(const Record& record) {
     for (unsigned rank = 0; rank < record.count; ++rank)
       addresses[rank] = address_at(record.key(rank));
   }
-  activity_.addresses.insert(activity_.addresses.end(), addresses.begin(),
-                             addresses.begin() + record.count);
+  activity_.add_addresses(addresses.data(), record.count);
   const unsigned size = event.value_size();
   if (size == 0) return;
   activity_.values.resize(event.first_value + (record.count * size));

@@ -166,7 +166,6 @@ void BadValues::unset_stack(const UnsetVariable& variable) {
 void BadValues::meet(const Op* op) {
   Warp& warp = *machine_.warp;
   LaneMask inside = 0;
-#pragma omp simd reduction(| : inside)
   for (unsigned lane = 0; lane < warp_size; ++lane) inside |= warp.expected[lane] & lane_bits[lane];
   if (const LaneMask outside = machine_.lanes & ~inside; outside != 0 && follows_undefined()) {
     const unsigned lane = lowest_lane(outside);

@@ -93,7 +93,6 @@ SMEMLAB_WIDE_VECTORS bool load_shared_words(Machine& machine, const Op* op) {
   const auto tag = std::bit_cast<u64>(model::MemoryAddress(origin, 0));
   Row<u64> addresses;
   Row<i32> words;
-#pragma omp simd reduction(| : offsets, margins)
   for (unsigned lane = 0; lane < warp_size; ++lane) {
     const u64 offset = bases[lane] + to_offset;
     offsets |= offset;

@@ -57,11 +57,10 @@ const Op* produce(Machine& machine, const Op* op, Value value) {
   return op + 1;
 }
 
-/// The same for a predicate.
+/// The same for a predicate. Under `omp simd`, GCC would join the bits one by one.
 template <typename Test>
 const Op* produce_predicate(Machine& machine, const Op* op, Test test) {
   LaneMask set = 0;
-#pragma omp simd reduction(| : set)
   for (unsigned lane = 0; lane < warp_size; ++lane) {
     set |= lane_bits[lane] & (0U - static_cast<LaneMask>(test(lane)));
   }

@@ -59,7 +59,6 @@ bool find_all_within(const Machine& machine, const Op* op, unsigned width, Addre
   const u64 last = bytes.size() - width;
   u64 offsets = 0;
   u64 margins = last;
-#pragma omp simd reduction(| : offsets, margins)
   for (unsigned lane = 0; lane < warp_size; ++lane) {
     offsets |= bases[lane] + to_offset;
     margins |= last - (bases[lane] + to_offset);
@@ -276,7 +275,6 @@ SMEMLAB_WIDE_VECTORS i64 place_in_stacks(const Machine& machine, const Op* op, u
       (offset & (width - 1)) != 0)
     return -1;
   u64 differences = 0;
-#pragma omp simd reduction(| : differences)
   for (unsigned lane = 0; lane < warp_size; ++lane)
     differences |= (bases[lane] ^ base) & (u64{0} - u64{(lanes & lane_bits[lane]) != 0});
   return differences == 0 ? static_cast<i64>(offset) : -1;

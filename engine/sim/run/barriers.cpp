@@ -50,7 +50,6 @@ void reduce(Machine& machine) {
 /// Those of `lanes` whose member mask is `mask`.
 LaneMask expecting(const Warp& warp, LaneMask mask, LaneMask lanes) {
   LaneMask same = 0;
-#pragma omp simd reduction(| : same)
   for (unsigned lane = 0; lane < warp_size; ++lane) {
     same |= warp.expected[lane] == mask ? lane_bits[lane] : 0;
   }

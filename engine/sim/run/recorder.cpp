@@ -67,8 +67,9 @@ model::Event& Recorder::event(model::EventKind kind, const Warp& warp, const Str
   return added;
 }
 
-std::uint8_t* Recorder::access(model::EventKind kind, const Warp& warp, const Strand& strand,
-                               unsigned width, const model::MemoryAddress* addresses) {
+[[gnu::flatten]] std::uint8_t* Recorder::access(model::EventKind kind, const Warp& warp,
+                                                const Strand& strand, unsigned width,
+                                                const model::MemoryAddress* addresses) {
   model::Event& access = event(kind, warp, strand);
   access.width = static_cast<std::uint8_t>(width);
   access.has_values = detailed() || kind != model::EventKind::load;
@@ -95,7 +96,7 @@ std::uint8_t* Recorder::global_access(model::EventKind kind, const Warp& warp, c
 
 std::uint8_t* Recorder::add_lanes(model::Event& access, const model::MemoryAddress* addresses) {
   const unsigned lanes = lane_count(access.lanes);
-  activity_.addresses.insert(activity_.addresses.end(), addresses, addresses + lanes);
+  activity_.add_addresses(addresses, lanes);
   if (!access.has_values) return nullptr;
   activity_.values.resize(access.first_value + (lanes * access.value_size()));
   return &activity_.values[access.first_value];

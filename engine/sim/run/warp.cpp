@@ -49,12 +49,12 @@ Strand ReadyStrands::take(std::size_t index) {
   return strand;
 }
 
-Strand ReadyStrands::take_hindmost() {
+std::size_t ReadyStrands::hindmost() {
   for (std::size_t index = size(); index-- > 0;) {
-    if (!strands_[index].yielded) return take(index);
+    if (!strands_[index].yielded) return index;
   }
   for (Strand& strand : strands_) strand.yielded = false;
-  return take(size() - 1);
+  return size() - 1;
 }
 
 const Op* ReadyStrands::next_ahead(const Strand& strand) const {

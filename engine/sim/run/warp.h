@@ -30,7 +30,8 @@ class ReadyStrands {
   /// Joins it to a strand that stands at the same place, if there is one.
   void add(const Strand& strand) {
     if (empty()) {
-      strands_.push_back(strand);
+      // Field by field, as it was just written: a wider copy would stall the processor.
+      strands_.emplace_back(strand.frame, strand.op, strand.lanes, strand.yielded);
     } else {
       insert(strand);
     }
@@ -40,13 +41,19 @@ class ReadyStrands {
 
   /// The strand that is furthest behind in the code. One that has yielded is taken only if all
   /// have.
-  Strand take_hindmost();
+  Strand take_hindmost() {
+    if (size() > 1) return take(hindmost());
+    const Strand only = strands_.back();
+    strands_.clear();
+    return only;
+  }
 
   /// The op of `strand`'s frame at which it catches up with another strand; null if there is none.
   [[nodiscard]] const Op* next_ahead(const Strand& strand) const;
 
  private:
   void insert(const Strand& strand);
+  std::size_t hindmost();
 
   std::vector<Strand> strands_;  ///< the furthest on first
 };
