@@ -34,6 +34,10 @@ __device__ Slot& own_slot() { return smemlab_config.slots[slot_index()]; }
 
 __device__ bool is_silent() { return smemlab_config.silent != 0 || fresh(smemlab_silenced) != 0; }
 
+/// The same from the multiprocessor's own cache, which is far quicker. It may lag until one of its
+/// blocks finds the host deaf; what is logged meanwhile is never read.
+__device__ bool seems_silent() { return (smemlab_config.silent | __ldca(&smemlab_silenced)) != 0; }
+
 /// A silent block needs one only for its copies.
 __device__ bool needs_slot() { return smemlab_config.copies != 0 || !is_silent(); }
 
@@ -83,12 +87,13 @@ constexpr Word golden_ratio = 0x9E3779B97F4A7C15;
 /// Waits until the host has read so many words of the slot's ring.
 __device__ void await_host(Word words) {
   Slot& slot = own_slot();
-  for (Word tail = fresh(slot.tail); tail < words;) {
+  Word tail = fresh(slot.tail);
+  while (tail < words) {
     __nanosleep(500);
     tail = fresh(smemlab_config.rings[slot_index()].tail);
-    if (tail == deaf) fresh(smemlab_silenced) = 1;
     fresh(slot.tail) = tail;
   }
+  if (tail == deaf) fresh(smemlab_silenced) = 1;
 }
 
 /// Reserves words in the slot's ring, and waits until the host has read what was there.
@@ -155,7 +160,7 @@ __device__ void put_value(Word key_at, unsigned count, unsigned value_words, uin
 
 /// Appends a whole record. Returns a place within it, or 0 if the probes are silent.
 __device__ __noinline__ Word append(Word header, Word path, Word key, uint4 value) {
-  if (is_silent()) return 0;
+  if (seems_silent()) return 0;
   const Entry entry = open_record(header, path, key);
   put_value(entry.key_at, __popc(entry.lanes), header >> value_words_shift & 7, value);
   __syncwarp(entry.lanes);
@@ -303,7 +308,7 @@ SMEMLAB_PROBE void smemlab_exit(unsigned site, Word path) {
 }
 
 SMEMLAB_PROBE void smemlab_arrive(unsigned site, Word path, unsigned number) {
-  if (smemlab_config.detailed != 0 && !is_silent()) fresh(own_slot().snapshot_due) = 1;
+  if (smemlab_config.detailed != 0 && !seems_silent()) fresh(own_slot().snapshot_due) = 1;
   append(Record::arrive, site, path, number);
 }
 
@@ -395,7 +400,7 @@ SMEMLAB_PROBE __noinline__ void smemlab_land_copies(unsigned commits) {
 
 /// With `smemlab_finish_access`, logs an access in a place that was taken before it happened.
 SMEMLAB_PROBE __noinline__ Word smemlab_start_access(Word header, Word path, Word pointer) {
-  if (is_silent()) return 0;
+  if (seems_silent()) return 0;
   const Entry entry = open_record(header, path, place_of(pointer));
   return entry.key_at << 6 | __popc(entry.lanes);
 }
