@@ -6,6 +6,12 @@
 
 #include "grading/text_entry.h"
 
+/// Tidy 5.9 never frees the 24 bytes of its parser's stack, whatever its caller does.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" [[gnu::visibility("default")]] const char* __lsan_default_suppressions() {
+  return "leak:libtidy.so";
+}
+
 namespace smemlab::grading {
 namespace {
 
