@@ -1,6 +1,7 @@
 #include "authoring/lab.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -119,10 +120,10 @@ std::string with_empty_kernels(std::string code) {
   const std::string before = code;
   const source::Tokens tokens(before);
   const std::vector<source::Function> functions = source::void_functions(tokens);
-  for (auto function = functions.rbegin(); function != functions.rend(); ++function) {
-    if (!function->is_kernel || function->body.empty()) continue;
-    const std::size_t begin = function->body.front().end;
-    const Token* closing = function->body.data() + function->body.size();
+  for (const source::Function& function : functions | std::views::reverse) {
+    if (!function.is_kernel || function.body.empty()) continue;
+    const std::size_t begin = function.body.front().end;
+    const Token* closing = function.body.data() + function.body.size();
     const std::size_t end =
         closing == tokens.all().data() + tokens.all().size() ? before.size() : closing->begin;
     code.replace(begin, end - begin, "\n  // Your code goes here.\n");

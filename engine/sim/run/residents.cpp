@@ -67,7 +67,10 @@ std::optional<device::LaunchFailure> Residents::take_turns() {
   for (Seat& seat : seats_) {
     if (!seat.block) continue;
     Machine& machine = *seat.machine;
-    if (is_one_behind && machine.turns_to_wait > 0 && --machine.turns_to_wait > 0) continue;
+    if (is_one_behind && machine.turns_to_wait > 1) {
+      --machine.turns_to_wait;
+      continue;
+    }
     machine.turns_to_wait = 0;
     machine.clock = machine_.clock;
     auto failure = seat.scheduler.resume(machine);
