@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -106,6 +107,17 @@ struct KernelTraits {
   bool asks_for_grid = false;     ///< with `this_grid()`, and so perhaps for `grid.sync()`
   bool asks_active_mask = false;  ///< in the user's own code
   bool has_effects = false;       ///< beyond memory: it prints, allocates or reads a clock
+  bool reads_clock = false;
+
+  /// Eight bytes of a parameter.
+  struct Pointer {
+    std::uint32_t parameter = 0;
+    std::uint32_t offset = 0;
+    auto operator<=>(const Pointer&) const = default;
+  };
+  /// It writes global memory only through these, and through the names of variables. Nothing if
+  /// that can't be told.
+  std::optional<std::vector<Pointer>> writes_through;
 };
 
 struct Kernel {

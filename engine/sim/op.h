@@ -120,6 +120,15 @@ enum class Flow : std::uint8_t {
   meet,
 };
 
+/// What other warps can notice of an op, which tells how they may run it together: see `abreast.h`.
+enum class Effect : std::uint8_t {
+  any,
+  none,    ///< it sets registers of its warp, and goes on with the next op
+  branch,  ///< taken where its predicate, if it has one, is `mode.variant`
+  call,    ///< of one function of the program, or a return
+  access,  ///< to memory; it goes on with the next op
+};
+
 struct Op {
   Handler run = nullptr;
   std::array<Slot, 6> slots;  ///< unless the handler says otherwise: the result, then the operands
@@ -127,6 +136,7 @@ struct Op {
   Mode mode;
   Fate fate = Fate::used;  ///< of an atomic or a call
   Flow flow = Flow::compute;
+  Effect effect = Effect::any;
   Scalar scalar = nullptr;
   Exchange exchange = nullptr;
   const ptx::Instruction* source = nullptr;

@@ -75,8 +75,8 @@ model::KernelTraits traits_of(const Module& module, const std::set<std::string>&
         traits.asks_active_mask |=
             function.is_users && name.find("__activemask") != std::string::npos;
         traits.asks_for_grid |= name == grid_workspace;
-        traits.has_effects |= is_one_of(name, {"vprintf", "malloc", "free"}) ||
-                              name.starts_with("%clock") || name.starts_with("%globaltimer");
+        traits.reads_clock |= name.starts_with("%clock") || name.starts_with("%globaltimer");
+        traits.has_effects |= traits.reads_clock || is_one_of(name, {"vprintf", "malloc", "free"});
       });
     }
   }

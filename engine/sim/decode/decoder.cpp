@@ -196,6 +196,7 @@ void Decoder::emit(Op op) {
 
 void Decoder::compute(Op op) {
   op.source = instruction_;
+  op.effect = Effect::none;
   (registers_.fold(op) ? routine_.setup : routine_.ops).push_back(op);
 }
 

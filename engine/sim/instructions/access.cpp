@@ -49,6 +49,7 @@ const Op* transfer(Machine& machine, const Op* op) {
     transfer_in_stacks<T, Kind>(machine, op, place);
     return op + 1;
   }
+  if (machine.is_before_turn) return op;
   Targets targets;
   find_targets(machine, op, Kind, count * sizeof(T), targets);
   for (std::size_t index = 0; index < count; ++index) {
@@ -75,6 +76,7 @@ const Op* transfer(Machine& machine, const Op* op) {
 
 template <typename T>
 const Op* poll(Machine& machine, const Op* op) {
+  if (machine.is_before_turn) return op;
   note_poll(machine, op);
   return transfer<T, model::EventKind::load>(machine, op);
 }
@@ -113,7 +115,8 @@ SMEMLAB_WIDE_VECTORS bool load_shared_words(Machine& machine, const Op* op) {
 
 const Op* load_word(Machine& machine, const Op* op) {
   const bool is_plain =
-      machine.lanes == all_lanes && machine.logged == nullptr && !machine.recorder.detailed() &&
+      machine.lanes == all_lanes && !machine.is_before_turn && machine.logged == nullptr &&
+      !machine.recorder.detailed() &&
       (machine.speculation == nullptr || machine.speculation->has_written_all_shared());
   if (!is_plain || !load_shared_words(machine, op))
     return transfer<u32, model::EventKind::load>(machine, op);
@@ -158,10 +161,13 @@ void decode_load_or_store(Decoder& decoder, bool loads) {
   require(values.size() * type.bytes() <= max_access_bytes);
   Op op{.run = access_handler(type, loads, polls),
         .mode = {.variant = static_cast<u8>(values.size())},
-        .flow = loads ? Flow::load : Flow::store};
+        .flow = loads ? Flow::load : Flow::store,
+        .effect = Effect::access};
   if (loads && !polls && !vector && type.bits == 32) op.run = load_word;
-  if (decoder.instruction().semantics.operation() == model::Operation::async_copy)
+  if (decoder.instruction().semantics.operation() == model::Operation::async_copy) {
     op.run = copy_asynchronously;
+    op.effect = Effect::any;
+  }
   decode_address(decoder, address, space, op);
   for (std::size_t index = 0; index < values.size(); ++index) {
     op.slots[1 + index] =
@@ -184,7 +190,8 @@ Op local_store(Slot address, Slot value) {
           .slots = {address, value},
           .immediate = local_window,
           .mode = {.variant = 1},
-          .flow = Flow::store};
+          .flow = Flow::store,
+          .effect = Effect::access};
 }
 
 bool decode_access(Decoder& decoder, std::string_view opcode) {

@@ -55,6 +55,7 @@ void enter_in_speculation(Machine& machine, const Op* op, Targets& targets) {
 /// The variant says whether finding memory as it is left suggests waiting.
 template <typename T, bool IntegerSum>
 const Op* update(Machine& machine, const Op* op) {
+  if (machine.is_before_turn) return op;
   Targets targets;
   find_targets(machine, op, model::EventKind::atomic, sizeof(T), targets);
   if (targets.lacks_values && !result_is_ignored(machine, op)) throw LeftTheLog{};
@@ -141,6 +142,7 @@ bool decode_atomic(Decoder& decoder, std::string_view opcode) {
         .mode = {.type = type, .variant = static_cast<u8>(entry->may_poll)},
         .fate = entry->name == "cas" ? Fate::used : decoder.fate(),  // an `Update` has one operand
         .flow = Flow::atomic,
+        .effect = Effect::access,
         .scalar = entry->scalar};
   if (decoder.instruction().semantics.operation() == model::Operation::arrival_of_copies)
     decoder.emit({.run = land_all_copies});

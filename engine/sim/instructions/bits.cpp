@@ -12,17 +12,14 @@ constexpr u64 not_found = 0xFFFFFFFF;
 
 template <typename Function>
 const Op* combine_predicates(Machine& machine, const Op* op) {
-  std::byte* registers = machine.registers;
-  assign(predicate(registers, op->slots[0]),
-         Function{}(predicate(registers, op->slots[1]), predicate(registers, op->slots[2])),
-         machine.lanes);
-  return op + 1;
+  return produce_predicate(machine, op, [a = op->slots[1], b = op->slots[2]](std::byte* registers) {
+    return Function{}(predicate(registers, a), predicate(registers, b));
+  });
 }
 
 const Op* negate_predicate(Machine& machine, const Op* op) {
-  assign(predicate(machine.registers, op->slots[0]), ~predicate(machine.registers, op->slots[1]),
-         machine.lanes);
-  return op + 1;
+  return produce_predicate(
+      machine, op, [a = op->slots[1]](std::byte* registers) { return ~predicate(registers, a); });
 }
 
 template <typename Function>
@@ -48,10 +45,10 @@ bool decode_logic(Decoder& decoder, std::string_view opcode) {
 
 template <typename T, bool Left>
 SMEMLAB_WIDE_VECTORS const Op* shift_by_immediate(Machine& machine, const Op* op) {
-  const auto* value = row<Held<T>>(machine.registers, op->slots[1]);
   const auto count = static_cast<unsigned>(op->immediate);
-  return produce<Held<T>>(machine, op, [=](unsigned lane) {
-    return Left ? value[lane] << count : to_bits(static_cast<T>(value[lane]) >> count);
+  return produce<Held<T>>(machine, op, [=, a = op->slots[1]](std::byte* registers, unsigned lane) {
+    const Held<T> value = row<Held<T>>(registers, a)[lane];
+    return Left ? value << count : to_bits(static_cast<T>(value) >> count);
   });
 }
 

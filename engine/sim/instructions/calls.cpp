@@ -148,6 +148,8 @@ void decode_invocation(Decoder& decoder) {
     op.slots[0] = decoder.read(target, b64);
   } else if (const Handler handler = builtin(call)) {
     op.run = handler;
+  } else {
+    op.effect = Effect::call;
   }
   decoder.routine().calls.push_back(std::move(call));
   decoder.emit(op);
@@ -160,8 +162,10 @@ bool decode_call(Decoder& decoder, std::string_view opcode) {
   decoder.take("uni");
   if (opcode == "call") {
     decode_invocation(decoder);
+  } else if (opcode == "exit" || decoder.function().is_kernel) {
+    decoder.emit({.run = run_exit});
   } else {
-    decoder.emit({.run = opcode == "exit" || decoder.function().is_kernel ? run_exit : run_return});
+    decoder.emit({.run = run_return, .effect = Effect::call});
   }
   return true;
 }

@@ -39,19 +39,26 @@ u64 compare_scalar(const Lane& x) {
 /// Only `Function` and its opposite have handlers; `op->immediate` is all ones for the opposite.
 template <typename T, typename Function>
 SMEMLAB_WIDE_VECTORS const Op* compare_rows(Machine& machine, const Op* op) {
-  const auto* a = row<Held<T>>(machine.registers, op->slots[1]);
-  const auto* b = row<Held<T>>(machine.registers, op->slots[2]);
-  produce_predicate(machine, op, [=](unsigned lane) {
+  const auto holds = [](Held<T> a, Held<T> b) {
     if constexpr (std::is_integral_v<T> && sizeof(T) == sizeof(Address)) {
-      const auto [first, second] = as_on_hardware(a[lane], b[lane]);
+      const auto [first, second] = as_on_hardware(a, b);
       return Function{}(static_cast<T>(first), static_cast<T>(second));
     } else {
-      return Function{}(from_bits<T>(a[lane]), from_bits<T>(b[lane]));
+      return Function{}(from_bits<T>(a), from_bits<T>(b));
     }
+  };
+  const Slot a = op->slots[1];
+  const Slot b = op->slots[2];
+  const auto opposite = static_cast<LaneMask>(op->immediate);
+  return produce_predicate(machine, op, [=](std::byte* registers) {
+    LaneMask set = 0;
+    // Under `omp simd`, GCC would join the bits one by one.
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+      const bool bit = holds(row<Held<T>>(registers, a)[lane], row<Held<T>>(registers, b)[lane]);
+      set |= lane_bits[lane] & (0U - static_cast<LaneMask>(bit));
+    }
+    return set ^ opposite;
   });
-  predicate(machine.registers, op->slots[0]) ^=
-      static_cast<LaneMask>(op->immediate) & machine.lanes;
-  return op + 1;
 }
 
 template <typename T>
@@ -148,12 +155,12 @@ void decode_set(Decoder& decoder) {
 
 template <typename T>
 SMEMLAB_WIDE_VECTORS const Op* select(Machine& machine, const Op* op) {
-  const T* a = row<T>(machine.registers, op->slots[1]);
-  const T* b = row<T>(machine.registers, op->slots[2]);
-  const LaneMask chosen = predicate(machine.registers, op->slots[3]);
-  return produce<T>(machine, op, [=](unsigned lane) {
-    const T mask = T{0} - static_cast<T>((chosen & lane_bits[lane]) != 0);
-    return (a[lane] & mask) | (b[lane] & ~mask);
+  const Slot a = op->slots[1];
+  const Slot b = op->slots[2];
+  const Slot chosen = op->slots[3];
+  return produce<T>(machine, op, [=](std::byte* registers, unsigned lane) {
+    const T mask = T{0} - static_cast<T>((predicate(registers, chosen) & lane_bits[lane]) != 0);
+    return (row<T>(registers, a)[lane] & mask) | (row<T>(registers, b)[lane] & ~mask);
   });
 }
 

@@ -70,12 +70,14 @@ const Op* run_sleep(Machine& machine, const Op* op) {
 
 }  // namespace
 
-Op jump() { return {.run = run_jump}; }
+Op jump() { return {.run = run_jump, .effect = Effect::branch}; }
 
 Op branch(Slot predicate, bool taken_if) {
   return {.run = taken_if ? run_branch<true> : run_branch<false>,
           .slots = {predicate},
-          .flow = Flow::branch};
+          .mode = {.variant = static_cast<u8>(taken_if)},
+          .flow = Flow::branch,
+          .effect = Effect::branch};
 }
 
 Op trap() { return {.run = run_trap}; }

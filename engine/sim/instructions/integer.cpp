@@ -89,14 +89,12 @@ void decode_with_carry(Decoder& decoder, Mode mode, bool carries_in, bool carrie
 }
 
 /// The hardware's answer for two pointers into different shared arrays.
-SMEMLAB_WIDE_VECTORS const Op* subtract_wide(Machine& machine, const Op* op) {
-  const u64* a = row<u64>(machine.registers, op->slots[1]);
-  const u64* b = row<u64>(machine.registers, op->slots[2]);
-  return produce<u64>(machine, op, [=](unsigned lane) {
-    const auto [first, second] = as_on_hardware(a[lane], b[lane]);
+struct WideDifference {
+  u64 operator()(u64 a, u64 b) const {
+    const auto [first, second] = as_on_hardware(a, b);
     return first - second;
-  });
-}
+  }
+};
 
 Op sum_op(Mode mode, bool subtracts) {
   if (mode.saturate) {
@@ -104,7 +102,8 @@ Op sum_op(Mode mode, bool subtracts) {
                      : scalar_op([](const Lane& x) { return saturate_s32(x.a + x.b); });
   }
   if (!subtracts) return integer_op<2>(mode.type, std::plus());
-  return {.run = mode.type.bits == 64 ? subtract_wide : elementwise<u32, 2, std::minus<>>};
+  return {.run = mode.type.bits == 64 ? elementwise<u64, 2, WideDifference>
+                                      : elementwise<u32, 2, std::minus<>>};
 }
 
 Op product_op(Mode mode) {
@@ -200,12 +199,13 @@ namespace {
 
 template <typename Index>
 SMEMLAB_WIDE_VECTORS const Op* add_scaled(Machine& machine, const Op* op) {
-  const u64* base = row<u64>(machine.registers, op->slots[1]);
-  const u32* index = row<u32>(machine.registers, op->slots[2]);
+  using Wide = std::conditional_t<std::is_signed_v<Index>, i64, u64>;
+  const Slot base = op->slots[1];
+  const Slot index = op->slots[2];
   const auto size = static_cast<Index>(op->immediate);
-  return produce<u64>(machine, op, [=](unsigned lane) {
-    using Wide = std::conditional_t<std::is_signed_v<Index>, i64, u64>;
-    return base[lane] + static_cast<u64>(Wide{static_cast<Index>(index[lane])} * Wide{size});
+  return produce<u64>(machine, op, [=](std::byte* registers, unsigned lane) {
+    const auto steps = static_cast<Index>(row<u32>(registers, index)[lane]);
+    return row<u64>(registers, base)[lane] + static_cast<u64>(Wide{steps} * Wide{size});
   });
 }
 

@@ -25,8 +25,15 @@ const Op* run_scalar(Machine& machine, const Op* op) {
 
 }  // namespace
 
+SMEMLAB_WIDE_VECTORS const Op* produce_uniform(Machine& machine, const Op* op, u64 value) {
+  const u64 bits = op->slots[0].type.extend(value);
+  if (op->slots[0].width == Width::wide)
+    return produce<u64>(machine, op, [=](std::byte*, unsigned) { return bits; });
+  return produce<u32>(machine, op, [=](std::byte*, unsigned) { return static_cast<u32>(bits); });
+}
+
 Op scalar_op(Scalar scalar, Mode mode) {
-  return {.run = run_scalar, .mode = mode, .scalar = scalar};
+  return {.run = run_scalar, .mode = mode, .effect = Effect::none, .scalar = scalar};
 }
 
 }  // namespace smemlab::sim

@@ -44,45 +44,56 @@ constexpr Held<T> to_bits(T value) {
   }
 }
 
-/// Sets the op's result to `value(lane)` in the running lanes. `value` is called for all lanes.
-template <typename T, typename Value>
-const Op* produce(Machine& machine, const Op* op, Value value) {
-  T* const result = row<T>(machine.registers, op->slots[0]);
-  const LaneMask lanes = machine.lanes;
-  Row<T> staged;
-  T* const out = lanes == all_lanes ? result : staged.data();
-#pragma omp simd
-  for (unsigned lane = 0; lane < warp_size; ++lane) out[lane] = value(lane);
-  if (lanes != all_lanes) assign(result, out, lanes);
-  return op + 1;
+/// Calls `compute(registers, lanes)` for the running strand, and for each of `Machine::others`.
+template <typename Compute>
+const Op* in_each_warp(Machine& machine, const Op* op, Compute compute) {
+  std::byte* registers = machine.registers;
+  LaneMask lanes = machine.lanes;
+  const std::span<const Member> others = std::exchange(machine.others, {});
+  for (auto next = others.begin();; ++next) {
+    compute(registers, lanes);
+    if (next == others.end()) return op + 1;
+    registers = next->registers;
+    lanes = next->lanes;
+  }
 }
 
-/// The same for a predicate. Under `omp simd`, GCC would join the bits one by one.
-template <typename Test>
-const Op* produce_predicate(Machine& machine, const Op* op, Test test) {
-  LaneMask set = 0;
-  for (unsigned lane = 0; lane < warp_size; ++lane) {
-    set |= lane_bits[lane] & (0U - static_cast<LaneMask>(test(lane)));
-  }
-  assign(predicate(machine.registers, op->slots[0]), set, machine.lanes);
-  return op + 1;
+/// Sets the op's result to `value(registers, lane)` in the running lanes of each warp. `value` is
+/// called for all lanes.
+template <typename T, typename Value>
+const Op* produce(Machine& machine, const Op* op, Value value) {
+  return in_each_warp(machine, op, [=, to = op->slots[0]](std::byte* registers, LaneMask lanes) {
+    T* const result = row<T>(registers, to);
+    Row<T> staged;
+    T* const out = lanes == all_lanes ? result : staged.data();
+#pragma omp simd
+    for (unsigned lane = 0; lane < warp_size; ++lane) out[lane] = value(registers, lane);
+    if (lanes != all_lanes) assign(result, out, lanes);
+  });
 }
+
+/// The same for a predicate, whose lanes `value(registers)` gives at once.
+template <typename Value>
+const Op* produce_predicate(Machine& machine, const Op* op, Value value) {
+  return in_each_warp(machine, op, [=, to = op->slots[0]](std::byte* registers, LaneMask lanes) {
+    assign(predicate(registers, to), value(registers), lanes);
+  });
+}
+
+/// The same with one value for all lanes, cut down to the result's type.
+const Op* produce_uniform(Machine& machine, const Op* op, u64 value);
 
 /// A handler that applies `Function` to `Count` operands of type `T`. It must be harmless on any
 /// values, because it also sees the lanes that are not running.
 template <typename T, std::size_t Count, typename Function>
 SMEMLAB_WIDE_VECTORS const Op* elementwise(Machine& machine, const Op* op) {
   return [&]<std::size_t... Index>(std::index_sequence<Index...>) {
-    return [&](const auto*... operands) {
-      const auto value = [=](unsigned lane) { return Function{}(from_bits<T>(operands[lane])...); };
-      using Result = decltype(value(0));
-      if constexpr (std::is_same_v<Result, bool>) {
-        return produce_predicate(machine, op, value);
-      } else {
-        return produce<Held<Result>>(machine, op,
-                                     [=](unsigned lane) { return to_bits(value(lane)); });
-      }
-    }(row<Held<T>>(machine.registers, op->slots[Index + 1])...);
+    return [&](auto... operands) {
+      const auto value = [=](std::byte* registers, unsigned lane) {
+        return to_bits(Function{}(from_bits<T>(row<Held<T>>(registers, operands)[lane])...));
+      };
+      return produce<decltype(value(nullptr, 0))>(machine, op, value);
+    }(op->slots[Index + 1]...);
   }(std::make_index_sequence<Count>());
 }
 

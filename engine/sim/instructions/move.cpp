@@ -1,19 +1,15 @@
 // PTX ISA, "Data Movement and Conversion Instructions": `mov`, `cvta` and `isspacep`.
 
+#include <functional>
+
 #include "sim/instructions/spaces.h"
 
 namespace smemlab::sim {
 namespace {
 
-template <typename T>
-SMEMLAB_WIDE_VECTORS const Op* copy_row(Machine& machine, const Op* op) {
-  const T* from = row<T>(machine.registers, op->slots[1]);
-  return produce<T>(machine, op, [=](unsigned lane) { return from[lane]; });
-}
-
 const Op* copy_predicate(Machine& machine, const Op* op) {
-  assign(machine.registers, op->slots[0], machine.registers, op->slots[1], machine.lanes);
-  return op + 1;
+  return produce_predicate(
+      machine, op, [a = op->slots[1]](std::byte* registers) { return predicate(registers, a); });
 }
 
 const Op* extract(Machine& machine, const Op* op) {
@@ -125,7 +121,9 @@ const Op* test_space(Machine& machine, const Op* op) {
 }  // namespace
 
 Op duplication(Slot to, Slot from) {
-  constexpr std::array<Handler, 4> by_width{nullptr, copy_predicate, copy_row<u32>, copy_row<u64>};
+  constexpr std::array<Handler, 4> by_width{nullptr, copy_predicate,
+                                            elementwise<u32, 1, std::identity>,
+                                            elementwise<u64, 1, std::identity>};
   return {
       .run = by_width[static_cast<std::size_t>(to.width)], .slots = {to, from}, .flow = Flow::copy};
 }
@@ -138,11 +136,15 @@ Op extraction(Slot to, Slot from, unsigned shift) {
 }
 
 Op insertion(Slot to, Slot base, Slot field, unsigned shift) {
-  return {.run = insert, .slots = {to, base, field}, .immediate = shift, .flow = Flow::insert};
+  return {.run = insert,
+          .slots = {to, base, field},
+          .immediate = shift,
+          .flow = Flow::insert,
+          .effect = Effect::none};
 }
 
 Op local_address(Slot to, std::int64_t offset) {
-  return {.run = find_local, .slots = {to}, .immediate = offset};
+  return {.run = find_local, .slots = {to}, .immediate = offset, .effect = Effect::none};
 }
 
 bool decode_move(Decoder& decoder, std::string_view opcode) {

@@ -12,8 +12,7 @@ namespace {
 const Op* load_argument(Machine& machine, const Op* op) {
   u64 value = 0;
   std::memcpy(&value, machine.code.arguments().bytes + op->immediate, op->slots[0].type.bytes());
-  broadcast(machine.registers, op->slots[0], value, machine.lanes);
-  return op + 1;
+  return produce_uniform(machine, op, value);
 }
 
 void load_parameter(Decoder& decoder, const ptx::Operand& to, Type type, const std::string& name,
@@ -50,7 +49,8 @@ bool decode_parameter_access(Decoder& decoder, bool loads, Type type, const ptx:
       require(loads);
       decoder.emit({.run = load_argument,
                     .slots = {decoder.write(value, type)},
-                    .immediate = static_cast<i64>(*argument + offset)});
+                    .immediate = static_cast<i64>(*argument + offset),
+                    .effect = Effect::none});
     } else if (loads) {
       load_parameter(decoder, value, type, variable->name, offset);
     } else {

@@ -9,15 +9,15 @@ namespace {
 
 /// `op->immediate` is the axis.
 const Op* read_thread_index(Machine& machine, const Op* op) {
-  const u32* index = machine.warp->thread_index[op->immediate].data();
-  return produce<u32>(machine, op, [=](unsigned lane) { return index[lane]; });
+  assign(row<u32>(machine.registers, op->slots[0]),
+         machine.warp->thread_index[op->immediate].data(), machine.lanes);
+  return op + 1;
 }
 
 template <auto Shape>
 const Op* read_dimension(Machine& machine, const Op* op) {
   const model::Dim3 shape = Shape(machine);
-  const u32 value = std::array{shape.x, shape.y, shape.z}[op->immediate];
-  return produce<u32>(machine, op, [=](unsigned) { return value; });
+  return produce_uniform(machine, op, std::array{shape.x, shape.y, shape.z}[op->immediate]);
 }
 
 template <auto Value>
@@ -28,7 +28,8 @@ const Op* read_uniform(Machine& machine, const Op* op) {
 
 template <auto Value>
 const Op* read_by_lane(Machine& machine, const Op* op) {
-  return produce<u32>(machine, op, [](unsigned lane) { return Value(lane, lane_bits[lane]); });
+  return produce<u32>(machine, op,
+                      [](std::byte*, unsigned lane) { return Value(lane, lane_bits[lane]); });
 }
 
 struct Special {
@@ -83,7 +84,10 @@ Slot read_special_register(Decoder& decoder, const std::string& name, Type type)
     throw Unsupported{"the special register `" + name + "`"};
   }
   const Slot value = decoder.registers().scratch(special->type);
-  decoder.emit({.run = special->read, .slots = {value}, .immediate = static_cast<i64>(axis)});
+  decoder.emit({.run = special->read,
+                .slots = {value},
+                .immediate = static_cast<i64>(axis),
+                .effect = Effect::none});
   if (value.width == type.width()) return value.as(type);
   const Slot resized = decoder.registers().scratch(type);
   decoder.compute(conversion(resized, value));

@@ -89,7 +89,7 @@ constexpr std::array<Scalar, 6> reductions{[](const Lane& x) { return x.a + x.b;
                                            [](const Lane& x) { return x.a ^ x.b; }};
 
 const Op* read_active_mask(Machine& machine, const Op* op) {
-  return produce<u32>(machine, op, [lanes = machine.lanes](unsigned) { return lanes; });
+  return produce_uniform(machine, op, machine.lanes);
 }
 
 bool decode_exchange(Decoder& decoder, std::string_view opcode) {

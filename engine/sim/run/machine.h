@@ -28,6 +28,14 @@ struct NamedBarrier {
   std::vector<std::pair<Warp*, Strand>> waiting;
 };
 
+/// The one strand of a warp that runs abreast of others.
+struct Member {
+  std::byte* registers;
+  LaneMask lanes;
+  Frame* frame;
+  Warp* warp;
+};
+
 /// The state of a launch: the current block, and the strand of it that is running.
 struct Machine {
   using Deadline = std::chrono::steady_clock::time_point;
@@ -48,8 +56,11 @@ struct Machine {
   std::uintptr_t limit = 0;  ///< it stops before an op at or above this address
   Frame* frame = nullptr;
   Warp* warp = nullptr;
-  bool is_followed = false;  ///< by `bad_values`
-  bool runs_free = false;    ///< it doesn't wait for strands that are behind it
+  /// Warps that have the running op next. A handler that runs it for them too empties this.
+  std::span<const Member> others;
+  bool is_before_turn = false;  ///< so an access that others could see returns its own op, undone
+  bool is_followed = false;     ///< by `bad_values`
+  bool runs_free = false;       ///< it doesn't wait for strands that are behind it
   int turn_left = 0;
   int access_cost = 0;
   bool copies_land_at_once = false;

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "sim/follow/follower.h"
+#include "sim/run/abreast.h"
 #include "sim/run/barriers.h"
 
 namespace smemlab::sim {
@@ -43,9 +44,9 @@ void run_hindmost(Machine& machine) {
 }
 
 template <typename Step>
-void take_turn(Machine& machine, Warp& warp, Step&& step) {
+void take_turn(Machine& machine, Warp& warp, int length, Step&& step) {
   machine.warp = &warp;
-  machine.turn_left = Machine::turn_length;
+  machine.turn_left = length;
   while (machine.turn_left > 0 && !warp.ready.empty()) step();
 }
 
@@ -115,13 +116,24 @@ std::optional<device::LaunchFailure> Scheduler::resume(Machine& machine) {
 
 void Scheduler::run_in_order(Machine& machine) const {
   machine.access_cost = schedule_ == model::Schedule::lockstep ? Machine::turn_length : 0;
+  const bool is_abreast = schedule_ == model::Schedule::lockstep && may_run_abreast(machine);
   const std::size_t count = machine.warps.size();
+  const auto warp_at = [&](std::size_t index) -> Warp& {
+    return machine.warps[schedule_ == model::Schedule::reversed ? count - 1 - index : index];
+  };
   for (bool any_ready = true; any_ready && !std::exchange(machine.woke_warps, false);) {
     any_ready = false;
+    RestOfRound rest;
     for (std::size_t index = 0; index < count; ++index) {
-      Warp& warp =
-          machine.warps[schedule_ == model::Schedule::reversed ? count - 1 - index : index];
-      take_turn(machine, warp, [&] { run_hindmost(machine); });
+      if (warp_at(index).ready.empty()) continue;
+      if (is_abreast && index >= rest.end) {
+        rest = run_abreast(machine, index, rest.end == 0);
+        if (machine.paused) return;
+        any_ready = any_ready || rest.next > index;
+        index = rest.next;
+      }
+      Warp& warp = warp_at(index);
+      take_turn(machine, warp, rest.turn_left, [&] { run_hindmost(machine); });
       if (machine.paused) return;
       any_ready = any_ready || !warp.ready.empty();
     }
@@ -138,7 +150,7 @@ void Scheduler::run_at_random(Machine& machine) {
   while (!ready.empty() && !machine.paused && !std::exchange(machine.woke_warps, false)) {
     const auto chosen = ready.begin() + random_.below(ready.size());
     machine.access_cost = Machine::turn_length >> std::max<int>(0, random_.below(10) - 2);
-    take_turn(machine, **chosen, [&] { run_some_lanes(machine); });
+    take_turn(machine, **chosen, Machine::turn_length, [&] { run_some_lanes(machine); });
     if ((*chosen)->ready.empty()) ready.erase(chosen);
   }
 }

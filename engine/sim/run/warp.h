@@ -26,6 +26,8 @@ class ReadyStrands {
  public:
   [[nodiscard]] bool empty() const { return strands_.empty(); }
   [[nodiscard]] std::size_t size() const { return strands_.size(); }
+  /// Null unless there is exactly one.
+  [[nodiscard]] Strand* only() { return size() == 1 ? strands_.data() : nullptr; }
 
   /// Joins it to a strand that stands at the same place, if there is one.
   void add(const Strand& strand) {
