@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "model/program.h"
@@ -30,7 +33,56 @@ class MemoryAddress {
     return static_cast<std::int64_t>(bits_) >> 16;
   }
   [[nodiscard]] constexpr std::uint64_t global() const { return bits_ >> 16; }
+  [[nodiscard]] constexpr MemoryAddress moved(std::int64_t by) const {
+    MemoryAddress other;
+    other.bits_ = bits_ + (static_cast<std::uint64_t>(by) << 16);
+    return other;
+  }
   bool operator==(const MemoryAddress&) const = default;
+
+ private:
+  std::uint64_t bits_ = 0;
+};
+
+using WarpAddresses = std::array<MemoryAddress, warp_size>;
+
+/// Where a whole warp's lanes are, in bytes from the first: they go along a row in equal steps, and
+/// the warp may have up to eight such rows, equally far apart.
+class Pattern {
+ public:
+  /// A step is less than this either way.
+  static constexpr std::int64_t longest_step = std::int64_t{1} << 30;
+
+  /// A row has `1 << row_bits` lanes. Rows that continue each other become one.
+  constexpr Pattern(std::int64_t along, std::int64_t across = 0, unsigned row_bits = 5) {
+    const bool is_one_row = row_bits == 5 || across == along * (1 << row_bits);
+    bits_ = (static_cast<std::uint64_t>(along) << 33) |
+            (is_one_row ? 0 : (static_cast<std::uint64_t>(across) << 33 >> 31) | (5 - row_bits));
+  }
+
+  [[nodiscard]] constexpr std::int64_t along() const {
+    return static_cast<std::int64_t>(bits_) >> 33;
+  }
+  [[nodiscard]] constexpr std::int64_t across() const {
+    return static_cast<std::int64_t>(bits_ << 31) >> 33;
+  }
+  [[nodiscard]] constexpr unsigned row_bits() const { return 5 - (bits_ & 3); }
+  [[nodiscard]] constexpr unsigned row_length() const { return 1U << row_bits(); }
+
+  [[nodiscard]] constexpr std::int64_t at(unsigned lane) const {
+    return (along() * (lane & (row_length() - 1))) + (across() * (lane >> row_bits()));
+  }
+  /// The least and the greatest of those.
+  [[nodiscard]] constexpr std::pair<std::int64_t, std::int64_t> range() const {
+    const std::int64_t in_row = along() * (row_length() - 1);
+    const std::int64_t of_rows = across() * ((warp_size - 1) >> row_bits());
+    return {std::min<std::int64_t>(in_row, 0) + std::min<std::int64_t>(of_rows, 0),
+            std::max<std::int64_t>(in_row, 0) + std::max<std::int64_t>(of_rows, 0)};
+  }
+  [[nodiscard]] constexpr bool is_aligned(unsigned width) const {
+    return ((along() | across()) & (width - 1)) == 0;
+  }
+  bool operator==(const Pattern&) const = default;
 
  private:
   std::uint64_t bits_ = 0;
@@ -119,8 +171,11 @@ struct Event {
   std::uint32_t first_value = 0;    ///< in `Activity::values`: `value_size()` bytes per lane
   EventKind kind = EventKind::load;
   std::uint8_t warp = 0;
-  std::uint8_t width : 7 = 0;  ///< bytes per lane: 1, 2, 4, 8 or 16; zero unless an access
+  std::uint8_t width : 6 = 0;  ///< bytes per lane: 1, 2, 4, 8 or 16; zero unless an access
   bool has_values : 1 = false;
+  /// All lanes take part, and the event has only the first one's address, and then a `Pattern`.
+  /// Only engines and checks meet that: `Activity::append` gives each lane its own.
+  bool is_regular : 1 = false;
   Semantics semantics;
 
   [[nodiscard]] bool has_addresses() const {
@@ -185,22 +240,46 @@ struct Activity {
   std::vector<std::uint8_t> values;
   std::vector<Snapshot> snapshots;  ///< ordered by position
   std::vector<Sample> samples;      ///< ordered by position
+  std::size_t regular_events = 0;
 
   [[nodiscard]] Position end() const { return start + events.size(); }
+  /// How many addresses it stands for.
+  [[nodiscard]] std::size_t lane_accesses() const {
+    return addresses.size() + (regular_events * (warp_size - 2));
+  }
+
+  /// Of a regular event.
+  [[nodiscard]] Pattern pattern(const Event& event) const {
+    return std::bit_cast<Pattern>(addresses[event.first_address + 1]);
+  }
+  /// `rank` counts the event's lanes.
+  [[nodiscard]] MemoryAddress address(const Event& event, unsigned rank) const {
+    return event.is_regular ? addresses[event.first_address].moved(pattern(event).at(rank))
+                            : addresses[event.first_address + rank];
+  }
+  /// One for each lane of the event. They may be put into `room`.
+  [[nodiscard]] const MemoryAddress* addresses_of(const Event& event, WarpAddresses& room) const;
 
   /// Calls `visit(Access)` for each lane of an access, lowest first.
   template <typename Visit>
   void for_each_access(const Event& event, Visit&& visit) const {
     const std::size_t size = event.value_size();
-    std::size_t rank = 0;
+    unsigned rank = 0;
     for (LaneMask rest = event.lanes; rest != 0; rest &= rest - 1, ++rank) {
       visit(Access{(event.warp * warp_size) + static_cast<unsigned>(std::countr_zero(rest)),
-                   addresses[event.first_address + rank],
+                   address(event, rank),
                    std::span(values).subspan(event.first_value + (rank * size), size)});
     }
   }
 
+  /// Both give the last event its addresses.
   void add_addresses(const MemoryAddress* first, unsigned count);
+  void add_addresses(MemoryAddress first, Pattern pattern) {
+    events.back().is_regular = true;
+    ++regular_events;
+    addresses.push_back(first);
+    addresses.push_back(std::bit_cast<MemoryAddress>(pattern));
+  }
 
   /// Adds the run that follows this one.
   void append(const Activity& next);
@@ -208,6 +287,7 @@ struct Activity {
   /// Empties the run, so that it can collect what follows.
   void advance();
 
+  /// That it would add to another.
   [[nodiscard]] std::size_t bytes() const;
 };
 

@@ -17,4 +17,13 @@ SMEMLAB_WIDE_VECTORS void Activity::add_addresses(const MemoryAddress* first, un
   addresses.insert(addresses.end(), whole.begin(), whole.end());
 }
 
+SMEMLAB_WIDE_VECTORS const MemoryAddress* Activity::addresses_of(const Event& event,
+                                                                 WarpAddresses& room) const {
+  if (!event.is_regular) return addresses.data() + event.first_address;
+  const MemoryAddress first = addresses[event.first_address];
+  const Pattern steps = pattern(event);
+  for (unsigned lane = 0; lane < warp_size; ++lane) room[lane] = first.moved(steps.at(lane));
+  return room.data();
+}
+
 }  // namespace smemlab::model

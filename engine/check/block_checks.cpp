@@ -8,15 +8,6 @@ namespace smemlab::check {
 
 using model::EventKind;
 
-namespace {
-
-bool concerns_copies(const model::Event& event) {
-  if (event.is_access()) return event.semantics.operation() >= model::Operation::arrival_of_copies;
-  return event.kind >= EventKind::async_copy && event.kind <= EventKind::async_wait;
-}
-
-}  // namespace
-
 BlockChecks::BlockChecks(const ProgramIndex& program_index) : totals_(program_index.line_count()) {
   for (const CheckDefinition* definition : all_checks) {
     if (definition->make != nullptr) checks_.push_back(definition->make());
@@ -29,6 +20,7 @@ void BlockChecks::begin_block(const LaunchFacts& facts, std::uint64_t block,
   touches_.begin_block();
   global_history_.begin_block();
   deferred_ = deferred;
+  if (deferred != nullptr) deferred->begin_block();
   global_listeners_.clear();
   history_.begin_block(facts.launch);
   copies_.begin_block(facts.launch);
@@ -41,22 +33,31 @@ void BlockChecks::begin_block(const LaunchFacts& facts, std::uint64_t block,
     if ((listener.interests & (all_accesses | accesses_in_step)) != 0)
       plain_listeners_.push_back(listener);
   }
-  kinds_ = 0;
+  intervals_.begin_block(facts);
+  footprints_.begin_block(facts);
+  is_settled_.assign(facts.program_index.program().arrays.size(), 0);
   end_ = 0;
 }
 
 AccessCounts BlockChecks::observe(const model::Activity& activity, BlockLog& log) {
   const LaunchFacts& facts = log.facts();
-  model::Position position = activity.start;
   AccessCounts counts;
-  look_ahead(activity.events);
-  for (const model::Event& event : activity.events) {
+  intervals_.look_ahead(activity, activity.events);
+  for (std::size_t index = 0; index < activity.events.size(); ++index) {
+    if (activity.events[index].is_regular) {
+      const std::size_t quiet = add_quiet_accesses(activity, index, facts.program_index);
+      counts.shared += quiet * model::warp_size;
+      index += quiet;
+      if (index == activity.events.size()) break;
+    }
+    const model::Event& event = activity.events[index];
+    const model::Position position = activity.start + index;
     const LineId line = facts.program_index.line(event.site, event.path);
     if (concerns_copies(event)) follow_copies(activity, event, position, line, log);
+    const bool is_weak = event.semantics.order == model::MemoryOrder::weak;
     order_.observe(event, position,
-                   event.is_access() ? activity.addresses.data() + event.first_address : nullptr);
-    if (event.semantics.order != model::MemoryOrder::weak)
-      note_handshake(activity, event, line, log);
+                   is_weak || !event.is_access() ? nullptr : activity.addresses_of(event, room_));
+    if (!is_weak) note_handshake(activity, event, line, log);
     if (event.is_global_access()) {
       counts.global += lane_count(event.lanes);
       global_access(touches_.find(activity, event, position, line, facts), log);
@@ -64,17 +65,38 @@ AccessCounts BlockChecks::observe(const model::Activity& activity, BlockLog& log
       other_event(activity, event, position, log);
       if (event.kind == EventKind::release) {
         log.last_barrier = line;
-        kinds_ = 0;
-        look_ahead(std::span(activity.events).subspan(position + 1 - activity.start));
+        settle_arrays(log);
+        intervals_.end();
+        intervals_.look_ahead(activity, std::span(activity.events).subspan(index + 1));
       }
     } else if (event.lanes != 0) {
       counts.shared += lane_count(event.lanes);
       access({activity, event, position, line, footprints_.of(activity, event, facts), facts}, log);
     }
-    ++position;
   }
-  end_ = position;
+  end_ = activity.end();
   return counts;
+}
+
+/// What tiled kernels do most concerns no check: it is sound, has no bank conflict, can't race, and
+/// is to an array that is settled. Counts such accesses from `first` on, and returns how many.
+std::size_t BlockChecks::add_quiet_accesses(const model::Activity& activity, std::size_t first,
+                                            const ProgramIndex& program_index) {
+  if (!intervals_.is_race_free() || copies_.any() || order_.can_release()) return 0;
+  std::size_t count = 0;
+  for (const model::Event& event : std::span(activity.events).subspan(first)) {
+    const model::Semantics said = event.semantics;
+    if (!event.is_regular || said.space != model::Space::shared ||
+        said.order != model::MemoryOrder::weak || said.number != 0 || !event.is_access())
+      break;
+    const Footprint* footprint = footprints_.shifted(activity, event);
+    if (footprint == nullptr || footprint->cost.conflicts != 0 ||
+        is_settled_[footprint->array] == 0)
+      break;
+    add_to_totals(event, program_index.line(event.site, event.path), footprint->cost);
+    ++count;
+  }
+  return count;
 }
 
 void BlockChecks::observe(const model::StrayAccess& access, BlockLog& log) {
@@ -110,11 +132,8 @@ void BlockChecks::global_access(const GlobalAccess& access, BlockLog& log) {
   if (access.event.kind != EventKind::load) totals.global_writes += lane_count(access.event.lanes);
   totals.sectors += access.traffic.sectors;
   for (Check* check : global_listeners_) check->global_access(access, log);
-  if (deferred_ != nullptr) {
-    deferred_->add(access);
-  } else {
-    add_to_global_history(access, log);
-  }
+  if (deferred_ == nullptr) return add_to_global_history(access, log);
+  if (!deferred_->add_plain_load(access, log.facts().regions)) deferred_->add(access);
 }
 
 void BlockChecks::add_to_global_history(const GlobalAccess& access, BlockLog& log) {
@@ -125,71 +144,88 @@ void BlockChecks::add_to_global_history(const GlobalAccess& access, BlockLog& lo
                            operation != model::Operation::exchange &&
                            operation != model::Operation::keep_bits && !log.out_of_step;
   std::unique_lock<std::mutex> lock;
-  for (const Touch& touch : access.touches) {
-    if (std::mutex& mutex = regions.lock_of(touch.segment); lock.mutex() != &mutex) {
+  Page* page = nullptr;
+  PendingUse* reads = nullptr;
+  for (const Touch* last = nullptr; const Touch& touch : access.touches) {
+    if (last == nullptr || last->region != touch.region ||
+        last->segment / page_size != touch.segment / page_size) {
       lock = {};
-      lock = std::unique_lock(mutex);
+      lock = std::unique_lock(regions.lock_of(touch.segment));
+      page = &regions.visited_page(*touch.region, touch.segment);
+      const bool is_only_read = regions.is_only_read(*touch.region);
+      reads = is_only_read && !manner.writes() ? &page->reads_of(access.line, manner) : nullptr;
+      if (is_only_read && manner.writes())
+        log.unchecked.insert("races with reads of an allocation that a stray write reached");
     }
-    Page& page = regions.visited_page(*touch.region, touch.segment);
+    last = &touch;
     if (!touch.region->all_written) {
-      ByteMask& written = page.written[segment_in_page(touch.segment)];
+      ByteMask& written = page->written[segment_in_page(touch.segment)];
       if (needs_value && (touch.bytes & ~written) != 0) {
         for (const auto& check : checks_) check->unwritten(access, touch, written, log);
       }
       if (manner.writes()) written |= touch.bytes;
     }
-    // The host's checks need every byte that the launch has used.
-    const bool is_used =
-        (touch.bytes & ~(*page.segments)[segment_in_page(touch.segment)].touched) == 0;
-    if (log.out_of_step || (is_used && log.racy_in_global.has(access.line))) continue;
-    const std::span<const Clash> clashes = global_history_.add(access, manner, touch, page);
-    if (clashes.empty()) continue;
-    for (const auto& check : checks_) check->global_clash(access, manner, touch, clashes, log);
+    if (log.out_of_step) continue;
+    if (reads != nullptr) {
+      reads->bytes[segment_in_page(touch.segment)] |= touch.bytes;
+    } else {
+      add_touch(access, manner, touch, *page, log);
+    }
   }
 }
 
-void BlockChecks::catch_up(const DeferredAccesses& deferred, std::uint64_t block, BlockLog& log) {
+void BlockChecks::add_touch(const GlobalAccess& access, Manner manner, const Touch& touch,
+                            Page& page, BlockLog& log) {
+  if (!page.segments) page.segments = std::make_unique<Segments>();
+  // The host's checks need every byte that the launch has used.
+  const bool is_used =
+      (touch.bytes & ~page.segments->all[segment_in_page(touch.segment)].touched) == 0;
+  if (is_used && log.racy_in_global.has(access.line)) return;
+  const std::span<const Clash> clashes = global_history_.add(access, manner, touch, page);
+  if (clashes.empty()) return;
+  for (const auto& check : checks_) check->global_clash(access, manner, touch, clashes, log);
+}
+
+void BlockChecks::catch_up(const DeferredAccesses& deferred, std::size_t first, std::size_t last,
+                           std::uint64_t block, BlockLog& log) {
+  if (first == last) return;
   order_.begin_block(log.facts().launch, block, nullptr);
   global_history_.begin_block();
-  deferred.for_each([&](const GlobalAccess& step) {
+  deferred.for_each(first, last, [&](const GlobalAccess& step) {
     if (!step.touches.empty()) return add_to_global_history(step, log);
     order_.observe(step.event, step.position, nullptr);
     if (step.event.kind == EventKind::release) log.last_barrier = step.line;
   });
 }
 
-/// Only loads between two barriers can't race, and nor can only atomics. Once the closing barrier
-/// is in sight, such accesses need no history.
-void BlockChecks::look_ahead(std::span<const model::Event> events) {
-  const auto bit = [](EventKind kind) { return 1U << static_cast<unsigned>(kind); };
-  race_free_ = false;
-  for (const model::Event& event : events) {
-    if (event.kind == EventKind::release) {
-      race_free_ = kinds_ == bit(EventKind::load) || kinds_ == bit(EventKind::atomic);
-      return;
-    }
-    if (event.is_shared_access()) kinds_ |= bit(event.kind);
-    if (concerns_copies(event)) kinds_ |= bit(EventKind::store);
+void BlockChecks::settle_arrays(const BlockLog& log) {
+  for (const model::Placement& placed : log.facts().launch.placements) {
+    if (is_settled_[placed.array] != 0) continue;
+    is_settled_[placed.array] = std::ranges::all_of(plain_listeners_, [&](const Listener& each) {
+      return each.check->is_done_with(placed.array, log);
+    });
   }
 }
 
 void BlockChecks::access(const WarpAccess& access, BlockLog& log) {
   const Footprint& footprint = access.footprint;
-  add_to_totals(access);
+  add_to_totals(access.event, access.line, footprint.cost);
   if (copies_.any() && access.event.semantics.operation() != model::Operation::async_copy &&
       is_early(access, log)) {
     // The copy's wait may yet come with nothing to order it against this.
-    if (!race_free_) add_to_history(access, log);
+    if (!intervals_.is_race_free()) add_to_history(access, log);
     return;
   }
   const Interests faults = (footprint.outside != 0 ? outside_accesses : 0) |
                            (footprint.misaligned != 0 ? misaligned_accesses : 0) |
                            (footprint.cost.conflicts != 0 ? conflicting_accesses : 0);
-  const Interests met = faults | all_accesses | (log.out_of_step ? 0 : accesses_in_step);
-  for (const auto& [check, interests] : faults == 0 ? plain_listeners_ : listeners_) {
-    if ((interests & met) != 0) check->access(access, log);
+  if (faults != 0 || footprint.array >= is_settled_.size() || is_settled_[footprint.array] == 0) {
+    const Interests met = faults | all_accesses | (log.out_of_step ? 0 : accesses_in_step);
+    for (const auto& [check, interests] : faults == 0 ? plain_listeners_ : listeners_) {
+      if ((interests & met) != 0) check->access(access, log);
+    }
   }
-  if (!race_free_) add_to_history(access, log);
+  if (!intervals_.is_race_free()) add_to_history(access, log);
 }
 
 void BlockChecks::follow_copies(const model::Activity& activity, const model::Event& event,
@@ -229,31 +265,34 @@ void BlockChecks::add_to_history(const WarpAccess& access, BlockLog& log) {
   const auto awaits = [](const Listener& each) { return each.check->awaits_clashes(); };
   if (log.out_of_step ||
       (log.racy_in_shared.has(access.line) && std::ranges::none_of(listeners_, awaits)))
-    return;
+    return intervals_.doubt();
   history_.add(access);
   if (history_.clashes().empty()) return;
+  intervals_.doubt();
   for (const auto& [check, interests] : listeners_) {
     if ((interests & clashing_accesses) != 0) check->clash(access, history_, log);
   }
 }
 
-model::LineTotals& BlockChecks::totals_of(LineId line) {
+inline model::LineTotals& BlockChecks::totals_of(LineId line) {
   model::LineTotals& totals = totals_[line];
   if (totals.instructions == 0 && totals.sectors == 0) totalled_lines_.push_back(line);
   return totals;
 }
 
-void BlockChecks::add_to_totals(const WarpAccess& access) {
-  model::LineTotals& totals = totals_of(access.line);
+[[gnu::always_inline]] inline void BlockChecks::add_to_totals(const model::Event& access,
+                                                              LineId line, model::BankCost cost) {
+  model::LineTotals& totals = totals_of(line);
   ++totals.instructions;
-  const unsigned lanes = lane_count(access.event.lanes);
-  if (access.event.reads()) totals.reads += lanes;
-  if (access.event.writes()) totals.writes += lanes;
-  totals.wavefronts += access.footprint.cost.wavefronts;
-  totals.conflicts += access.footprint.cost.conflicts;
+  const unsigned lanes = lane_count(access.lanes);
+  if (access.kind != EventKind::store) totals.reads += lanes;
+  if (access.kind != EventKind::load) totals.writes += lanes;
+  totals.wavefronts += cost.wavefronts;
+  totals.conflicts += cost.conflicts;
 }
 
 void BlockChecks::finish(model::BlockEnd end, BlockLog& log) {
+  if (end == model::BlockEnd::finished) intervals_.end();
   if (history_.may_have_missed() || global_history_.may_have_missed())
     log.unchecked.insert(
         "races with some of the many threads that read one cell, in a kernel with fences");

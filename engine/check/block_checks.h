@@ -5,6 +5,7 @@
 #include "check/check.h"
 #include "check/global/deferred.h"
 #include "check/global/global_history.h"
+#include "check/intervals.h"
 #include "check/order/pending_copies.h"
 #include "model/trace.h"
 
@@ -30,13 +31,16 @@ class BlockChecks {
   void observe(const model::BadValue& value, BlockLog& log);
   void finish(model::BlockEnd end, BlockLog& log);
 
-  /// Adds what a finished block had deferred.
-  void catch_up(const DeferredAccesses& deferred, std::uint64_t block, BlockLog& log);
+  /// Adds what a finished block had deferred, from `first` up to `last`.
+  void catch_up(const DeferredAccesses& deferred, std::size_t first, std::size_t last,
+                std::uint64_t block, BlockLog& log);
 
   /// Adds the block's totals to `totals`, which is indexed by line, and forgets them.
   void move_totals_to(std::vector<model::LineTotals>& totals);
 
  private:
+  std::size_t add_quiet_accesses(const model::Activity& activity, std::size_t first,
+                                 const ProgramIndex& program_index);
   void access(const WarpAccess& access, BlockLog& log);
   void add_to_history(const WarpAccess& access, BlockLog& log);
   void follow_copies(const model::Activity& activity, const model::Event& event,
@@ -44,11 +48,13 @@ class BlockChecks {
   bool is_early(const WarpAccess& access, BlockLog& log);
   void global_access(const GlobalAccess& access, BlockLog& log);
   void add_to_global_history(const GlobalAccess& access, BlockLog& log);
+  void add_touch(const GlobalAccess& access, Manner manner, const Touch& touch, Page& page,
+                 BlockLog& log);
   void other_event(const model::Activity& activity, const model::Event& event,
                    model::Position position, BlockLog& log);
-  void look_ahead(std::span<const model::Event> events);
+  void settle_arrays(const BlockLog& log);
   model::LineTotals& totals_of(LineId line);
-  void add_to_totals(const WarpAccess& access);
+  void add_to_totals(const model::Event& access, LineId line, model::BankCost cost);
 
   struct Listener {
     Check* check = nullptr;
@@ -67,8 +73,10 @@ class BlockChecks {
   GlobalHistory global_history_{order_};
   DeferredAccesses* deferred_ = nullptr;
 
-  unsigned kinds_ = 0;  ///< a bit for each `EventKind` of access seen between these two barriers
-  bool race_free_ = false;
+  Intervals intervals_{order_};
+  /// By array: none of the `plain_listeners_` needs to see more of it.
+  std::vector<std::uint8_t> is_settled_;
+  model::WarpAddresses room_;
 
   model::Position end_ = 0;
   std::vector<model::LineTotals> totals_;

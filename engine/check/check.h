@@ -46,6 +46,9 @@ class Check {
 
   virtual void access(const WarpAccess& /*access*/, BlockLog& /*log*/) {}
 
+  /// Whether it needs to see no more of the block's sound accesses to an array. Asked at barriers.
+  virtual bool is_done_with(model::Id /*array*/, const BlockLog& /*log*/) { return false; }
+
   /// Nothing orders the access after earlier ones to the same bytes, which `history` gives.
   virtual void clash(const WarpAccess& /*access*/, const History& /*history*/, BlockLog& /*log*/) {}
 

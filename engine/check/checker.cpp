@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <deque>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -344,11 +343,12 @@ class StreamingChecker final : public Checker {
       given_up_ |= checker_.is_wanted(index);
       if (checker_.watch_) watched_ = checker_.watch_->begin_block(index);
       log_.emplace(checker_.facts_, index, excused_);
-      checks_.begin_block(log_->facts(), index, &blocks_.emplace_back(index).accesses);
+      blocks_.push_back({index});
+      checks_.begin_block(log_->facts(), index, &deferred_);
     }
 
     void observe(const model::Activity& activity) override {
-      if (deferred_bytes_ + blocks_.back().accesses.bytes() > most_deferred_bytes) given_up_ = true;
+      if (deferred_.bytes() > most_deferred_bytes) given_up_ = true;
       if (given_up_) return;
       if (watched_) watched_->observe(activity);
       const AccessCounts more = checks_.observe(activity, *log_);
@@ -363,7 +363,7 @@ class StreamingChecker final : public Checker {
       checks_.finish(end, *log_);
       merge(by_key_, std::move(log_->by_key));
       blocks_.back().handshake = log_->handshake;
-      deferred_bytes_ += blocks_.back().accesses.bytes();
+      blocks_.back().end = deferred_.end();
       unchecked_.merge(log_->unchecked);
       given_up_ |= log_->out_of_step || (watched_ && watched_->matters());
     }
@@ -375,11 +375,13 @@ class StreamingChecker final : public Checker {
       };
       if (given_up_ || excused_ != checker_.excused_ || !std::ranges::all_of(by_key_, is_known))
         return false;
-      for (const RunAhead& block : blocks_) {
+      deferred_.hand_over_plain_loads(checker_.facts_->regions);
+      for (std::size_t first = 0; const RunAhead& block : blocks_) {
         BlockLog log(checker_.facts_, block.index, excused_);
         log.handshake = block.handshake;
-        checks_.catch_up(block.accesses, block.index, log);
+        checks_.catch_up(deferred_, std::exchange(first, block.end), block.end, block.index, log);
         merge(by_key_, std::move(log.by_key));
+        unchecked_.merge(log.unchecked);
       }
       checker_.add(std::move(by_key_));
       for (const std::string_view what : unchecked_) checker_.add_unchecked(what);
@@ -393,7 +395,7 @@ class StreamingChecker final : public Checker {
     struct RunAhead {
       std::uint64_t index = 0;
       Handshake handshake;
-      DeferredAccesses accesses;
+      std::size_t end = 0;  ///< of its accesses in `deferred_`
     };
 
     StreamingChecker& checker_;
@@ -403,8 +405,8 @@ class StreamingChecker final : public Checker {
     std::optional<ElementWatch::InBlock> watched_;
     OccurrencesByKey by_key_;
     std::set<std::string_view> unchecked_;
-    std::deque<RunAhead> blocks_;
-    std::size_t deferred_bytes_ = 0;
+    std::vector<RunAhead> blocks_;
+    DeferredAccesses deferred_;
     bool given_up_ = false;
     AccessCounts counts_;
   };

@@ -25,7 +25,7 @@ bool lies_in(const model::Element& element, std::uint64_t start, std::uint64_t s
 }  // namespace
 
 void ElementWatch::InBlock::observe(const model::Activity& activity) {
-  accesses_ += activity.addresses.size();
+  accesses_ += activity.lane_accesses();
   for (auto& [element, last] : stores_) follow_stores(*program_, element, activity, last);
 }
 

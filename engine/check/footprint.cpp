@@ -9,19 +9,27 @@
 namespace smemlab::check {
 namespace {
 
-/// Whether each of a whole warp's addresses lies `distance` from its earlier one.
-SMEMLAB_WIDE_VECTORS bool all_moved(const model::MemoryAddress* addresses,
-                                    const std::uint64_t* earlier, std::uint64_t distance) {
+using model::MemoryAddress;
+
+/// Whether each address lies as far from its earlier one as the first does.
+SMEMLAB_WIDE_VECTORS bool all_moved(const MemoryAddress* addresses, const MemoryAddress* earlier,
+                                    unsigned count) {
+  const auto distance = [&](unsigned rank) {
+    std::array<std::uint64_t, 2> bits;
+    std::memcpy(bits.data(), &addresses[rank], sizeof bits[0]);
+    std::memcpy(&bits[1], &earlier[rank], sizeof bits[1]);
+    return bits[0] - bits[1];
+  };
+  const std::uint64_t first = distance(0);
+  if (distance(count - 1) != first) return false;
   std::uint64_t differs = 0;
-  for (unsigned rank = 0; rank < model::warp_size; ++rank) {
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, &addresses[rank], sizeof bits);
-    differs |= (bits - earlier[rank]) ^ distance;
+  if (count == model::warp_size) {  // which vectorises
+    for (unsigned rank = 0; rank < model::warp_size; ++rank) differs |= distance(rank) ^ first;
+  } else {
+    for (unsigned rank = 0; rank < count; ++rank) differs |= distance(rank) ^ first;
   }
   return differs == 0;
 }
-
-using model::MemoryAddress;
 
 /// One spot for each sound lane, of an access whose lanes may go anywhere.
 void sort_lanes(Footprint& footprint, const model::Event& event, const MemoryAddress* addresses,
@@ -44,40 +52,18 @@ void sort_lanes(Footprint& footprint, const model::Event& event, const MemoryAdd
 
 }  // namespace
 
-const Footprint& Footprints::of(const model::Activity& activity, const model::Event& event,
-                                const LaunchFacts& facts) {
-  Memo& memo = memos_[event.site % memos_.size()];
-  const MemoryAddress* addresses = activity.addresses.data() + event.first_address;
-  if (!shift(memo, event, addresses, facts)) build(memo, event, addresses, facts);
-  return memo.footprint;
+void Footprints::begin_block(const LaunchFacts& facts) {
+  if (std::exchange(launch_, facts.serial) == facts.serial) return;
+  for (Memo& memo : memos_) memo.event.lanes = 0;
 }
 
-bool Footprints::shift(Memo& memo, const model::Event& event, const MemoryAddress* addresses,
+void Footprints::renew(Memo& memo, const model::Activity& activity, const model::Event& event,
                        const LaunchFacts& facts) {
-  if (memo.event.lanes != event.lanes || memo.event.width != event.width ||
-      memo.event.kind != event.kind) {
-    return false;
-  }
-  const auto first = std::bit_cast<MemoryAddress>(memo.addresses[0]);
-  const std::int64_t by = addresses[0].offset() - first.offset();
-  // Whole words only: moving by less could change which lanes share a bank.
-  if (addresses[0].origin() != first.origin() || (by & ((event.width - 1) | 3)) != 0) return false;
-
-  const std::uint64_t access = std::bit_cast<std::uint64_t>(addresses[0]) - memo.addresses[0];
-  const auto difference = [&](unsigned rank) {
-    return (std::bit_cast<std::uint64_t>(addresses[rank]) - memo.addresses[rank]) ^ access;
-  };
-  const unsigned count = lane_count(event.lanes);
-  std::uint64_t differs = difference(count - 1);
-  if (differs != 0) return false;
-  if (count == model::warp_size) {
-    if (!all_moved(addresses, memo.addresses.data(), access)) return false;
-  } else {
-    for (unsigned rank = 0; rank < count; ++rank) differs |= difference(rank);
-  }
-  memo.footprint.shift = static_cast<std::uint32_t>(by);
-  return differs == 0 && facts.has(memo.footprint.array) &&
-         facts.extent(memo.footprint.array).holds(memo.span.begin + by, memo.span.end + by);
+  const MemoryAddress* addresses = activity.addresses_of(event, room_);
+  memo.pattern = event.is_regular ? std::optional(activity.pattern(event)) : std::nullopt;
+  if (!shift(memo, event, addresses[0]) ||
+      !all_moved(addresses, memo.addresses.data(), lane_count(event.lanes)))
+    build(memo, event, addresses, facts);
 }
 
 void Footprints::build(Memo& memo, const model::Event& event, const MemoryAddress* addresses,
@@ -109,7 +95,8 @@ void Footprints::build(Memo& memo, const model::Event& event, const MemoryAddres
       facts.extent(array).holds(span.begin, span.end)) {
     footprint.array = array;
     footprint.count = count;
-    memo.span = span;
+    memo.shifts = {facts.extent(array).begin - span.begin, facts.extent(array).end - span.end};
+    if (!facts.has(array)) memo.event.lanes = 0;
     std::memcpy(memo.addresses.data(), addresses, count * sizeof *addresses);
   } else {
     memo.event.lanes = 0;

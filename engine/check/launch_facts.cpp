@@ -1,13 +1,20 @@
 #include "check/launch_facts.h"
 
 #include <algorithm>
+#include <atomic>
 
 namespace smemlab::check {
+namespace {
+
+std::atomic<std::uint64_t> last_serial = 0;
+
+}  // namespace
 
 LaunchFacts::LaunchFacts(const ProgramIndex& indexed, model::Launch begun, Regions& known,
                          Releases& released)
     : program_index(indexed),
       launch(std::move(begun)),
+      serial(++last_serial),
       traits(indexed.program().kernels[launch.kernel].traits),
       pointers(indexed),
       regions(known),

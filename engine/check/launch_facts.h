@@ -45,6 +45,7 @@ class LaunchFacts {
 
   const ProgramIndex& program_index;
   const model::Launch launch;
+  const std::uint64_t serial;  ///< tells it from all others, also from a second run of its launch
   const model::KernelTraits traits;
   Pointers pointers;
   // These two tell of this launch only while it runs.

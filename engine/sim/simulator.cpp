@@ -1,11 +1,13 @@
 #include "sim/simulator.h"
 
 #include <driver_types.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
 #include <map>
+#include <memory>
 
 #include "sim/attributes.h"
 #include "sim/kernel_code.h"
@@ -26,6 +28,16 @@ void extend_garbage(std::vector<std::uint8_t>& bytes, std::size_t size, Random& 
     for (int byte = 0; byte < 3; ++byte) bytes.push_back(1 + random.below(255));
     bytes.push_back((0x44 + random.below(4)) | (random.below(2) << 7));
   }
+}
+
+/// For bytes that will all be touched. The first touch of each small page would cost more than a
+/// kernel's whole use of it.
+void prefer_huge_pages(std::span<std::uint8_t> bytes) {
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  void* start = bytes.data();
+  std::size_t size = bytes.size();
+  if (std::align(huge_page, huge_page, start, size) != nullptr)
+    madvise(start, size / huge_page * huge_page, MADV_HUGEPAGE);
 }
 
 class Simulator final : public device::Device {
@@ -80,7 +92,9 @@ class Simulator final : public device::Device {
 
   Address allocate(std::uint64_t size) override {
     const Allocation& fresh = memory_.allocate(size, Allocation::Kind::global);
-    fill_with_garbage({fresh.bytes, std::min(size, most_garbage)});
+    const std::span filled(fresh.bytes, std::min(size, most_garbage));
+    prefer_huge_pages(filled);
+    fill_with_garbage(filled);
     return fresh.address;
   }
 

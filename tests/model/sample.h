@@ -47,6 +47,7 @@ inline model::Trace sample_trace() {
                   0,
                   4,
                   false,
+                  false,
                   {.order = model::MemoryOrder::acquire, .scope = model::MemoryScope::block}}},
       .addresses = {{0, 4}, {0, -8}, {model::no_id, std::int64_t{16} << 30}},
       .values = {1, 2, 3, 4},

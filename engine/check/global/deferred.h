@@ -1,34 +1,29 @@
 #pragma once
 
+#include <deque>
+#include <unordered_map>
+
 #include "check/global/touches.h"
 
 namespace smemlab::check {
 
-/// The global accesses of a block that runs ahead of its turn, and the meetings between them. All
-/// blocks share global memory's history, so these enter it only once the block is accepted.
+/// The global accesses of blocks that run ahead of their turn, and the meetings between them. All
+/// blocks share global memory's history, so these enter it only once the blocks are accepted.
 class DeferredAccesses {
  public:
-  void add(const GlobalAccess& access) {
-    model::Event& event =
-        steps_.emplace_back(Step{access.event, access.position, access.line}).event;
-    event.first_address = touches_.size();
-    event.first_value = values_.size();
-    event.has_values = access.values != nullptr;
-    steps_.back().touch_count = access.touches.size();
-    touches_.insert(touches_.end(), access.touches.begin(), access.touches.end());
-    if (event.has_values)
-      values_.insert(values_.end(), access.values,
-                     access.values + (event.lane_count() * event.width));
-  }
+  /// Where one block's accesses end, and the next one's start.
+  [[nodiscard]] std::size_t end() const { return steps_.size(); }
+  void begin_block() { block_start_ = end(); }
 
+  void add(const GlobalAccess& access);
   void add(const model::Event& meeting, model::Position position, LineId line) {
-    if (!steps_.empty()) steps_.push_back({meeting, position, line});
+    if (end() != block_start_) steps_.push_back({meeting, position, line});
   }
 
-  /// Calls `visit(GlobalAccess)` for each, in order. A meeting has no touches.
+  /// Calls `visit(GlobalAccess)` for some, in order. A meeting has no touches.
   template <typename Visitor>
-  void for_each(Visitor&& visit) const {
-    for (const Step& step : steps_) {
+  void for_each(std::size_t first, std::size_t last, Visitor&& visit) const {
+    for (const Step& step : std::span(steps_).subspan(first, last - first)) {
       const bool is_access = step.touch_count != 0;
       visit(GlobalAccess{
           step.event, step.position, step.line,
@@ -37,8 +32,14 @@ class DeferredAccesses {
     }
   }
 
+  /// For a load that can meet nothing, so that only its bytes matter. Returns false for any other
+  /// access.
+  bool add_plain_load(const GlobalAccess& access, const Regions& regions);
+  void hand_over_plain_loads(Regions& regions) const;
+
   [[nodiscard]] std::size_t bytes() const {
-    return (steps_.size() * sizeof(Step)) + (touches_.size() * sizeof(Touch)) + values_.size();
+    return (steps_.size() * sizeof(Step)) + (touches_.size() * sizeof(Touch)) + values_.size() +
+           (loads_.size() * sizeof(Loads));
   }
 
  private:
@@ -49,9 +50,24 @@ class DeferredAccesses {
     std::uint32_t touch_count = 0;
   };
 
+  /// By one line, in one page.
+  struct Loads {
+    Region* region = nullptr;
+    std::uint64_t page = 0;
+    LineId line = 0;
+    PageMask bytes{};
+    Loads* next = nullptr;  ///< of the same page
+  };
+
+  Loads& loads_of(const Touch& touch, LineId line);
+
   std::vector<Step> steps_;
+  std::size_t block_start_ = 0;
   std::vector<Touch> touches_;
   std::vector<std::uint8_t> values_;
+  std::deque<Loads> loads_;
+  std::unordered_map<std::uint64_t, Loads*> by_page_;
+  Loads* latest_ = nullptr;
 };
 
 }  // namespace smemlab::check

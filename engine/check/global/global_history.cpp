@@ -32,6 +32,14 @@ ByteMask store_values(const GlobalAccess& access, const Touch& touch, Page& page
   std::uint8_t* held = page.values->data() + (touch.segment % page_size);
   const unsigned width = touch.map.width;
   ByteMask changed = 0;
+  if (touch.bytes == ~ByteMask{0} && touch.map.lanes == 0 && width == 4) {  // the usual row
+    const std::uint8_t* row = access.value_of(lowest_lane(touch.map.at(0)));
+#pragma GCC unroll 16
+    for (unsigned byte = 0; byte < segment_size; byte += 4)
+      changed |= ByteMask{std::memcmp(held + byte, row + byte, 4) != 0} << byte;
+    std::memcpy(held, row, segment_size);
+    return changed * 15;
+  }
   for_each_piece(touch.bytes, width, [&](unsigned byte, ByteMask element) {
     const std::uint8_t* value = access.value_of(lowest_lane(touch.map.at(byte)));
     const auto copy = [&](auto size) {
@@ -133,7 +141,7 @@ ByteMask GlobalHistory::current_bytes(const Segment& segment, const Visit& load,
 
 std::span<const Clash> GlobalHistory::add(const GlobalAccess& access, Manner manner,
                                           const Touch& touch, Page& page) {
-  Segment& segment = (*page.segments)[segment_in_page(touch.segment)];
+  Segment& segment = page.segments->all[segment_in_page(touch.segment)];
   if (segment.quiet_manner == manner && (touch.bytes & ~segment.quiet) == 0) return {};
   Visit visit{touch.bytes,
               access.position,

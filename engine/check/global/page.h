@@ -2,6 +2,8 @@
 
 #include <array>
 #include <memory>
+#include <memory_resource>
+#include <utility>
 #include <vector>
 
 #include "check/order/manner.h"
@@ -55,7 +57,7 @@ struct Visit {
 
 /// A segment during one launch.
 struct Segment {
-  std::vector<Visit> visits;
+  std::pmr::vector<Visit> visits;
   ByteMask touched = 0;
   ByteMask changed = 0;  ///< by a store of another value
   ByteMask quiet = 0;    ///< a further access in `quiet_manner` would meet nothing and add nothing
@@ -73,14 +75,44 @@ struct PendingUse {
   PageMask bytes{};
 };
 
+/// Those of a page. Most have one visit, for which there is room beside them.
+struct Segments {
+  static constexpr std::size_t count = page_size / segment_size;
+
+  Segments() : Segments(std::make_index_sequence<count>()) {}
+
+ private:
+  template <std::size_t... Index>
+  explicit Segments(std::index_sequence<Index...> /*each*/)
+      : all{(static_cast<void>(Index), Segment{std::pmr::vector<Visit>(&memory_)})...} {}
+
+  alignas(Visit) std::array<std::byte, count * sizeof(Visit)> room_;
+  std::pmr::monotonic_buffer_resource memory_{room_.data(), room_.size()};
+
+ public:
+  std::array<Segment, count> all;
+};
+
 struct Page {
   PageMask written{};
   // By kernels, in the whole run.
   PageMask read{};
   PageMask stored{};
-  std::unique_ptr<std::array<Segment, page_size / segment_size>> segments;  ///< during a launch
   std::unique_ptr<std::array<std::uint8_t, page_size>> values;  ///< that kernels last stored
   std::vector<PendingUse> pending;
+
+  // During a launch.
+  bool is_visited = false;
+  std::unique_ptr<Segments> segments;
+  /// Instead, where the launch can't write: nothing can race there, so no thread is remembered.
+  std::vector<PendingUse> reads;
+
+  PendingUse& reads_of(LineId line, Manner manner) {
+    for (PendingUse& each : reads) {
+      if (each.line == line && each.manner == manner) return each;
+    }
+    return reads.emplace_back(nullptr, manner, line);
+  }
 };
 
 }  // namespace smemlab::check

@@ -74,6 +74,7 @@ std::vector<model::Buffer> Regions::buffers() const {
 
 void Regions::pass(std::span<const Handle> pointers) {
   passed_.clear();
+  writable_.reset();
   pointers_.assign(pointers.begin(), pointers.end());
   for (const Handle& pointer : pointers) {
     Region* region = around(pointer.address);
@@ -84,6 +85,16 @@ void Regions::pass(std::span<const Handle> pointers) {
     }
     region->handles.push_back(pointer);
   }
+}
+
+void Regions::limit_writes(std::span<const std::uint64_t> addresses) {
+  std::vector<const Region*> writable;
+  for (const std::uint64_t address : addresses) {
+    if (address <= UINT32_MAX) continue;  // a null pointer, or a number that is added to another
+    writable.push_back(around(address));
+    if (writable.back() == nullptr) return;  // it may be meant for any
+  }
+  writable_ = std::move(writable);
 }
 
 std::vector<std::uint64_t> Regions::constants() const {
@@ -159,10 +170,9 @@ ElementName Regions::name(const Region& region, std::uint64_t address, unsigned 
   return {fmt::format("`{}`", text), named->name};
 }
 
-Page& Regions::visited_page(Region& region, std::uint64_t address) {
+Page& Regions::visit(Region& region, std::uint64_t address) {
   Page& page = region.page(address);
-  if (page.segments) return page;
-  page.segments = std::make_unique<decltype(page.segments)::element_type>();
+  page.is_visited = true;
   const std::scoped_lock lock(visited_mutex_);
   visited_.emplace_back(address / page_size * page_size, &region);
   return page;

@@ -77,6 +77,13 @@ class Regions {
   /// The next launch gets these pointers.
   void pass(std::span<const Handle> pointers);
 
+  /// That launch writes only through these addresses, and to variables.
+  void limit_writes(std::span<const std::uint64_t> addresses);
+  [[nodiscard]] bool is_only_read(const Region& region) const {
+    return writable_ && !region.is_variable && region.kind != model::Allocation::Kind::symbol &&
+           std::ranges::count(*writable_, &region) == 0;
+  }
+
   [[nodiscard]] bool is_passed(std::uint64_t start) const {
     return std::ranges::count(passed_, start) != 0;
   }
@@ -112,9 +119,12 @@ class Regions {
   [[nodiscard]] std::mutex& lock_of(std::uint64_t address) {
     return locks_[address / page_size % locks_.size()].mutex;
   }
-  /// The page around an address, with its segments.
-  Page& visited_page(Region& region, std::uint64_t address);
-  /// The pages that have got segments since the last call, in order, with their addresses.
+  /// The page around an address, which the launch uses.
+  Page& visited_page(Region& region, std::uint64_t address) {
+    Page* page = region.page_slot(address).get();
+    return page != nullptr && page->is_visited ? *page : visit(region, address);
+  }
+  /// The pages that have been visited since the last call, in order, with their addresses.
   std::vector<std::pair<std::uint64_t, Region*>> take_visited();
 
   /// Set when a kernel touches memory of its own, such as the device's heap.
@@ -127,12 +137,15 @@ class Regions {
     std::mutex mutex;
   };
 
+  Page& visit(Region& region, std::uint64_t address);
+
   const ProgramIndex& program_index_;
   std::map<std::uint64_t, Region> regions_;
 
   std::set<std::uint64_t> variables_;
   std::vector<std::uint64_t> passed_;
   std::vector<Handle> pointers_;  ///< of the last launch
+  std::optional<std::vector<const Region*>> writable_;
   std::uint64_t versions_ = 0;
   std::array<Lock, 251> locks_;
   std::mutex visited_mutex_;

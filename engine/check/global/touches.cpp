@@ -12,26 +12,23 @@ LaneMask Touch::lanes_at(ByteMask some) const {
 }
 
 Traffic traffic_of(std::span<const Touch> touches) {
-  struct Bytes {
-    std::uint64_t segment;
-    ByteMask mask;
+  const auto of_sorted = [](std::span<const Touch> sorted) {
+    Traffic traffic;
+    ByteMask bytes = 0;
+    for (std::size_t at = 0; at < sorted.size(); ++at) {
+      bytes |= sorted[at].bytes;
+      if (at + 1 < sorted.size() && sorted[at + 1].segment == sorted[at].segment) continue;
+      traffic.sectors +=
+          (static_cast<std::uint32_t>(bytes) != 0 ? 1 : 0) + (bytes >> sector_size != 0 ? 1 : 0);
+      traffic.bytes += std::popcount(std::exchange(bytes, 0));
+    }
+    return traffic;
   };
-  std::array<Bytes, model::warp_size> all;
-  const std::span segments = std::span(all).first(touches.size());
-  std::ranges::transform(touches, segments.begin(),
-                         [](const Touch& touch) { return Bytes{touch.segment, touch.bytes}; });
-  if (!std::ranges::is_sorted(segments, {}, &Bytes::segment))
-    std::ranges::sort(segments, {}, &Bytes::segment);
-  Traffic traffic;
-  ByteMask bytes = 0;
-  for (std::size_t at = 0; at < segments.size(); ++at) {
-    bytes |= segments[at].mask;
-    if (at + 1 < segments.size() && segments[at + 1].segment == segments[at].segment) continue;
-    traffic.sectors +=
-        (static_cast<std::uint32_t>(bytes) != 0 ? 1 : 0) + (bytes >> sector_size != 0 ? 1 : 0);
-    traffic.bytes += std::popcount(std::exchange(bytes, 0));
-  }
-  return traffic;
+  if (std::ranges::is_sorted(touches, {}, &Touch::segment)) return of_sorted(touches);
+  std::array<Touch, model::warp_size> all;
+  const std::span sorted(all.begin(), std::ranges::copy(touches, all.begin()).out);
+  std::ranges::sort(sorted, {}, &Touch::segment);
+  return of_sorted(sorted);
 }
 
 Part GlobalAccess::part(const Touch& touch, unsigned byte, LaneMask lanes) const {
@@ -47,31 +44,25 @@ Part GlobalAccess::part(const Touch& touch, unsigned byte, LaneMask lanes) const
 }
 
 /// The usual case: a whole warp goes along a row, or each half or quarter of it does, as in a tile.
-bool TouchFinder::find_rows(const model::Event& event, const model::MemoryAddress* addresses,
-                            Region* region) {
-  if (event.lanes != all_lanes || region == nullptr || region->is_constant) return false;
+bool TouchFinder::find_rows(const model::Event& event, std::uint64_t first, model::Pattern pattern,
+                            Region& region) {
   const unsigned width = event.width;
-  const auto follows = [&](unsigned lane) {
-    return addresses[lane].global() == addresses[lane - 1].global() + width;
-  };
-  const unsigned length = !follows(8) ? 8 : !follows(16) ? 16 : model::warp_size;
-  bool in_rows = true;
-  for (unsigned start = 0; start < model::warp_size && in_rows; start += length) {
-    const std::uint64_t first = addresses[start].global();
-    in_rows = (first & (width - 1)) == 0 && region->holds(first, length * width);
-    for (unsigned lane = start + 1; lane < start + length; ++lane) in_rows &= follows(lane);
-  }
-  for (unsigned start = 0; start < model::warp_size && in_rows; start += length) {
-    const std::uint64_t first = addresses[start].global();
+  const auto [low, high] = pattern.range();
+  if (pattern.along() != width || !pattern.is_aligned(width) || (first & (width - 1)) != 0 ||
+      region.is_constant || !region.holds(first + low, high - low + width))
+    return false;
+  const unsigned length = pattern.row_length();
+  for (unsigned lane = 0; lane < model::warp_size; lane += length, first += pattern.across()) {
     for_each_segment(first, length * width, [&](std::uint64_t segment, ByteMask bytes) {
-      touches_[count_++] = {region,
-                            segment,
-                            bytes,
-                            {0, static_cast<std::int16_t>(first - segment - (start * width)),
-                             event.width, event.warp}};
+      Touch& touch = touches_[count_++];
+      touch.region = &region;
+      touch.segment = segment;
+      touch.bytes = bytes;
+      touch.map = {0, static_cast<std::int16_t>(first - segment - (lane * width)), event.width,
+                   event.warp};
     });
   }
-  return in_rows;
+  return true;
 }
 
 void TouchFinder::add_lane(const GlobalAccess& access, Region& region, std::uint64_t address,
@@ -132,15 +123,17 @@ GlobalAccess TouchFinder::find(const model::Activity& activity, const model::Eve
   const bool has_values = event.has_values && event.kind == model::EventKind::store;
   GlobalAccess access{
       event, position, line, {}, has_values ? activity.values.data() + event.first_value : nullptr};
-  const model::MemoryAddress* addresses = activity.addresses.data() + event.first_address;
+  const std::uint64_t first = activity.addresses[event.first_address].global();
   Recent& recent = recent_[event.site % recent_.size()];
   if (recent.site != event.site || recent.path != event.path)
-    recent = {facts.regions.around(addresses->global()), event.site, event.path};
+    recent = {facts.regions.around(first), event.site, event.path};
   Region*& region = recent.region;
   changed_region_ = false;
   count_ = 0;
   strays_.clear();
-  if (!find_rows(event, addresses, region)) {
+  if (!event.is_regular || region == nullptr ||
+      !find_rows(event, first, activity.pattern(event), *region)) {
+    const model::MemoryAddress* addresses = activity.addresses_of(event, room_);
     for_each_lane(event.lanes, [&](unsigned lane) {
       const std::uint64_t address = addresses++->global();
       if (address == 0) return;  // the simulator tells of the lanes that it refused

@@ -58,7 +58,8 @@ class TouchFinder {
   [[nodiscard]] bool changed_region() const { return changed_region_; }
 
  private:
-  bool find_rows(const model::Event& event, const model::MemoryAddress* addresses, Region* region);
+  bool find_rows(const model::Event& event, std::uint64_t first, model::Pattern pattern,
+                 Region& region);
   void add_lane(const GlobalAccess& access, Region& region, std::uint64_t address, unsigned lane);
   void add_stray(const GlobalAccess& access, const Region* region, std::uint64_t address,
                  unsigned lane, const LaunchFacts& facts);
@@ -73,6 +74,7 @@ class TouchFinder {
   bool changed_region_ = false;
   std::array<Touch, model::warp_size> touches_;
   unsigned count_ = 0;
+  model::WarpAddresses room_;
   std::vector<model::StrayAccess> strays_;
 };
 

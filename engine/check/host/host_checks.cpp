@@ -209,13 +209,18 @@ void HostChecks::end_launch() {
   if (last_use_) last_use_.emplace();
   std::vector<PendingUse> uses;
   for (const auto& [address, region] : regions_.take_visited()) {
-    const auto segments = std::move(region->page(address).segments);
-    if (last_use_) last_use_->add(address, *segments);
+    Page& page = region->page(address);
+    page.is_visited = false;
+    const auto held = std::move(page.segments);
+    const auto segments = held ? std::span<const Segment>(held->all) : std::span<const Segment>();
+    uses = std::exchange(page.reads, {});
+    std::ranges::stable_sort(uses, {}, &PendingUse::line);  // in whatever order the blocks ran
+    for (PendingUse& each : uses) each.work = work_;
+    if (last_use_) last_use_->add(address, segments, uses);
     PageMask changed{};
-    uses.clear();
-    for (std::size_t at = 0; at < segments->size(); ++at) {
-      changed[at] = (*segments)[at].changed;
-      for (const Visit& visit : (*segments)[at].visits) {
+    for (std::size_t at = 0; at < segments.size(); ++at) {
+      changed[at] = segments[at].changed;
+      for (const Visit& visit : segments[at].visits) {
         const auto line = static_cast<LineId>(visit.line);
         auto same = std::ranges::find_if(uses, [&](const PendingUse& each) {
           return each.line == line && each.manner == visit.manner;

@@ -33,8 +33,12 @@ void add_writers(std::uint64_t address, const Segment& segment,
 
 }  // namespace
 
-void LaunchUse::add(std::uint64_t page_address, std::span<const Segment> segments) {
+void LaunchUse::add(std::uint64_t page_address, std::span<const Segment> segments,
+                    std::span<const PendingUse> other_reads) {
   Reads reads{page_address};
+  for (const PendingUse& each : other_reads) {
+    for (std::size_t at = 0; at < each.bytes.size(); ++at) reads.bytes[at] |= each.bytes[at];
+  }
   for (std::size_t at = 0; at < segments.size(); ++at) {
     for (const Visit& visit : segments[at].visits) {
       if (visit.manner.kind == model::EventKind::load) reads.bytes[at] |= visit.bytes;

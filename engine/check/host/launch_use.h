@@ -26,7 +26,8 @@ struct LaunchUse {
   std::vector<Writer> writers;
 
   /// Pages come in order.
-  void add(std::uint64_t page_address, std::span<const Segment> segments);
+  void add(std::uint64_t page_address, std::span<const Segment> segments,
+           std::span<const PendingUse> other_reads);
 
   /// Null if the launch did not write the byte.
   [[nodiscard]] const Writer* writer_of(std::uint64_t address) const;

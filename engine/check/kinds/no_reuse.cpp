@@ -15,6 +15,9 @@ class Reuse final : public Check {
   }
 
   void access(const WarpAccess& access, BlockLog& log) override;
+  bool is_done_with(model::Id array, const BlockLog& log) override {
+    return log.excused.has(array);
+  }
 
  private:
   std::vector<std::uint16_t> writers_;  ///< by byte: the thread plus one

@@ -24,6 +24,9 @@ class UninitializedReads final : public Check {
   /// Faulty stores count as written too, where they aim inside the allocation, so that their
   /// readers are not blamed.
   void access(const WarpAccess& access, BlockLog& log) override;
+  bool is_done_with(model::Id array, const BlockLog& log) override {
+    return is_written_whole(array, log.facts());
+  }
 
   void clash(const WarpAccess& /*access*/, const History& history, BlockLog& /*log*/) override {
     drop_suspects(history.overtaken());

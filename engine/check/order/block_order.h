@@ -20,7 +20,8 @@ class BlockOrder {
   /// `releases` is null for a kernel that has none.
   void begin_block(const model::Launch& launch, std::uint64_t block, Releases* releases);
 
-  /// Must see each event before anything asks about it. `addresses` are the event's, if it has any.
+  /// Must see each event before anything asks about it. `addresses` are those of an access that is
+  /// not weak.
   void observe(const model::Event& event, model::Position position,
                const model::MemoryAddress* addresses) {
     if (releases_ != nullptr) pass_on(event, position, addresses);

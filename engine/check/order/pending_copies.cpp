@@ -9,6 +9,7 @@ model::Activity part_of(const model::Activity& activity, const model::Event& eve
   model::Activity part{.events = {event}};
   part.events[0].lanes = lanes;
   part.events[0].first_address = part.events[0].first_value = 0;
+  part.events[0].is_regular = false;
   activity.for_each_access(event, [&](const model::Access& access) {
     if (!has_lane(lanes, access.thread % model::warp_size)) return;
     part.addresses.push_back(access.address);
@@ -87,12 +88,11 @@ std::vector<PendingCopies::Completion> PendingCopies::observe(const model::Activ
       }
     }
   } else if (event.semantics.operation() == model::Operation::arrival_of_copies) {
-    const model::MemoryAddress* barriers = &activity.addresses[event.first_address];
     groups.take_all(event.lanes, [&](const Copy& copy, LaneMask lanes) {
       complete(copy, lanes, [&](const Part& part) {
         const unsigned rank =
             lane_count(event.lanes & (lane_bit(part.thread % model::warp_size) - 1));
-        at_barriers_[barriers[rank].offset()].push_back(part);
+        at_barriers_[activity.address(event, rank).offset()].push_back(part);
       });
     });
   } else {

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "model/lanes.h"
-#include "support/vectors.h"
 
 namespace smemlab::gpu {
 namespace {
@@ -21,19 +20,10 @@ constexpr std::size_t most_batch_samples = 16384;
 
 unsigned value_words_of(Word header) { return (header >> log::value_words_shift) & 7; }
 
-/// The addresses of a regular record.
-SMEMLAB_WIDE_VECTORS void spread(std::array<model::MemoryAddress, model::warp_size>& addresses,
-                                 model::MemoryAddress first, Word steps, unsigned row_bits) {
-  const auto along = static_cast<std::int32_t>(log::regular_key(0, steps, 1, 5));
-  const auto across = static_cast<std::int32_t>(log::regular_key(0, steps, 1, 0));
-  const auto start = std::bit_cast<std::uint64_t>(first);
-  std::array<std::uint64_t, model::warp_size> bits;
-  for (std::int32_t lane = 0; lane < static_cast<std::int32_t>(model::warp_size); ++lane) {
-    const std::int64_t distance = (std::int64_t{along} * (lane & ((1 << row_bits) - 1))) +
-                                  (std::int64_t{across} * (lane >> row_bits));
-    bits[lane] = start + std::bit_cast<std::uint64_t>(distance << 16);
-  }
-  addresses = std::bit_cast<std::array<model::MemoryAddress, model::warp_size>>(bits);
+/// Of a regular record.
+model::Pattern pattern_of(Word steps, unsigned row_bits) {
+  return {static_cast<std::int64_t>(log::regular_key(0, steps, 1, 5)),
+          static_cast<std::int64_t>(log::regular_key(0, steps, 1, 0)), row_bits};
 }
 
 /// Of a regular record: no step carries into the pointer's tag.
@@ -165,8 +155,7 @@ bool BlockDecoder::add_plain_load(std::span<const Word> words) {
   event.warp = static_cast<std::uint8_t>(warp);
   event.width = static_cast<std::uint8_t>(words[0] >> log::width_shift);
   event.semantics = decoding_.semantics[site];
-  spread(addresses_, shared_address(first), steps, bits);
-  activity_.add_addresses(addresses_.data(), model::warp_size);
+  activity_.add_addresses(shared_address(first), pattern_of(steps, bits));
   return true;
 }
 
@@ -292,20 +281,20 @@ void BlockDecoder::add_access(const Record& record) {
   event.has_values = record.value_words != 0;
   event.first_address = static_cast<std::uint32_t>(activity_.addresses.size());
   event.first_value = static_cast<std::uint32_t>(activity_.values.size());
-  auto& addresses = addresses_;
   const auto address_at = [&](Word key) {
     return record.is_global ? model::MemoryAddress(model::no_id, static_cast<std::int64_t>(key))
                             : shared_address(key);
   };
-  if (!is_access) {
-    addresses.fill({static_cast<model::Id>(record.key(0)), 0});
-  } else if (record.is_regular && stays_in_array(record.key(0), record.keys[1], record.row_bits)) {
-    spread(addresses, address_at(record.key(0)), record.keys[1], record.row_bits);
+  if (is_access && record.is_regular &&
+      stays_in_array(record.key(0), record.keys[1], record.row_bits)) {
+    activity_.add_addresses(address_at(record.key(0)), pattern_of(record.keys[1], record.row_bits));
   } else {
-    for (unsigned rank = 0; rank < record.count; ++rank)
-      addresses[rank] = address_at(record.key(rank));
+    for (unsigned rank = 0; rank < record.count; ++rank) {
+      addresses_[rank] = is_access ? address_at(record.key(rank))
+                                   : model::MemoryAddress(static_cast<model::Id>(record.key(0)), 0);
+    }
+    activity_.add_addresses(addresses_.data(), record.count);
   }
-  activity_.add_addresses(addresses.data(), record.count);
   const unsigned size = event.value_size();
   if (size == 0) return;
   activity_.values.resize(event.first_value + (record.count * size));

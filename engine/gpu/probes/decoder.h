@@ -73,7 +73,7 @@ class BlockDecoder {
   std::uint64_t block_ = 0;
   std::unique_ptr<model::BlockObserver> observer_;
   model::Activity activity_;
-  std::array<model::MemoryAddress, model::warp_size> addresses_;  ///< of the record at hand
+  model::WarpAddresses addresses_;  ///< of the record at hand
   ShuffleLog shuffles_;
   std::set<std::pair<model::Id, model::CallPath>> wrong_masks_;
   std::uint16_t barriers_awaited_ = 0;  ///< a bit for each number

@@ -6,6 +6,7 @@
 #include "ptx/passes/addresses.h"
 #include "ptx/passes/passes.h"
 #include "ptx/passes/reach.h"
+#include "ptx/passes/written_pointers.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -102,6 +103,7 @@ void assign_arrays(Image& image, const Declarations& declarations) {
   assign_origins(image.module);
 
   const Reach reach(image.module);
+  WrittenPointers written(image.module);
   for (const Function& function : image.module.functions) {
     if (!function.is_kernel || !function.defined) continue;
     model::Kernel kernel = describe(function, declarations.at(function.name), program.types);
@@ -110,6 +112,8 @@ void assign_arrays(Image& image, const Declarations& declarations) {
       if (reached.contains(variable->name)) kernel.arrays.push_back(variable->array);
     }
     kernel.traits = traits_of(image.module, reached);
+    if (const auto& pointers = written.of(function))
+      kernel.traits.writes_through.emplace(pointers->begin(), pointers->end());
     program.kernels.push_back(std::move(kernel));
   }
 }

@@ -13,6 +13,12 @@ namespace {
 
 constexpr std::uint32_t most_timed_launches = 64;
 
+Address address_in(const device::LaunchRequest& request, const auto& pointer) {
+  Address address = 0;
+  std::memcpy(&address, &request.arguments[pointer.parameter][pointer.offset], sizeof address);
+  return address;
+}
+
 device::LaunchRequest make_request(Session& state, const Kernel& kernel,
                                    const Configuration& configuration, void** arguments,
                                    const Frames& place) {
@@ -29,14 +35,18 @@ device::LaunchRequest make_request(Session& state, const Kernel& kernel,
   }
   std::vector<check::Handle> handles;
   for (const Kernel::Pointer& pointer : kernel.pointers) {
-    Address address = 0;
-    std::memcpy(&address, &request.arguments[pointer.parameter][pointer.offset], sizeof address);
+    const Address address = address_in(request, pointer);
     state.memory.passed_to_kernel(address, pointer.name,
                                   state.engine.image->program.types[pointer.type].element);
     handles.push_back({address, pointer.name, pointer.type});
   }
   if (check::HostChecks* checks = state.reporter.host_checks()) {
     checks->regions().pass(handles);
+    if (const auto& pointers = kernel.traits.writes_through) {
+      std::vector<Address> addresses;
+      for (const auto& pointer : *pointers) addresses.push_back(address_in(request, pointer));
+      checks->regions().limit_writes(addresses);
+    }
     request.launch.buffers = checks->regions().buffers();
     if (state.setup.simulator.detail.detailed || state.setup.second_looks.buffers ||
         !state.setup.expectations.list.empty()) {

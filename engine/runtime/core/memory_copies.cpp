@@ -9,7 +9,7 @@ using device::SavedPage;
 
 static_assert(SavedPage::size == check::page_size);
 
-constexpr std::uint64_t bytes_read_at_once = 256 * SavedPage::size;
+constexpr std::uint64_t bytes_read_at_once = 64 * SavedPage::size;
 constexpr std::uint64_t cost_of_a_read = 2 * SavedPage::size;
 constexpr std::uint64_t cost_of_a_shared_page = 64;
 
@@ -38,16 +38,16 @@ device::SavedRegion MemoryCopies::take(const check::Region& region) {
   }
   Copy copy = std::move(latest_[region.start]);
   latest_.erase(region.start);
-  std::vector<std::uint8_t> piece;
+  piece_.clear();
   std::uint64_t piece_start = 0;
   saved.for_each_page([&](auto index, auto first, auto end, auto offset) {
-    if (offset + end - first > piece_start + piece.size()) {
+    if (offset + end - first > piece_start + piece_.size()) {
       piece_start = offset;
-      piece.resize(std::min(bytes_read_at_once, region.size - offset));
-      memory_.read(region.start + offset, piece);
+      piece_.resize(std::min(bytes_read_at_once, region.size - offset));
+      memory_.read(region.start + offset, piece_);
     }
     SavedPage page;
-    std::copy_n(&piece[offset - piece_start], end - first, &page.bytes[first]);
+    std::copy_n(&piece_[offset - piece_start], end - first, &page.bytes[first]);
     if (region.all_written) {
       page.written.fill(~std::uint64_t{0});
     } else if (region.pages[index]) {

@@ -29,6 +29,7 @@ class MemoryCopies {
 
   Memory& memory_;
   std::map<Address, Copy> latest_;
+  std::vector<std::uint8_t> piece_;  ///< of the region that is being read
 };
 
 }  // namespace smemlab::runtime

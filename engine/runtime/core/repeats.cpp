@@ -18,14 +18,28 @@ constexpr unsigned most_misses = 3;
 constexpr std::size_t most_known = 256;
 constexpr std::uint64_t most_kept_bytes = std::uint64_t{512} << 20;
 
-std::string fingerprint_of(const std::string& bytes) { return fingerprint({&bytes, 1}); }
+constexpr std::uint64_t bytes_per_piece = std::uint64_t{256} << 10;
 
 }  // namespace
 
-std::string Repeats::contents(Address region) const {
-  std::string bytes(reporter_.host_checks()->regions().around(region)->size, '\0');
-  memory_.read(region, {reinterpret_cast<std::uint8_t*>(bytes.data()), bytes.size()});
-  return bytes;
+void Repeats::read(Address from, std::uint64_t size, std::string& bytes) const {
+  bytes.resize(size);
+  memory_.read(from, {reinterpret_cast<std::uint8_t*>(bytes.data()), bytes.size()});
+}
+
+std::uint64_t Repeats::size_of(Address region) const {
+  return reporter_.host_checks()->regions().around(region)->size;
+}
+
+/// Piece by piece, since a copy of the whole would cost more than looking at it.
+std::string Repeats::take_fingerprint(Address region) const {
+  std::vector<std::string> parts;
+  std::string piece;
+  for (std::uint64_t at = 0, size = size_of(region); at < size; at += bytes_per_piece) {
+    read(region + at, std::min(bytes_per_piece, size - at), piece);
+    parts.push_back(fingerprint({&piece, 1}));
+  }
+  return fingerprint(parts);
 }
 
 const std::string& Repeats::fingerprint_at(Address start) {
@@ -34,7 +48,7 @@ const std::string& Repeats::fingerprint_at(Address start) {
   // Only there does each copy and fill change the version.
   if (std::exchange(version, region.version) != region.version ||
       region.kind != model::Allocation::Kind::device)
-    known = fingerprint_of(contents(start));
+    known = take_fingerprint(start);
   return known;
 }
 
@@ -71,19 +85,18 @@ void Repeats::learn(std::uint32_t launch, std::uint64_t accesses) {
   if (accesses < fewest_accesses || !checks.last_launch() ||
       (known_.contains(key_) && found_.empty()))
     return;
-  std::set<Address> read;
+  std::set<Address> used;
   std::set<Address> written;
   for (const check::HostChecks::PageRun& run : *checks.last_launch()) {
-    if (run.use.manner.kind != model::EventKind::store) read.insert(run.region);
+    if (run.use.manner.kind != model::EventKind::store) used.insert(run.region);
     if (run.use.manner.writes()) written.insert(run.region);
   }
   const bool reads_own_output =
-      std::ranges::any_of(written, [&](Address region) { return read.contains(region); });
-  std::set<Address> used = std::move(read);
+      std::ranges::any_of(written, [&](Address region) { return used.contains(region); });
   used.insert(written.begin(), written.end());
   for (const Address region : checks.regions().constants()) used.insert(region);
   std::uint64_t bytes = 0;
-  for (const Address region : used) bytes += checks.regions().around(region)->size;
+  for (const Address region : used) bytes += size_of(region);
   if (bytes > accesses * most_bytes_per_access) return;
 
   Known& known = known_[key_];
@@ -96,13 +109,12 @@ void Repeats::learn(std::uint32_t launch, std::uint64_t accesses) {
       kept_bytes_ + bytes <= most_kept_bytes) {
     known.before = found_;
     for (const Address region : written) {
-      std::string after = contents(region);
-      if (fingerprint_of(after) == found_[region]) continue;
-      kept_bytes_ += after.size();
-      known.changed[region] = std::move(after);
+      if (take_fingerprint(region) == found_[region]) continue;
+      kept_bytes_ += size_of(region);
+      read(region, size_of(region), known.changed[region]);
     }
   } else if (!reads_own_output) {  // Then it would change nothing in what it has left.
-    for (const Address region : used) known.before[region] = fingerprint_of(contents(region));
+    for (const Address region : used) known.before[region] = take_fingerprint(region);
   }
 }
 

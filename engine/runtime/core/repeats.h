@@ -36,7 +36,9 @@ class Repeats {
     unsigned misses = 0;
   };
 
-  [[nodiscard]] std::string contents(Address region) const;
+  void read(Address from, std::uint64_t size, std::string& bytes) const;
+  [[nodiscard]] std::uint64_t size_of(Address region) const;
+  [[nodiscard]] std::string take_fingerprint(Address region) const;
   const std::string& fingerprint_at(Address start);
 
   Memory& memory_;

@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "sim/instructions/patterns.h"
 #include "sim/instructions/spaces.h"
 
 namespace smemlab::sim {
@@ -12,12 +13,16 @@ constexpr unsigned max_access_bytes = 16;
 
 /// From the registers, because memory holds neither a dropped store nor one that another lane beat.
 template <typename T>
-void record_values(Machine& machine, const Op* op, const Targets& targets) {
+[[gnu::noinline]] void record_values(Machine& machine, const Op* op, LaneMask lanes, u8* values) {
   const std::size_t count = op->mode.variant;
+  if (sizeof(T) == sizeof(Held<T>) && count == 1 && lanes == all_lanes) {
+    std::memcpy(values, row<T>(machine.registers, op->slots[1]), warp_size * sizeof(T));
+    return;
+  }
   for (std::size_t index = 0; index < count; ++index) {
     const auto* held = row<Held<T>>(machine.registers, op->slots[1 + index]);
-    u8* out = targets.values + (index * sizeof(T));
-    for_each_lane(targets.shared != 0 ? targets.shared : targets.global, [&](unsigned lane) {
+    u8* out = values + (index * sizeof(T));
+    for_each_lane(lanes, [&](unsigned lane) {
       const auto value = static_cast<T>(held[lane]);
       std::memcpy(out, &value, sizeof value);
       out += count * sizeof value;
@@ -28,7 +33,7 @@ void record_values(Machine& machine, const Op* op, const Targets& targets) {
 template <typename T, model::EventKind Kind>
 void transfer_in_stacks(Machine& machine, const Op* op, i64 place) {
   Stacks& stacks = machine.warp->stacks;
-  const std::ptrdiff_t stride = stacks.of(1) - stacks.of(0);
+  const std::size_t stride = stacks.stride();
   for (std::size_t index = 0; index < op->mode.variant; ++index) {
     auto* held = row<Held<T>>(machine.registers, op->slots[1 + index]);
     u8* const first = stacks.of(0) + place + (index * sizeof(T));
@@ -43,7 +48,7 @@ void transfer_in_stacks(Machine& machine, const Op* op, i64 place) {
 }
 
 template <typename T, model::EventKind Kind>
-const Op* transfer(Machine& machine, const Op* op) {
+[[gnu::noinline]] const Op* transfer_by_lane(Machine& machine, const Op* op) {
   const std::size_t count = op->mode.variant;
   if (const i64 place = place_in_stacks(machine, op, count * sizeof(T)); place >= 0) {
     transfer_in_stacks<T, Kind>(machine, op, place);
@@ -69,66 +74,133 @@ const Op* transfer(Machine& machine, const Op* op) {
       }
     });
   }
-  if (targets.values != nullptr) record_values<T>(machine, op, targets);
+  if (targets.values != nullptr)
+    record_values<T>(machine, op, targets.shared != 0 ? targets.shared : targets.global,
+                     targets.values);
   if (targets.stray != 0) machine.recorder.tell_strays();
   return op + 1;
+}
+
+template <typename T, model::EventKind Kind>
+[[gnu::noinline]] void move_vector(const PatternMover<T, Kind>& move, u8* first,
+                                   std::byte* registers, const Op* op) {
+  for (std::size_t index = 0; index < op->mode.variant; ++index)
+    move(first + (index * sizeof(T)), row<Held<T>>(registers, op->slots[1 + index]));
+}
+
+/// Runs an access for the running warp, whose first lane is at `offset` in a memory, and for those
+/// of `Machine::others` whose addresses are the same but for a shift that `starts` allows.
+/// `enter(offset)` records one, and gives its first bytes and where its values go.
+template <typename T, model::EventKind Kind, typename Enter>
+const Op* transfer_alike(Machine& machine, const Op* op, model::Pattern in_bytes, Starts starts,
+                         u64 offset, Enter enter) {
+  const Slot address = op->slots[0];
+  const unsigned count = op->mode.variant;
+  const PatternMover<T, Kind> move(in_bytes);
+  Row<u64> from_start;
+  for (unsigned lane = 0; lane < warp_size; ++lane)
+    from_start[lane] = row<u64>(machine.registers, address)[lane] - offset;
+  for (;;) {
+    const auto [first, values] = enter(offset);
+    if (count == 1) {
+      move(first, row<Held<T>>(machine.registers, op->slots[1]));
+    } else {
+      move_vector(move, first, machine.registers, op);
+    }
+    if (values != nullptr) record_values<T>(machine, op, all_lanes, values);
+
+    if (machine.others.empty() || machine.paused) return op + 1;
+    const Member& next = machine.others.front();
+    const u64* bases = row<u64>(next.registers, address);
+    offset = bases[0] - from_start[0];
+    u64 differences = 0;
+#pragma GCC unroll 4
+    for (unsigned lane = 0; lane < warp_size; ++lane)
+      differences |= (bases[lane] - from_start[lane]) ^ offset;
+    if (differences != 0 || next.lanes != all_lanes || !starts.has(offset)) return op + 1;
+    machine.switch_to(next);
+    machine.others = machine.others.subspan(1);
+  }
+}
+
+/// The usual cases are quick: a whole warp, in a pattern, within one piece of memory.
+template <typename T, model::EventKind Kind>
+SMEMLAB_WIDE_VECTORS const Op* transfer(Machine& machine, const Op* op) {
+  using Place = std::pair<u8*, u8*>;
+  const u64* bases = row<u64>(machine.registers, op->slots[0]);
+  const Address address = bases[0] + op->immediate;
+  const bool is_local = is_near(address, local_window);
+  if (machine.is_before_turn && !is_local) return op;
+  std::optional<model::Pattern> found;
+  if (machine.lanes == all_lanes && machine.logged == nullptr) found = pattern_of(bases);
+  if (!found) return transfer_by_lane<T, Kind>(machine, op);
+  const model::Pattern pattern = *found;
+  const unsigned width = op->mode.variant * sizeof(T);
+
+  if (is_local) {
+    const Starts starts(pattern, width, machine.frame->local_end);
+    if (pattern.row_bits() != 5 || !starts.has(address - local_window))
+      return transfer_by_lane<T, Kind>(machine, op);
+    // Another warp's stacks may be further apart, or shorter.
+    const std::size_t stride = machine.warp->stacks.stride();
+    const auto is_alike = [&](const Member& other) {
+      return other.warp->stacks.stride() == stride &&
+             other.frame->local_end == machine.frame->local_end;
+    };
+    const bool is_alone = !machine.is_before_turn || !std::ranges::all_of(machine.others, is_alike);
+    const std::span<const Member> others =
+        is_alone ? std::exchange(machine.others, {}) : std::span<const Member>();
+    transfer_alike<T, Kind>(
+        machine, op, pattern.along() + static_cast<i64>(stride), starts, address - local_window,
+        [&](u64 offset) { return Place(machine.warp->stacks.of(0) + offset, nullptr); });
+    if (is_alone) machine.others = others;
+    return op + 1;
+  }
+  if (const auto shared = as_shared(address, machine.origins)) {
+    const Starts starts(pattern, width, machine.shared.size());
+    if (!starts.has(shared->offset())) return transfer_by_lane<T, Kind>(machine, op);
+    const model::Event event = machine.recorder.regular(Kind, model::Space::shared, op, width);
+    const model::MemoryAddress start(shared->origin(), 0);
+    const bool samples = machine.recorder.samples_at(op);
+    Speculation* const speculation = machine.speculation;
+    const bool may_be_stale = speculation != nullptr && !speculation->has_written_all_shared();
+    machine.count_access();
+    return transfer_alike<T, Kind>(machine, op, pattern, starts, shared->offset(), [&](u64 offset) {
+      if (may_be_stale) speculation->touch_shared(Kind, width, offset, pattern);
+      if (samples) machine.recorder.sample(machine, machine.at(op));
+      return Place(machine.shared.data() + offset,
+                   machine.recorder.add(event, *machine.warp, *machine.frame,
+                                        start.moved(static_cast<i64>(offset)), pattern));
+    });
+  }
+  const Allocation* near = plain_allocation(machine, address, Kind);
+  if (near == nullptr || (near->address & (width - 1)) != 0)
+    return transfer_by_lane<T, Kind>(machine, op);
+  const Starts starts(pattern, width, near->size);
+  if (!starts.has(address - near->address)) return transfer_by_lane<T, Kind>(machine, op);
+  const model::Event event = machine.recorder.regular(Kind, model::Space::global, op, width);
+  machine.count_access();
+  return transfer_alike<T, Kind>(
+      machine, op, pattern, starts, address - near->address, [&](u64 offset) {
+        if (near->kind == Allocation::Kind::constant) return Place(near->bytes + offset, nullptr);
+        const Address first = near->address + offset;
+        u8* values = machine.recorder.add(event, *machine.warp, *machine.frame,
+                                          {model::no_id, static_cast<i64>(first)}, pattern);
+        note_global(machine, op, Kind, first);
+        return Place(near->bytes + offset, values);
+      });
 }
 
 template <typename T>
 const Op* poll(Machine& machine, const Op* op) {
   if (machine.is_before_turn) return op;
   note_poll(machine, op);
-  return transfer<T, model::EventKind::load>(machine, op);
-}
-
-/// What tiled kernels do most: a whole warp loads a word each from within shared memory.
-SMEMLAB_WIDE_VECTORS bool load_shared_words(Machine& machine, const Op* op) {
-  const u64* bases = row<u64>(machine.registers, op->slots[0]);
-  const auto first = as_shared(bases[0] + op->immediate, machine.origins);
-  if (!first || machine.shared.size() < sizeof(u32)) return false;
-  const u64 to_offset = first->offset() - bases[0];
-  const u64 last = machine.shared.size() - sizeof(u32);
-  const model::Id origin = first->origin();
-  u64 offsets = 0;
-  u64 margins = 0;
-  // As an address has them: see `model::MemoryAddress`.
-  const auto tag = std::bit_cast<u64>(model::MemoryAddress(origin, 0));
-  Row<u64> addresses;
-  Row<i32> words;
-  for (unsigned lane = 0; lane < warp_size; ++lane) {
-    const u64 offset = bases[lane] + to_offset;
-    offsets |= offset;
-    margins |= last - offset;
-    addresses[lane] = (offset << 16) | tag;
-    words[lane] = static_cast<i32>(offset / sizeof(u32));
-  }
-  if (static_cast<i64>(offsets | margins) < 0 || offsets % sizeof(u32) != 0) return false;
-  machine.shared_addresses = std::bit_cast<Row<model::MemoryAddress>>(addresses);
-  machine.recorder.sample(machine, machine.at(op));
-  using Word [[gnu::may_alias]] = u32;
-  u32* held = row<u32>(machine.registers, op->slots[1]);
-  const auto* memory = reinterpret_cast<const Word*>(machine.shared.data());
-#pragma omp simd
-  for (unsigned lane = 0; lane < warp_size; ++lane) held[lane] = memory[words[lane]];
-  return true;
-}
-
-const Op* load_word(Machine& machine, const Op* op) {
-  const bool is_plain =
-      machine.lanes == all_lanes && !machine.is_before_turn && machine.logged == nullptr &&
-      !machine.recorder.detailed() &&
-      (machine.speculation == nullptr || machine.speculation->has_written_all_shared());
-  if (!is_plain || !load_shared_words(machine, op))
-    return transfer<u32, model::EventKind::load>(machine, op);
-  machine.recorder.access(model::EventKind::load, *machine.warp, machine.at(op), sizeof(u32),
-                          machine.shared_addresses.data());
-  machine.count_access();
-  return op + 1;
+  return transfer_by_lane<T, model::EventKind::load>(machine, op);
 }
 
 /// In a replay nobody reads what it stores, so it need not wait.
 const Op* copy_asynchronously(Machine& machine, const Op* op) {
-  return machine.logged != nullptr ? transfer<u32, model::EventKind::store>(machine, op)
+  return machine.logged != nullptr ? transfer_by_lane<u32, model::EventKind::store>(machine, op)
                                    : start_copy(machine, op);
 }
 
@@ -163,7 +235,6 @@ void decode_load_or_store(Decoder& decoder, bool loads) {
         .mode = {.variant = static_cast<u8>(values.size())},
         .flow = loads ? Flow::load : Flow::store,
         .effect = Effect::access};
-  if (loads && !polls && !vector && type.bits == 32) op.run = load_word;
   if (decoder.instruction().semantics.operation() == model::Operation::async_copy) {
     op.run = copy_asynchronously;
     op.effect = Effect::any;

@@ -171,6 +171,30 @@ Op rare_op(Type type) {
   return scalar_op(Function, {.type = type});
 }
 
+/// A double holds the quotient of two words closely enough to be cut down exactly, and unlike
+/// integers, doubles are divided in vectors.
+template <bool Remainder>
+struct WordDivision {
+  template <typename T>
+  u32 operator()(T a, T b) const {
+    const bool negates = std::is_signed_v<T> && static_cast<u32>(b) == ~0U;
+    const T divisor = b == 0 || negates ? 1 : b;
+    const auto plain =
+        static_cast<u32>(static_cast<T>(static_cast<double>(a) / static_cast<double>(divisor)));
+    const u32 quotient = negates ? 0 - plain : plain;
+    const u32 result =
+        Remainder ? static_cast<u32>(a) - (quotient * static_cast<u32>(b)) : quotient;
+    return b == 0 ? ~0U : result;
+  }
+};
+
+template <bool Remainder>
+Op division_op(Type type) {
+  if (type.bits != 32) return rare_op<Remainder ? remainder : divide>(type);
+  return {.run = type.is_signed() ? elementwise<i32, 2, WordDivision<Remainder>>
+                                  : elementwise<u32, 2, WordDivision<Remainder>>};
+}
+
 u64 negative(const Lane& x) { return 0 - x.a; }
 u64 absolute(const Lane& x) { return static_cast<i64>(x.a) < 0 ? 0 - x.a : x.a; }
 u64 add_distance(const Lane& x) {
@@ -184,7 +208,7 @@ struct Simple {
 };
 
 constexpr std::array simple_instructions{
-    Simple{"div", 2, inlined_op<divide>},    Simple{"rem", 2, inlined_op<remainder>},
+    Simple{"div", 2, division_op<false>},    Simple{"rem", 2, division_op<true>},
     Simple{"min", 2, inlined_op<minimum>},   Simple{"max", 2, inlined_op<maximum>},
     Simple{"neg", 1, rare_op<negative>},     Simple{"abs", 1, rare_op<absolute>},
     Simple{"sad", 3, rare_op<add_distance>},

@@ -1,5 +1,7 @@
 #include "sim/instructions/spaces.h"
 
+#include "sim/instructions/patterns.h"
+
 namespace smemlab::sim {
 namespace {
 
@@ -91,6 +93,7 @@ SMEMLAB_WIDE_VECTORS bool find_whole_warp(Machine& machine, const Op* op, model:
       machine.global_addresses[lane] = {model::no_id, static_cast<i64>(bases[lane] + displacement)};
     }
     targets.global = all_lanes;
+    targets.pattern = pattern_of(bases);
     return true;
   }
   const Address start = first - shared->offset();
@@ -102,6 +105,7 @@ SMEMLAB_WIDE_VECTORS bool find_whole_warp(Machine& machine, const Op* op, model:
     machine.shared_addresses[lane] = {origin, static_cast<i64>(bases[lane] + to_offset)};
   }
   targets.shared = all_lanes;
+  targets.pattern = pattern_of(bases);
   return true;
 }
 
@@ -167,24 +171,17 @@ bool find_unshared(Machine& machine, const Op* op, model::EventKind kind, unsign
 
 void record_global(Machine& machine, const Op* op, model::EventKind kind, unsigned width,
                    Targets& targets) {
+  const Strand strand{machine.frame, op, targets.global};
+  const model::MemoryAddress* addresses = machine.global_addresses.data();
   targets.values =
-      machine.recorder.global_access(kind, *machine.warp, {machine.frame, op, targets.global},
-                                     width, machine.global_addresses.data(), targets.shared == 0);
+      targets.pattern
+          ? machine.recorder.add(machine.recorder.regular(kind, model::Space::global, op, width),
+                                 *machine.warp, *machine.frame, *addresses, *targets.pattern)
+          : machine.recorder.global_access(kind, *machine.warp, strand, width, addresses,
+                                           targets.shared == 0);
   for_each_lane(targets.stray,
                 [&](unsigned lane) { report_stray(machine, op, kind, width, lane); });
-  const bool is_weak = op->source->semantics.order == model::MemoryOrder::weak;
-  if (kind == model::EventKind::load)
-    machine.read_global(op, machine.global_addresses[0].global(), !is_weak);
-  if (kind == model::EventKind::store) {
-    machine.wrote_global = true;
-    if (!is_weak) machine.renew_patience();
-  }
-  if (kind == model::EventKind::atomic && machine.atomics_to_wait_at > 0) {
-    --machine.atomics_to_wait_at;
-    machine.turns_to_wait = Machine::most_turns_at_an_atomic;
-    machine.slice_left = 1;
-  }
-  if (--machine.slice_left == 0) machine.pause();
+  note_global(machine, op, kind, addresses->global());
 }
 
 /// In a replay, only the stack and constant memory are the simulator's own.
@@ -295,8 +292,12 @@ void find_targets(Machine& machine, const Op* op, model::EventKind kind, unsigne
   if (targets.shared != 0) {
     const Strand strand{machine.frame, op, targets.shared};
     machine.recorder.sample(machine, strand);
-    targets.values = machine.recorder.access(kind, *machine.warp, strand, width,
-                                             machine.shared_addresses.data());
+    const model::MemoryAddress* addresses = machine.shared_addresses.data();
+    targets.values =
+        targets.pattern
+            ? machine.recorder.add(machine.recorder.regular(kind, model::Space::shared, op, width),
+                                   *machine.warp, *machine.frame, *addresses, *targets.pattern)
+            : machine.recorder.access(kind, *machine.warp, strand, width, addresses);
   }
   if (Speculation* speculation = machine.speculation) {
     if (targets.shared != 0) speculation->touch_shared(kind, width, targets.shared, targets.bytes);
@@ -305,6 +306,28 @@ void find_targets(Machine& machine, const Op* op, model::EventKind kind, unsigne
     }
   }
   if (visible) machine.count_access();
+}
+
+[[gnu::noinline]] const Allocation* plain_allocation(Machine& machine, Address address,
+                                                     model::EventKind kind) {
+  const Allocation* near = machine.memory.nearest(address);
+  return near == nullptr || is_speculative(machine, *near, kind) ? nullptr : near;
+}
+
+[[gnu::noinline]] void note_global(Machine& machine, const Op* op, model::EventKind kind,
+                                   Address first) {
+  const bool is_weak = op->source->semantics.order == model::MemoryOrder::weak;
+  if (kind == model::EventKind::load) machine.read_global(op, first, !is_weak);
+  if (kind == model::EventKind::store) {
+    machine.wrote_global = true;
+    if (!is_weak) machine.renew_patience();
+  }
+  if (kind == model::EventKind::atomic && machine.atomics_to_wait_at > 0) {
+    --machine.atomics_to_wait_at;
+    machine.turns_to_wait = Machine::most_turns_at_an_atomic;
+    machine.slice_left = 1;
+  }
+  if (--machine.slice_left == 0) machine.pause();
 }
 
 const u8* peek(Machine& machine, unsigned lane, Address address, unsigned size) {

@@ -33,12 +33,20 @@ struct Targets {
   LaneMask speculative =
       0;                 ///< those whose bytes in device memory belong in the machine's speculation
   u8* values = nullptr;  ///< where the event's values go, if it has any
+  std::optional<model::Pattern> pattern;
 };
 
 /// Finds the targets of an op with a decoded address, and records the access but for its values.
 /// It redirects the `speculative` lanes, unless the access is an atomic.
 void find_targets(Machine& machine, const Op* op, model::EventKind kind, unsigned width,
                   Targets& targets);
+
+/// The allocation that an address is in or near, if an access can go straight to its bytes.
+const Allocation* plain_allocation(Machine& machine, Address address, model::EventKind kind);
+
+/// After each access to global memory. It keeps track of whether the block seems to wait for
+/// others.
+void note_global(Machine& machine, const Op* op, model::EventKind kind, Address first);
 
 /// Where in its own stack each running lane's access is, if that is one sound place for all of
 /// them, as for most of a debug build's variables. Otherwise negative.

@@ -10,16 +10,8 @@
 namespace smemlab::sim {
 namespace {
 
-/// Gives each lane of the strand `result(lane)`: a value, and the predicate that may go with it.
-template <typename Result>
-void deliver(const Strand& strand, Result result) {
-  Row<u64> values{};
-  LaneMask flags = 0;
-  for_each_lane(strand.lanes, [&](unsigned lane) {
-    const auto [value, flag] = result(lane);
-    values[lane] = value;
-    if (flag) flags |= lane_bits[lane];
-  });
+/// Gives each lane of the strand a value, and the predicate that may go with it.
+void deliver(const Strand& strand, const Row<u64>& values, LaneMask flags) {
   std::byte* registers = strand.frame->base();
   scatter(registers, strand.op->slots[meeting_result], values, strand.lanes);
   if (const Slot flag = strand.op->slots[meeting_predicate]) {
@@ -34,25 +26,49 @@ LaneMask offering(const Warp& warp, u64 value, LaneMask members) {
   return same;
 }
 
+struct Routes {
+  Row<u8> sources;  ///< a lane without a partner is its own
+  LaneMask partnered = 0;
+  LaneMask too_far = 0;
+};
+
+template <Shuffle Kind>
+SMEMLAB_WIDE_VECTORS Routes routes_of(const u32* b, const u32* c) {
+  Row<u8> sources;
+  LaneMask partnered = 0;
+  LaneMask too_far = 0;
+  for (unsigned lane = 0; lane < warp_size; ++lane) {
+    const std::optional<unsigned> source = shuffle_source(Kind, lane, b[lane], c[lane]);
+    const bool is_within = source.has_value();
+    sources[lane] = source.value_or(lane);
+    partnered |= lane_bits[lane] & (0U - static_cast<LaneMask>(is_within));
+    too_far |=
+        lane_bits[lane] & (0U - static_cast<LaneMask>(shuffles_too_far(Kind, b[lane], c[lane])));
+  }
+  return {sources, partnered, too_far};
+}
+
 /// A lane that takes no part gives zero, where CUDA leaves the value undefined.
 void shuffle(Machine& machine, const Strand& strand, LaneMask members) {
-  const u32* b = row<u32>(strand.frame->base(), strand.op->slots[meeting_first_operand]);
-  const u32* c = row<u32>(strand.frame->base(), strand.op->slots[meeting_second_operand]);
-  const auto kind = static_cast<Shuffle>(strand.op->mode.variant);
+  constexpr std::array by_kind{routes_of<Shuffle::up>, routes_of<Shuffle::down>,
+                               routes_of<Shuffle::butterfly>, routes_of<Shuffle::indexed>};
+  std::byte* const registers = strand.frame->base();
+  const Op& op = *strand.op;
+  const auto [sources, partnered, too_far] =
+      by_kind[op.mode.variant](row<u32>(registers, op.slots[meeting_first_operand]),
+                               row<u32>(registers, op.slots[meeting_second_operand]));
   const Warp& warp = *machine.warp;
-  Row<u8> sources{};
-  LaneMask needed = 0;
-  bool is_too_far = false;
-  deliver(strand, [&](unsigned lane) {
-    const auto source = shuffle_source(kind, lane, b[lane], c[lane]);
-    sources[lane] = source.value_or(lane);
-    needed |= lane_bit(sources[lane]);
-    is_too_far |= shuffles_too_far(kind, b[lane], c[lane]);
-    return std::pair(has_lane(members, sources[lane]) ? warp.offered[sources[lane]] : 0,
-                     source.has_value());
+  Row<u64> values;
+  for (unsigned lane = 0; lane < warp_size; ++lane) values[lane] = warp.offered[sources[lane]];
+  bool lacks_source = false;
+  for_each_lane(members == all_lanes ? 0 : strand.lanes, [&](unsigned lane) {
+    if (has_lane(members, sources[lane])) return;
+    values[lane] = 0;
+    lacks_source = true;
   });
+  deliver(strand, values, partnered);
   if (machine.rerun.follower != nullptr) machine.rerun.follower->shuffle(machine, strand, sources);
-  if (warp.was_tainted || is_too_far || (needed & ~members) != 0)
+  if (warp.was_tainted || (too_far & strand.lanes) != 0 || lacks_source)
     machine.bad_values.shuffle(strand, members, sources);
 }
 
@@ -65,10 +81,14 @@ void vote(Machine& machine, const Strand& strand, LaneMask members) {
 
 /// The op's variant is 1 for `match.all`, and 0 for `match.any`.
 void match(Machine& machine, const Strand& strand, LaneMask members) {
-  deliver(strand, [&](unsigned lane) {
+  Row<u64> values{};
+  LaneMask agreed = 0;
+  for_each_lane(strand.lanes, [&](unsigned lane) {
     const LaneMask same = offering(*machine.warp, machine.warp->offered[lane], members);
-    return std::pair(strand.op->mode.variant == 0 || same == members ? same : 0, same == members);
+    values[lane] = strand.op->mode.variant == 0 || same == members ? same : 0;
+    if (same == members) agreed |= lane_bits[lane];
   });
+  deliver(strand, values, agreed);
 }
 
 void reduce(Machine& machine, const Strand& strand, LaneMask members) {

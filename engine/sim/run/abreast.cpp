@@ -1,6 +1,7 @@
 #include "sim/run/abreast.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace smemlab::sim {
 namespace {
@@ -38,13 +39,6 @@ class Abreast {
  private:
   [[nodiscard]] std::span<Member> members() { return std::span(all_).first(count_); }
 
-  void switch_to(const Member& member) {
-    machine_.registers = member.registers;
-    machine_.lanes = member.lanes;
-    machine_.frame = member.frame;
-    machine_.warp = member.warp;
-  }
-
   void put_back(const Member& member, const Op* op) {
     member.warp->ready.add({member.frame, op, member.lanes});
     ++put_back_;
@@ -74,14 +68,18 @@ class Abreast {
     return is_everyone && access_in_turn();
   }
 
+  /// Runs the op for the member at `index`, and for any that its handler takes along. Returns the
+  /// index after those, or `index` if the op was not run.
+  std::size_t run_from(std::size_t index) {
+    machine_.switch_to(all_[index]);
+    machine_.others = members().subspan(index + 1);
+    const bool is_done = op_->run(machine_, op_) != op_;
+    const std::size_t left = std::exchange(machine_.others, {}).size();
+    return is_done ? count_ - left : index;
+  }
+
   void compute() {
-    std::span<const Member> left = members();
-    do {
-      switch_to(left.front());
-      machine_.others = left.subspan(1);
-      op_->run(machine_, op_);
-      left = machine_.others;
-    } while (!left.empty());
+    for (std::size_t done = 0; done < count_;) done = run_from(done);
     go_on(op_ + 1);
   }
 
@@ -107,13 +105,13 @@ class Abreast {
     if (rest_.turn_left == 1 || std::ranges::any_of(members(), spins)) return false;
     --rest_.turn_left;
     for (const Member& member : members()) member.warp->lonely_iterations = 0;
-    switch_to(members().front());
+    machine_.switch_to(members().front());
     machine_.watch_deadline(op_);
     return true;
   }
 
   bool call() {
-    if (op_->watch_count != 0 && machine_.recorder.watches(machine_.block)) return false;
+    if (machine_.recorder.samples_at(op_)) return false;
     // Members that came to a function from different calls return to different places.
     const auto is_alike = [&](const Member& member) {
       return member.frame->call == members().front().frame->call;
@@ -121,7 +119,7 @@ class Abreast {
     if (!std::ranges::all_of(members(), is_alike)) return false;
     const Op* next = nullptr;
     for (Member& member : members()) {
-      switch_to(member);
+      machine_.switch_to(member);
       next = op_->run(machine_, op_);
       member.registers = machine_.registers;
       member.frame = machine_.frame;
@@ -133,9 +131,9 @@ class Abreast {
   std::size_t access_stacks() {
     std::size_t done = 0;
     machine_.is_before_turn = true;
-    for (; done < count_; ++done) {
-      switch_to(all_[done]);
-      if (op_->run(machine_, op_) == op_) break;
+    while (done < count_) {
+      const std::size_t next = run_from(done);
+      if (std::exchange(done, next) == next) break;
     }
     machine_.is_before_turn = false;
     return done;
@@ -143,13 +141,12 @@ class Abreast {
 
   /// A whole round, unless an access does not end its turn.
   bool access_in_turn() {
-    for (std::size_t done = 0; done < count_; ++done) {
-      switch_to(all_[done]);
+    for (std::size_t done = 0; done < count_;) {
       machine_.turn_left = rest_.turn_left;
-      op_->run(machine_, op_);
+      done = run_from(done);
       if (machine_.turn_left <= 0 && !machine_.paused) continue;
-      rest_.next = all_[done].warp->index;
-      return part_after(done + 1);
+      rest_.next = all_[done - 1].warp->index;
+      return part_after(done);
     }
     rest_.turn_left = Machine::turn_length;
     return go_on(op_ + 1);

@@ -56,7 +56,8 @@ struct Machine {
   std::uintptr_t limit = 0;  ///< it stops before an op at or above this address
   Frame* frame = nullptr;
   Warp* warp = nullptr;
-  /// Warps that have the running op next. A handler that runs it for them too empties this.
+  /// Warps that have the running op next. A handler may run it for the first few, and take them
+  /// out.
   std::span<const Member> others;
   bool is_before_turn = false;  ///< so an access that others could see returns its own op, undone
   bool is_followed = false;     ///< by `bad_values`
@@ -126,6 +127,13 @@ struct Machine {
   void switch_to(Frame* other) {
     frame = other;
     registers = other->base();
+  }
+
+  void switch_to(const Member& member) {
+    registers = member.registers;
+    lanes = member.lanes;
+    frame = member.frame;
+    warp = member.warp;
   }
 
   void end_turn() {

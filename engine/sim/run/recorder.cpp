@@ -9,7 +9,6 @@ namespace {
 
 // Small enough that a batch is still in the processor's cache when it is analysed.
 constexpr std::size_t usual_batch_events = 128;
-constexpr std::size_t batch_events = 2048;
 constexpr std::size_t batch_samples = 16384;
 constexpr std::size_t batch_snapshot_bytes = std::size_t{1} << 20;
 
@@ -50,11 +49,8 @@ void Recorder::finish(model::BlockEnd end) {
 }
 
 model::Event& Recorder::event(model::EventKind kind, const Warp& warp, const Strand& strand) {
-  if (activity_.events.size() >= batch_events ||
-      activity_.snapshots.size() * shared_.size() >= batch_snapshot_bytes) {
-    flush();
-  }
-  // Filled in place: copying a temporary that was just written field by field stalls the processor.
+  if (is_full()) flush();
+  // Filled in place: copying what was just written field by field stalls the processor.
   model::Event& added = activity_.events.emplace_back();
   added.path = strand.frame->path;
   added.site = strand.op->source->site;
@@ -95,10 +91,12 @@ std::uint8_t* Recorder::global_access(model::EventKind kind, const Warp& warp, c
 }
 
 std::uint8_t* Recorder::add_lanes(model::Event& access, const model::MemoryAddress* addresses) {
-  const unsigned lanes = lane_count(access.lanes);
-  activity_.add_addresses(addresses, lanes);
-  if (!access.has_values) return nullptr;
-  activity_.values.resize(access.first_value + (lanes * access.value_size()));
+  activity_.add_addresses(addresses, lane_count(access.lanes));
+  return access.has_values ? add_values(access) : nullptr;
+}
+
+std::uint8_t* Recorder::add_values(const model::Event& access) {
+  activity_.values.resize(access.first_value + (lane_count(access.lanes) * access.value_size()));
   return &activity_.values[access.first_value];
 }
 
@@ -120,6 +118,7 @@ void Recorder::pass_barrier() {
 void Recorder::snapshot() {
   if (!detailed()) return;
   activity_.snapshots.push_back({activity_.end(), {shared_.begin(), shared_.end()}});
+  has_many_snapshots_ = activity_.snapshots.size() * shared_.size() >= batch_snapshot_bytes;
 }
 
 void Recorder::sample_watches(Machine& machine, const Strand& strand) {
@@ -158,6 +157,7 @@ void Recorder::flush() {
   if (activity_.events.empty() && activity_.snapshots.empty() && activity_.samples.empty()) return;
   observer_->observe(activity_);
   activity_.advance();
+  has_many_snapshots_ = false;
 }
 
 }  // namespace smemlab::sim

@@ -40,6 +40,32 @@ class Recorder {
   std::uint8_t* global_access(model::EventKind kind, const Warp& warp, const Strand& strand,
                               unsigned width, const model::MemoryAddress* addresses,
                               bool with_values);
+  /// What all of an op's accesses by a whole warp have in common.
+  [[nodiscard]] model::Event regular(model::EventKind kind, model::Space space, const Op* op,
+                                     unsigned width) const {
+    model::Event access{
+        .site = op->source->site,
+        .lanes = all_lanes,
+        .kind = kind,
+        .width = static_cast<std::uint8_t>(width),
+        .has_values = detailed() || kind == model::EventKind::store ||
+                      (kind == model::EventKind::atomic && space == model::Space::shared),
+        .semantics = op->source->semantics};
+    access.semantics.space = space;
+    return access;
+  }
+  /// Adds one of those, like `access`.
+  std::uint8_t* add(const model::Event& regular, const Warp& warp, const Frame& frame,
+                    model::MemoryAddress first, model::Pattern pattern) {
+    if (is_full()) flush();
+    model::Event& access = activity_.events.emplace_back(regular);
+    access.path = frame.path;
+    access.first_address = activity_.addresses.size();
+    access.first_value = activity_.values.size();
+    access.warp = warp.index;
+    activity_.add_addresses(first, pattern);
+    return regular.has_values ? add_values(access) : nullptr;
+  }
   /// Of the last access. It waits for `tell_strays`, by when that access has its values.
   void stray(model::StrayAccess access);
   void tell_strays();
@@ -53,19 +79,28 @@ class Recorder {
   /// Those that have not been handed over.
   [[nodiscard]] std::vector<model::Sample>& samples() { return activity_.samples; }
 
+  [[nodiscard]] bool samples_at(const Op* op) const {
+    return watched_warps_ != 0 && op->watch_count != 0;
+  }
   /// Records the variables that the strand's op can see, where they have changed.
   void sample(Machine& machine, const Strand& strand) {
-    if (strand.op->watch_count != 0 && watched_warps_ != 0) sample_watches(machine, strand);
+    if (samples_at(strand.op)) sample_watches(machine, strand);
   }
 
  private:
+  static constexpr std::size_t batch_events = 2048;
+
   /// What was last recorded of one piece of a variable, in one warp.
   struct Known {
     Row<std::uint64_t> bits{};
     LaneMask lanes = 0;
   };
 
+  [[nodiscard]] bool is_full() const {
+    return activity_.events.size() >= batch_events || has_many_snapshots_;
+  }
   std::uint8_t* add_lanes(model::Event& access, const model::MemoryAddress* addresses);
+  std::uint8_t* add_values(const model::Event& access);
   void snapshot();
   void sample_watches(Machine& machine, const Strand& strand);
 
@@ -73,6 +108,7 @@ class Recorder {
   std::span<const std::uint8_t> shared_;
   model::BlockObserver* observer_ = nullptr;
   model::Activity activity_;
+  bool has_many_snapshots_ = false;
   std::vector<model::StrayAccess> strays_;
   unsigned watched_warps_ = 0;
   std::array<std::vector<Known>, warp_size> known_;  ///< by warp and `Watch::key`

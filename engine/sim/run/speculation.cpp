@@ -44,15 +44,11 @@ void Speculation::begin(std::size_t shared_bytes) {
   }
 }
 
-void Speculation::touch_shared(EventKind kind, unsigned width, LaneMask lanes,
-                               const Row<std::uint8_t*>& targets) {
-  if (has_written_all_shared()) return;
-  const std::uint8_t* const start = shared_.data();
+template <typename Offset>
+void Speculation::touch_offsets(EventKind kind, unsigned width, LaneMask lanes, Offset offset_of) {
   ByteMask* const stale = stale_.data();
   const auto for_each_offset = [&](auto visit) {
-    for_each_lane(lanes, [&](unsigned lane) {
-      if (targets[lane] != nullptr) visit(static_cast<std::size_t>(targets[lane] - start));
-    });
+    for_each_lane(lanes, [&](unsigned lane) { visit(static_cast<std::size_t>(offset_of(lane))); });
   };
   if (kind == EventKind::store) {
     for_each_offset([&](std::size_t at) { stale[at / line_size] &= ~bytes_at(at, width); });
@@ -62,6 +58,26 @@ void Speculation::touch_shared(EventKind kind, unsigned width, LaneMask lanes,
   ByteMask seen = 0;
   for_each_offset([&](std::size_t at) { seen |= stale[at / line_size] >> (at % line_size); });
   if ((seen & bytes_at(0, width)) != 0) throw OutOfTurn{};
+}
+
+void Speculation::touch_shared(EventKind kind, unsigned width, LaneMask lanes,
+                               const Row<std::uint8_t*>& targets) {
+  if (has_written_all_shared()) return;
+  for_each_lane(lanes, [&](unsigned lane) {
+    if (targets[lane] == nullptr) lanes &= ~lane_bit(lane);
+  });
+  touch_offsets(kind, width, lanes, [&](unsigned lane) { return targets[lane] - shared_.data(); });
+}
+
+void Speculation::touch_shared(EventKind kind, unsigned width, std::size_t first,
+                               model::Pattern pattern) {
+  const auto [low, high] = pattern.range();
+  const auto lines =
+      std::span(stale_).first(((first + high) / line_size) + 1).subspan((first + low) / line_size);
+  if (lines.size() <= warp_size &&
+      std::ranges::all_of(lines, [](ByteMask stale) { return stale == 0; }))
+    return;
+  touch_offsets(kind, width, all_lanes, [&](unsigned lane) { return first + pattern.at(lane); });
 }
 
 std::uint32_t& Speculation::entry_for(const std::uint8_t* home) {

@@ -38,6 +38,9 @@ class Speculation {
   void touch_shared(model::EventKind kind, unsigned width, LaneMask lanes,
                     const Row<std::uint8_t*>& targets);
 
+  void touch_shared(model::EventKind kind, unsigned width, std::size_t first,
+                    model::Pattern pattern);
+
   [[nodiscard]] bool has_written_all_shared() const { return first_stale_ == stale_.size(); }
 
   /// Turns the targets of an access to device memory into the speculation's own copies.
@@ -68,6 +71,8 @@ class Speculation {
     ByteMask updated = 0;
   };
 
+  template <typename Offset>
+  void touch_offsets(model::EventKind kind, unsigned width, LaneMask lanes, Offset offset_of);
   std::uint32_t& entry_for(const std::uint8_t* home);
   Line& line_at(std::uint8_t* home);
 

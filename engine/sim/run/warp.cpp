@@ -69,7 +69,8 @@ const Op* ReadyStrands::next_ahead(const Strand& strand) const {
 }
 
 void Stacks::grow(std::size_t bytes) {
-  const std::size_t stride = std::bit_ceil(std::max<std::size_t>(bytes, 64));
+  // With a power of two, the lanes' copies of a variable would compete for one set of the cache.
+  const std::size_t stride = std::bit_ceil(std::max<std::size_t>(bytes, 64)) | 64;
   std::vector<std::uint8_t> grown(stride * warp_size);
   for (unsigned lane = 0; lane < warp_size; ++lane) {
     std::copy_n(of(lane), stride_, grown.data() + (lane * stride));

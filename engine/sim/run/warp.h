@@ -64,6 +64,7 @@ class ReadyStrands {
 class Stacks {
  public:
   [[nodiscard]] std::uint8_t* of(unsigned lane) { return bytes_.data() + (lane * stride_); }
+  [[nodiscard]] std::size_t stride() const { return stride_; }
   void reserve(std::size_t bytes) {
     if (bytes > stride_) grow(bytes);
   }
