@@ -81,6 +81,14 @@ TEST(LargeLaunch, GetsItsTellingBlocksCheckedAndASizeThatFits) {
                                      "blocks .* A grid of [0-9]+ x [0-9]+ blocks would fit"));
 }
 
+TEST(LargeLaunch, GetsThatAnswerWhenLittleTimeIsLeft) {
+  model::Request request = program("loops.cu", {"late"});
+  request.settings.timeout = std::chrono::seconds(4);
+  const model::Trace run = runner::run(request);
+  EXPECT_TRUE(run.has(model::FindingKind::out_of_bounds));
+  EXPECT_THAT(run.problems.at(0).message, HasSubstr("can't end within the time limit"));
+}
+
 TEST(Limits, RefuseWhatNvccWould) {
   const TemporaryFolder folder;
   write_file(folder.path() / "table.cu",

@@ -22,17 +22,17 @@ std::shared_ptr<const ptx::Image> link_kernels(Build build) {
   return std::make_shared<ptx::Image>(ptx::link(units, find_source));
 }
 
-std::shared_ptr<const ptx::Image> image(Build build) {
+}  // namespace
+
+std::shared_ptr<const ptx::Image> kernels_image(Build build) {
   static std::map<Build, std::shared_ptr<const ptx::Image>> images;
   auto& linked = images[build];
   if (!linked) linked = link_kernels(build);
   return linked;
 }
 
-}  // namespace
-
 Kernels::Kernels(const Options& options, Build build)
-    : device(make_simulator(options)), rig(*device, image(build)) {}
+    : device(make_simulator(options)), rig(*device, kernels_image(build)) {}
 
 std::uint32_t Kernels::line(const std::string& name) const {
   const std::string& text = rig.program().files.at(0).text;

@@ -331,3 +331,84 @@ __global__ void textures(float* out, cudaTextureObject_t texture) {
 }
 
 __global__ void partial_vote() { asm volatile("{ .reg .pred p; bar.red.or.pred p, 1, 32, 1; }"); }
+
+// Warps abreast, and addresses in a pattern.
+
+__device__ __noinline__ int stir(int value, int rounds) {
+  return rounds <= 0 ? value : stir(value * 5 + 1, rounds - 1) ^ rounds;
+}
+
+// Does what each word of the script says. It races on purpose, so that its results tell the order.
+__global__ void wander(const unsigned* script, int steps, int* data) {
+  __shared__ int tile[256];
+  const int t = threadIdx.x;
+  int own[8] = {};
+  int value = t;
+  for (int step = 0; step < steps; ++step) {
+    const unsigned word = script[step];
+    const int size = word >> 8 & 7;
+    const unsigned choices[] = {0U, t / 32U, t & 1U, static_cast<unsigned>(value)};
+    const int choice = choices[word >> 4 & 3] & 7;
+    const int place = (word >> 12 & 1 ? t : t * size + value * choice) & 127;
+    if (word % 16 == 0) __syncthreads();
+    if (word % 16 == 1) value += __shfl_xor_sync(__activemask(), value, 0);
+    if (choice > size) continue;
+    if (word % 16 == 2) tile[place + size] = value;
+    if (word % 16 == 3) value += tile[place + size];
+    if (word % 16 == 4) data[place + size] = value;
+    if (word % 16 == 5) value ^= data[place + size];
+    if (word % 16 == 6) value += atomicAdd(&tile[place], value);
+    if (word % 16 == 7) own[choice] += value;
+    if (word % 16 == 8) value += own[size];
+    if (word % 16 == 9) value = stir(value, choice);
+    if (word % 16 == 10) value += *(choice % 2 == 0 ? own + size : tile + place);
+    if (word % 16 == 11) value += *static_cast<volatile int*>(data + size);
+    for (int round = 0; word % 16 == 12 && round < size + choice; ++round) value = value * 3 + 1;
+  }
+  data[256 + t] = value;
+}
+
+template <typename T>
+__global__ void move_pattern(const int* places, const T* from, T* to, T* loaded) {
+  __shared__ T tile[256];
+  for (int at = threadIdx.x; at < 256; at += blockDim.x) tile[at] = from[at];
+  __syncthreads();
+  const int place = places[threadIdx.x];
+  const T own = from[256 + threadIdx.x];
+  loaded[threadIdx.x] = tile[place];
+  loaded[blockDim.x + threadIdx.x] = from[place];
+  __syncthreads();
+  to[place] = own;
+}
+template __global__ void move_pattern(const int*, const short*, short*, short*);
+template __global__ void move_pattern(const int*, const int*, int*, int*);
+template __global__ void move_pattern(const int*, const long*, long*, long*);
+
+__global__ void divide_words(const int* a, const int* b, int* out) {
+  const int t = threadIdx.x;
+  out[4 * t] = a[t] / b[t];
+  out[4 * t + 1] = a[t] % b[t];
+  out[4 * t + 2] = static_cast<unsigned>(a[t]) / static_cast<unsigned>(b[t]);
+  out[4 * t + 3] = static_cast<unsigned>(a[t]) % static_cast<unsigned>(b[t]);
+}
+
+// The parameters that a kernel writes through.
+
+__device__ int written_total;
+__device__ __noinline__ void put(const int* from, int* to) { *to = *from; }
+
+__global__ void writes_last(const int* a, const long* places, int* out) {
+  __shared__ int tile[32];
+  int own[4] = {};
+  own[threadIdx.x % 4] = tile[threadIdx.x] = a[threadIdx.x];
+  out[places[threadIdx.x]] = own[a[0]] + tile[a[1]];
+  atomicAdd(&written_total, 1);
+}
+__global__ void writes_in_calls(int* a, int* b, int* c) {
+  put(b, a + 1);
+  atomicAdd(c, 1);
+}
+__global__ void writes_either(int* a, int* b, const int* c) {
+  for (int* to = *c ? a : b; *to != 0; ++to) *to = 0;
+}
+__global__ void writes_through_table(int** table) { *table[threadIdx.x] = 1; }

@@ -10,6 +10,8 @@ namespace smemlab::sim {
 
 enum class Build : std::uint8_t { debug, optimised };
 
+std::shared_ptr<const ptx::Image> kernels_image(Build build);
+
 /// A simulator that has kernels.cu loaded.
 class Kernels {
  public:

@@ -31,6 +31,11 @@ class CheckingTime {
   [[nodiscard]] Clock::time_point deadline() const {
     return started_ + rounded(limit_ + std::min(spent_, 2 * limit_));
   }
+  /// For a launch that starts now. Whatever came before it, it has the time to learn that it is too
+  /// large, and to have its telling blocks checked.
+  [[nodiscard]] Clock::time_point launch_deadline() const {
+    return std::max(deadline(), Clock::now() + rounded(std::min(limit_ / 2, device::Seconds{2})));
+  }
   /// How far a deadline lies beyond the time limit.
   [[nodiscard]] device::Seconds extension(Clock::time_point deadline) const {
     return deadline - started_ - limit_;

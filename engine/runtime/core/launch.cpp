@@ -28,7 +28,7 @@ device::LaunchRequest make_request(Session& state, const Kernel& kernel,
                  .grid = shape(configuration.grid),
                  .block = shape(configuration.block),
                  .dynamic_bytes = static_cast<std::uint32_t>(configuration.dynamic_bytes)},
-      .deadline = state.time.deadline()};
+      .deadline = state.time.launch_deadline()};
   for (const std::uint64_t size : kernel.parameter_sizes) {
     const auto* bytes = static_cast<std::uint8_t*>((&given(arguments))[request.arguments.size()]);
     request.arguments.emplace_back(&given(bytes), bytes + size);

@@ -1,6 +1,8 @@
 // Launches kernels again and again. The argument picks the loop, which prints what it has computed.
+#include <chrono>
 #include <cstdio>
 #include <string>
+#include <thread>
 
 constexpr int n = 1 << 15;
 __constant__ int step = 1;
@@ -28,7 +30,8 @@ int main(int, char** argv) {
   cudaMemset(a, 0, n * sizeof(int));
   cudaStream_t other;
   cudaStreamCreateWithFlags(&other, cudaStreamNonBlocking);
-  if (loop == "large") slow<<<dim3(256, 128), 1>>>(a, 1000000);
+  if (loop == "late") std::this_thread::sleep_for(std::chrono::milliseconds(3010));
+  if (loop == "large" || loop == "late") slow<<<dim3(256, 128), 1>>>(a, 1000000);
   for (int turn = 1; turn <= 10; ++turn) {
     if (loop == "constant") cudaMemcpyToSymbol(step, &turn, sizeof turn);
     if (loop == "input") cudaMemcpy(a, &turn, sizeof turn, cudaMemcpyHostToDevice);
