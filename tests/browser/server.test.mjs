@@ -79,7 +79,7 @@ test("an older tab follows a newer one, and Start again loses nothing", async ()
   const [older, newer] = [await tabOf(context, 99), await tabOf(context, 99)];
   await older.locator(".cm-content").waitFor();
   await type(newer, "// my answer");
-  await older.getByText("my answer").waitFor();
+  await older.getByText("// my answer").waitFor();
   await older.locator(".cm-content").press("Control+End");
   await older.keyboard.type("!");
   await newer.getByText("my answer!").waitFor();
