@@ -1,3 +1,6 @@
+#include <thread>
+
+#include "runtime/core/checking_time.h"
 #include "support/files.h"
 #include "tests/runner/requests.h"
 
@@ -77,16 +80,18 @@ TEST(LargeLaunch, GetsItsTellingBlocksCheckedAndASizeThatFits) {
   const model::Trace run = runner::run(program("loops.cu", {"large"}));
   EXPECT_TRUE(run.has(model::FindingKind::out_of_bounds));
   EXPECT_THAT(run.problems.at(0).message,
-              testing::ContainsRegex("can't end within the time limit.* of this launch's 32,768 "
+              testing::ContainsRegex("can't end within the time limit.* of this launch's 4,194,304 "
                                      "blocks .* A grid of [0-9]+ x [0-9]+ blocks would fit"));
 }
 
-TEST(LargeLaunch, GetsThatAnswerWhenLittleTimeIsLeft) {
-  model::Request request = program("loops.cu", {"late"});
-  request.settings.timeout = std::chrono::seconds(4);
-  const model::Trace run = runner::run(request);
-  EXPECT_TRUE(run.has(model::FindingKind::out_of_bounds));
-  EXPECT_THAT(run.problems.at(0).message, HasSubstr("can't end within the time limit"));
+TEST(LargeLaunch, HasTimeForThatWhateverCameBefore) {
+  const runtime::CheckingTime time(std::chrono::milliseconds(20));
+  std::this_thread::sleep_until(time.deadline());
+  const auto now = std::chrono::steady_clock::now();
+  EXPECT_GE(time.launch_deadline(), now + std::chrono::milliseconds(10));
+
+  const runtime::CheckingTime ample(std::chrono::hours(1));
+  EXPECT_EQ(ample.launch_deadline(), ample.deadline());
 }
 
 TEST(Limits, RefuseWhatNvccWould) {

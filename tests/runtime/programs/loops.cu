@@ -1,8 +1,6 @@
 // Launches kernels again and again. The argument picks the loop, which prints what it has computed.
-#include <chrono>
 #include <cstdio>
 #include <string>
-#include <thread>
 
 constexpr int n = 1 << 15;
 __constant__ int step = 1;
@@ -19,7 +17,7 @@ __global__ void slow(int* out, int turns) {
   const int block = blockIdx.y * gridDim.x + blockIdx.x;
   int sum = 0;
   for (int i = 0; i < turns; ++i) sum = sum * 3 + i;
-  out[block + 1] = sum;
+  if (block % 128 == 127) out[(block + 1) / 128] = sum;
 }
 
 int main(int, char** argv) {
@@ -30,8 +28,7 @@ int main(int, char** argv) {
   cudaMemset(a, 0, n * sizeof(int));
   cudaStream_t other;
   cudaStreamCreateWithFlags(&other, cudaStreamNonBlocking);
-  if (loop == "late") std::this_thread::sleep_for(std::chrono::milliseconds(3010));
-  if (loop == "large" || loop == "late") slow<<<dim3(256, 128), 1>>>(a, 1000000);
+  if (loop == "large") slow<<<dim3(2048, 2048), 1>>>(a, 20000);
   for (int turn = 1; turn <= 10; ++turn) {
     if (loop == "constant") cudaMemcpyToSymbol(step, &turn, sizeof turn);
     if (loop == "input") cudaMemcpy(a, &turn, sizeof turn, cudaMemcpyHostToDevice);
