@@ -43,16 +43,28 @@ Part GlobalAccess::part(const Touch& touch, unsigned byte, LaneMask lanes) const
           .space = model::Space::global};
 }
 
-/// The usual case: a whole warp goes along a row, or each half or quarter of it does, as in a tile.
+/// The usual cases: a whole warp goes along a row or reads one element, or each part of it does, as
+/// in a tile.
 bool TouchFinder::find_rows(const model::Event& event, std::uint64_t first, model::Pattern pattern,
                             Region& region) {
   const unsigned width = event.width;
   const auto [low, high] = pattern.range();
-  if (pattern.along() != width || !pattern.is_aligned(width) || (first & (width - 1)) != 0 ||
-      region.is_constant || !region.holds(first + low, high - low + width))
+  const bool is_one_element = pattern.along() == 0 && event.kind == model::EventKind::load;
+  if ((pattern.along() != width && !is_one_element) || !pattern.is_aligned(width) ||
+      (first & (width - 1)) != 0 || region.is_constant ||
+      !region.holds(first + low, high - low + width))
     return false;
   const unsigned length = pattern.row_length();
   for (unsigned lane = 0; lane < model::warp_size; lane += length, first += pattern.across()) {
+    if (is_one_element) {
+      const unsigned byte = first % segment_size;
+      touches_[count_++] = {
+          &region,
+          first - byte,
+          byte_mask(byte, width),
+          {all_lanes >> (model::warp_size - length) << lane, 0, event.width, event.warp}};
+      continue;
+    }
     for_each_segment(first, length * width, [&](std::uint64_t segment, ByteMask bytes) {
       Touch& touch = touches_[count_++];
       touch.region = &region;

@@ -59,7 +59,7 @@ template <typename T, model::EventKind Kind>
   find_targets(machine, op, Kind, count * sizeof(T), targets);
   for (std::size_t index = 0; index < count; ++index) {
     auto* held = row<Held<T>>(machine.registers, op->slots[1 + index]);
-    if (Kind == model::EventKind::load && targets.is_whole) {
+    if (Kind == model::EventKind::load && targets.is_sound && machine.lanes == all_lanes) {
 #pragma GCC unroll 8
       for (unsigned lane = 0; lane < warp_size; ++lane)
         held[lane] = to_bits(load_element<T>(targets.bytes[lane] + (index * sizeof(T))));

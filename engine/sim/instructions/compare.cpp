@@ -66,11 +66,16 @@ Handler row_comparison(unsigned outcomes) {
   if (outcomes == less) return compare_rows<T, std::less<>>;
   if (outcomes == equal) return compare_rows<T, std::equal_to<>>;
   if (outcomes == greater) return compare_rows<T, std::greater<>>;
+  if constexpr (std::is_floating_point_v<T>) {  // whose opposites also hold for a NaN
+    if (outcomes == (less | equal)) return compare_rows<T, std::less_equal<>>;
+    if (outcomes == (greater | equal)) return compare_rows<T, std::greater_equal<>>;
+  }
   return nullptr;
 }
 
 Handler row_comparison(Type type, unsigned outcomes) {
   if (type == f32) return row_comparison<float>(outcomes);
+  if (type == f64) return row_comparison<double>(outcomes);
   if (type.is_float()) return nullptr;
   if (type.bits < 32)
     return (type.is_signed() ? row_comparison<i16> : row_comparison<u16>)(outcomes);

@@ -116,18 +116,33 @@ struct WidenHalf {
   }
 };
 
+/// Those that ordinary code has in its loops, such as for `x * 0.5`. Null for any other.
+Handler usual_conversion(const Mode& mode) {
+  constexpr Type u32_type{Type::Kind::unsigned_int, 32};
+  if (mode.rounding != Rounding::nearest || mode.ftz || mode.relu || mode.variant != 0)
+    return nullptr;
+  const auto is = [&](Type to, Type from, bool saturate = false) {
+    return mode.type == to && mode.from == from && mode.saturate == saturate;
+  };
+  if (is(f32, s32)) return elementwise<i32, 1, CastTo<float>>;
+  if (is(f32, u32_type)) return elementwise<u32, 1, CastTo<float>>;
+  if (is(f64, s32)) return elementwise<i32, 1, CastTo<double>>;
+  if (is(f64, f32)) return elementwise<u32, 1, InMode<float_to_float, Mode{f64, f32}>>;
+  if (is(f32, f64)) return elementwise<u64, 1, InMode<float_to_float, Mode{f32, f64}>>;
+  if (is(f32, f32, true))
+    return elementwise<u32, 1,
+                       InMode<float_to_float, Mode{.type = f32, .from = f32, .saturate = true}>>;
+  return nullptr;
+}
+
 Op conversion_op(const Mode& mode) {
+  if (const Handler handler = usual_conversion(mode)) return {.run = handler};
   if (mode.type == f32 && mode.from == f16 && !mode.saturate)
     return {.run = elementwise<u32, 1, WidenHalf>};
   if (mode.type == f32 && mode.from == bf16 && !mode.ftz)
     return scalar_op([](const Lane& x) { return x.a << 16; });
-  const bool usual = mode.rounding == Rounding::nearest && !mode.saturate;
-  if (mode.from.is_integer()) {
-    if (mode.type.is_integer()) return scalar_op(saturate_integer, mode);
-    if (usual && mode.from == s32 && mode.type == f32)
-      return {.run = elementwise<i32, 1, CastTo<float>>};
-    return scalar_op(integer_to_float, mode);
-  }
+  if (mode.from.is_integer())
+    return scalar_op(mode.type.is_integer() ? saturate_integer : integer_to_float, mode);
   return scalar_op(mode.type.is_integer() ? float_to_integer : float_to_float, mode);
 }
 

@@ -19,31 +19,37 @@ double with_payload(double result, double a, double b = 0, double c = 0) {
 
 /// Narrow numbers are computed as doubles, which have so many more bits that rounding twice gives
 /// the same sum, product, quotient and root as rounding once.
-u64 evaluate(Formula formula, const Lane& x) {
-  if (x.mode.type.is_pair()) {
-    Mode mode = x.mode;
-    mode.type = mode.type.half();
-    const auto half = [&](unsigned shift) {
-      return evaluate(formula, {u16(x.a >> shift), u16(x.b >> shift), u16(x.c >> shift), 0, mode});
-    };
-    return half(0) | (half(16) << 16);
-  }
-  const auto operand = [&](u64 bits) { return to_double(bits, x.mode.type, x.mode.ftz); };
-  const double a = operand(x.a);
-  const double b = operand(x.b);
-  const double c = operand(x.c);
-  return from_double(with_payload(formula(a, b, c, x.mode), a, b, c), x.mode);
+template <Formula Function>
+u64 formula(const Lane& x) {
+  const auto evaluate = [](u64 first, u64 second, u64 third, const Mode& mode) {
+    const double a = to_double(first, mode.type, mode.ftz);
+    const double b = to_double(second, mode.type, mode.ftz);
+    const double c = to_double(third, mode.type, mode.ftz);
+    return from_double(with_payload(Function(a, b, c, mode), a, b, c), mode);
+  };
+  if (!x.mode.type.is_pair()) return evaluate(x.a, x.b, x.c, x.mode);
+  Mode mode = x.mode;
+  mode.type = mode.type.half();
+  const auto half = [&](unsigned shift) {
+    return evaluate(u16(x.a >> shift), u16(x.b >> shift), u16(x.c >> shift), mode);
+  };
+  return half(0) | (half(16) << 16);
 }
 
 template <auto Function>
-u64 unary(const Lane& x) {
-  return evaluate([](double a, double, double, const Mode&) { return Function(a); }, x);
+double of_one(double a, double /*b*/, double /*c*/, const Mode& /*mode*/) {
+  return Function(a);
 }
 
 template <auto Function>
-u64 binary(const Lane& x) {
-  return evaluate([](double a, double b, double, const Mode&) { return Function(a, b); }, x);
+double of_two(double a, double b, double /*c*/, const Mode& /*mode*/) {
+  return Function(a, b);
 }
+
+template <auto Function>
+constexpr Scalar unary = formula<of_one<Function>>;
+template <auto Function>
+constexpr Scalar binary = formula<of_two<Function>>;
 
 /// An inexact sum gets an odd last bit, so that rounding it again gives what rounding once would.
 double sum_rounded_to_odd(double a, double b) {
@@ -74,11 +80,9 @@ double extreme(double a, double b, double /*c*/, const Mode& mode) {
   return less == Maximum ? b : a;
 }
 
-template <Formula Function>
-u64 formula(const Lane& x) {
-  return evaluate(Function, x);
-}
-
+double magnitude(double a) { return std::abs(a); }
+double root(double a) { return std::sqrt(a); }
+double power_of_two(double a) { return std::exp2(a); }
 double reciprocal(double a) { return 1 / a; }
 double reciprocal_root(double a) { return 1 / std::sqrt(a); }
 
@@ -122,6 +126,7 @@ struct WithGpuNan {
 struct Fast {
   Handler single_precision = nullptr;
   Handler double_precision = nullptr;
+  Handler flushing = nullptr;  ///< in single precision, with `.ftz`
 };
 
 template <std::size_t Count, typename Function>
@@ -137,6 +142,15 @@ struct Arithmetic {
   Fast fast;
 };
 
+/// One that has a handler for single precision, made of its `Scalar`.
+template <unsigned Count, Scalar Function, bool AlsoFlushing = false>
+constexpr Arithmetic common(std::string_view opcode) {
+  Fast handlers{elementwise<u32, Count, InMode<Function, Mode{.type = f32}>>};
+  if constexpr (AlsoFlushing)
+    handlers.flushing = elementwise<u32, Count, InMode<Function, Mode{.type = f32, .ftz = true}>>;
+  return {opcode, Count, Function, handlers};
+}
+
 constexpr auto fused_fast = fast<3>([](auto a, auto b, auto c) { return std::fma(a, b, c); });
 
 constexpr std::array instructions{
@@ -146,19 +160,19 @@ constexpr std::array instructions{
     Arithmetic{"div", 2, quotient, {elementwise<float, 2, WithGpuNan<std::divides<>>>}},
     Arithmetic{"fma", 3, formula<fused>, fused_fast},
     Arithmetic{"mad", 3, formula<fused>, fused_fast},
-    Arithmetic{"min", 2, formula<extreme<false>>},
-    Arithmetic{"max", 2, formula<extreme<true>>},
+    common<2, formula<extreme<false>>>("min"),
+    common<2, formula<extreme<true>>>("max"),
     Arithmetic{"copysign", 2, copy_sign},
-    Arithmetic{"neg", 1, unary<std::negate<double>{}>},
-    Arithmetic{"abs", 1, unary<[](double a) { return std::abs(a); }>},
-    Arithmetic{"rcp", 1, unary<reciprocal>},
-    Arithmetic{"rsqrt", 1, unary<reciprocal_root>},
-    Arithmetic{"sqrt", 1, unary<[](double a) { return std::sqrt(a); }>},
+    common<1, unary<std::negate<double>{}>>("neg"),
+    common<1, unary<magnitude>>("abs"),
+    common<1, unary<reciprocal>, true>("rcp"),
+    common<1, unary<reciprocal_root>>("rsqrt"),
+    common<1, unary<root>>("sqrt"),
     Arithmetic{"sin", 1, unary<[](double a) { return std::sin(a); }>},
     Arithmetic{"cos", 1, unary<[](double a) { return std::cos(a); }>},
     Arithmetic{"tanh", 1, unary<[](double a) { return std::tanh(a); }>},
     Arithmetic{"lg2", 1, unary<[](double a) { return std::log2(a); }>},
-    Arithmetic{"ex2", 1, unary<[](double a) { return std::exp2(a); }>},
+    common<1, unary<power_of_two>, true>("ex2"),
 };
 
 Op arithmetic_op(const Arithmetic& entry, const Mode& mode, bool approximate) {
@@ -167,11 +181,11 @@ Op arithmetic_op(const Arithmetic& entry, const Mode& mode, bool approximate) {
     return scalar_op(entry.opcode == "rcp" ? upper_word<reciprocal> : upper_word<reciprocal_root>,
                      mode);
   }
-  const bool usual = mode.rounding == Rounding::nearest && !mode.ftz && !mode.saturate;
-  const Handler handler =
-      mode.type == f64 ? entry.fast.double_precision : entry.fast.single_precision;
-  if (usual && handler != nullptr && (mode.type == f32 || mode.type == f64))
-    return {.run = handler};
+  const bool usual = mode.rounding == Rounding::nearest && !mode.saturate && mode.variant == 0;
+  Handler handler = nullptr;
+  if (mode.type == f32) handler = mode.ftz ? entry.fast.flushing : entry.fast.single_precision;
+  if (mode.type == f64 && !mode.ftz) handler = entry.fast.double_precision;
+  if (usual && handler != nullptr) return {.run = handler};
   return scalar_op(entry.scalar, mode);
 }
 

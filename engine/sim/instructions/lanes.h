@@ -107,18 +107,24 @@ Op integer_op(Type type, Function /*unused*/) {
 /// An op that calls `scalar` for each running lane, with `mode`'s rounding in force.
 Op scalar_op(Scalar scalar, Mode mode = {});
 
-/// The same for a `Function` of two integers that is harmless on any values. For 32 bits, which
-/// most indices have, it becomes part of a handler of its own.
+/// A `Scalar` with a fixed mode, for `elementwise`: all that other modes would need compiles away.
+/// The mode must round to the nearest.
+template <Scalar Function, Mode Fixed>
+struct InMode {
+  auto operator()(auto... operands) const {
+    const std::array<u64, 3> all{static_cast<u64>(operands)...};
+    const u64 result = Function({all[0], all[1], all[2], 0, Fixed});
+    return static_cast<std::conditional_t<Fixed.type.bits == 64, u64, u32>>(result);
+  }
+};
+
+/// An op for a `Function` of two integers that is harmless on any values. For 32 bits, which most
+/// indices have, it becomes part of a handler of its own.
 template <Scalar Function>
 Op inlined_op(Type type) {
-  constexpr auto of_words = []<typename T>(T a, T b) {
-    const Mode mode{.type = {std::is_signed_v<T> ? s32.kind : b32.kind, 32}};
-    return static_cast<u32>(
-        Function({.a = static_cast<u64>(a), .b = static_cast<u64>(b), .mode = mode}));
-  };
   if (type.bits != 32) return scalar_op(Function, {.type = type});
-  return {.run = type.is_signed() ? elementwise<i32, 2, decltype(of_words)>
-                                  : elementwise<u32, 2, decltype(of_words)>};
+  return {.run = type.is_signed() ? elementwise<i32, 2, InMode<Function, Mode{.type = s32}>>
+                                  : elementwise<u32, 2, InMode<Function, Mode{.type = b32}>>};
 }
 
 // Of `a` and `b` as integers of `mode.type`.

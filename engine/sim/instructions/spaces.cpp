@@ -52,60 +52,66 @@ bool is_speculative(const Machine& machine, const Allocation& allocation, model:
   return known && machine.speculation != nullptr;
 }
 
-/// The usual case, without a branch for each lane: a whole warp's accesses are aligned, and lie in
-/// `bytes`, whose generic address is `start`. Returns false if they don't.
-bool find_all_within(const Machine& machine, const Op* op, unsigned width, Address start,
-                     std::span<u8> bytes, Targets& targets) {
-  const u64* bases = row<u64>(machine.registers, op->slots[0]);
-  const u64 to_offset = op->immediate - start;
+/// The usual case, without a branch for each lane: all accesses are aligned, and lie in `bytes`,
+/// whose generic address is `start`. Returns false if they don't.
+bool find_all_within(const Row<u64>& addresses, unsigned width, Address start, std::span<u8> bytes,
+                     Targets& targets) {
   const u64 last = bytes.size() - width;
   u64 offsets = 0;
   u64 margins = last;
-  for (unsigned lane = 0; lane < warp_size; ++lane) {
-    offsets |= bases[lane] + to_offset;
-    margins |= last - (bases[lane] + to_offset);
+  for (const u64 address : addresses) {
+    offsets |= address - start;
+    margins |= last - (address - start);
   }
   if (static_cast<i64>(offsets | margins) < 0 || ((offsets | start) & (width - 1)) != 0)
     return false;
 #pragma omp simd
-  for (unsigned lane = 0; lane < warp_size; ++lane) {
-    targets.bytes[lane] = bytes.data() + (bases[lane] + to_offset);
-  }
+  for (unsigned lane = 0; lane < warp_size; ++lane)
+    targets.bytes[lane] = bytes.data() + (addresses[lane] - start);
   return true;
 }
 
-SMEMLAB_WIDE_VECTORS bool find_whole_warp(Machine& machine, const Op* op, model::EventKind kind,
-                                          unsigned width, Targets& targets) {
+/// For running lanes that all reach one piece of memory. Returns false if they don't.
+SMEMLAB_WIDE_VECTORS bool find_together(Machine& machine, const Op* op, model::EventKind kind,
+                                        unsigned width, Targets& targets) {
   const u64* bases = row<u64>(machine.registers, op->slots[0]);
-  const Address first = bases[0] + op->immediate;
-  const auto shared = as_shared(first, machine.origins);
-  if (!shared) {
-    const Allocation* near = is_near(first, local_window) ? nullptr : machine.memory.nearest(first);
-    if (near == nullptr ||
-        !find_all_within(machine, op, width, near->address, {near->bytes, near->size}, targets)) {
-      return false;
-    }
-    if (is_speculative(machine, *near, kind)) targets.speculative = all_lanes;
-    if (near->kind == Allocation::Kind::constant) return true;
-    const u64 displacement = op->immediate;
-#pragma omp simd
-    for (unsigned lane = 0; lane < warp_size; ++lane) {
-      machine.global_addresses[lane] = {model::no_id, static_cast<i64>(bases[lane] + displacement)};
-    }
-    targets.global = all_lanes;
-    targets.pattern = pattern_of(bases);
-    return true;
-  }
-  const Address start = first - shared->offset();
-  if (!find_all_within(machine, op, width, start, machine.shared, targets)) return false;
-  const u64 to_offset = op->immediate - start;
-  const model::Id origin = shared->origin();
+  const LaneMask lanes = machine.lanes;
+  const u64 lowest = bases[lowest_lane(lanes)];
+  const u64 displacement = op->immediate;
+  const Address first = lowest + displacement;
+  // A lane that is not running stands where the first one does.
+  Row<u64> addresses;
 #pragma omp simd
   for (unsigned lane = 0; lane < warp_size; ++lane) {
-    machine.shared_addresses[lane] = {origin, static_cast<i64>(bases[lane] + to_offset)};
+    const u64 running = u64{0} - u64{(lanes & lane_bits[lane]) != 0};
+    addresses[lane] = first + ((bases[lane] - lowest) & running);
   }
-  targets.shared = all_lanes;
-  targets.pattern = pattern_of(bases);
+  const auto tell = [&](Row<model::MemoryAddress>& told, model::MemoryAddress of_first) {
+    const auto at = [&](unsigned lane) {
+      return of_first.moved(static_cast<i64>(addresses[lane] - first));
+    };
+    if (lanes != all_lanes)
+      return for_each_lane(lanes,
+                           [&, next = told.data()](unsigned lane) mutable { *next++ = at(lane); });
+#pragma omp simd
+    for (unsigned lane = 0; lane < warp_size; ++lane) told[lane] = at(lane);
+    targets.pattern = pattern_of(bases);
+  };
+  if (const auto shared = as_shared(first, machine.origins)) {
+    if (!find_all_within(addresses, width, first - shared->offset(), machine.shared, targets))
+      return false;
+    targets.shared = lanes;
+    tell(machine.shared_addresses, *shared);
+    return true;
+  }
+  const Allocation* near = is_near(first, local_window) ? nullptr : machine.memory.nearest(first);
+  if (near == nullptr ||
+      !find_all_within(addresses, width, near->address, {near->bytes, near->size}, targets))
+    return false;
+  if (is_speculative(machine, *near, kind)) targets.speculative = lanes;
+  if (near->kind == Allocation::Kind::constant) return true;
+  targets.global = lanes;
+  tell(machine.global_addresses, {model::no_id, static_cast<i64>(first)});
   return true;
 }
 
@@ -281,9 +287,8 @@ void find_targets(Machine& machine, const Op* op, model::EventKind kind, unsigne
                   Targets& targets) {
   if (machine.logged != nullptr) return find_logged(machine, op, kind, width, targets);
   bool visible = true;  // to other threads
-  targets.is_whole =
-      machine.lanes == all_lanes && find_whole_warp(machine, op, kind, width, targets);
-  if (!targets.is_whole) {
+  targets.is_sound = find_together(machine, op, kind, width, targets);
+  if (!targets.is_sound) {
     find_shared(machine, op, width, targets);
     visible = find_unshared(machine, op, kind, width, machine.lanes & ~targets.shared, targets) ||
               targets.shared != 0;

@@ -28,7 +28,7 @@ struct Targets {
   LaneMask shared = 0;  ///< the lanes of the event in shared memory
   LaneMask global = 0;  ///< and in global memory, where one that strays has the address 0
   LaneMask stray = 0;
-  bool is_whole = false;      ///< all 32 accesses take place
+  bool is_sound = false;      ///< all of them take place
   bool lacks_values = false;  ///< of a replayed atomic: the log doesn't say what it found
   LaneMask speculative =
       0;                 ///< those whose bytes in device memory belong in the machine's speculation
