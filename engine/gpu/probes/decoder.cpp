@@ -83,6 +83,25 @@ struct BlockDecoder::Record {
     std::memcpy(to, value.data(), size);
   }
 
+  /// All lanes' values, one after the other. With constant sizes, no copy is a call.
+  void copy_values(std::uint8_t* to, unsigned size) const {
+    const auto copy_pieces = [&]<typename Piece>(Piece /*type*/) {
+      const unsigned lanes = count;
+      const unsigned words = std::min<unsigned>(size / sizeof(Piece), value_words);
+      for (unsigned word = 0; word < words; ++word) {
+        const Word* from = values.data() + (word * lanes);
+        std::uint8_t* const first = to + (word * sizeof(Piece));
+        for (unsigned rank = 0; rank < lanes; ++rank) {
+          const auto piece = static_cast<Piece>(from[rank]);
+          std::memcpy(first + (rank * size), &piece, sizeof piece);
+        }
+      }
+    };
+    if (size == 1) return copy_pieces(std::uint8_t{});
+    if (size == 2) return copy_pieces(std::uint16_t{});
+    copy_pieces(std::uint32_t{});
+  }
+
   [[nodiscard]] model::Event as(EventKind event_kind) const {
     model::Event result = event;
     result.kind = event_kind;
@@ -281,29 +300,28 @@ void BlockDecoder::add_access(const Record& record) {
   event.has_values = record.value_words != 0;
   event.first_address = static_cast<std::uint32_t>(activity_.addresses.size());
   event.first_value = static_cast<std::uint32_t>(activity_.values.size());
-  const auto address_at = [&](Word key) {
-    return record.is_global ? model::MemoryAddress(model::no_id, static_cast<std::int64_t>(key))
-                            : shared_address(key);
+  const auto address_at = [is_global = record.is_global](Word key) {
+    return is_global ? model::MemoryAddress(model::no_id, static_cast<std::int64_t>(key))
+                     : shared_address(key);
   };
   if (is_access && record.is_regular &&
       stays_in_array(record.key(0), record.keys[1], record.row_bits)) {
     activity_.add_addresses(address_at(record.key(0)), pattern_of(record.keys[1], record.row_bits));
   } else {
-    for (unsigned rank = 0; rank < record.count; ++rank) {
-      addresses_[rank] = is_access ? address_at(record.key(rank))
-                                   : model::MemoryAddress(static_cast<model::Id>(record.key(0)), 0);
+    if (!is_access) {
+      addresses_.fill({static_cast<model::Id>(record.key(0)), 0});
+    } else if (record.is_regular) {
+      for (unsigned rank = 0; rank < record.count; ++rank)
+        addresses_[rank] = address_at(record.key(rank));
+    } else {
+      std::ranges::transform(record.keys, addresses_.begin(), address_at);
     }
     activity_.add_addresses(addresses_.data(), record.count);
   }
   const unsigned size = event.value_size();
   if (size == 0) return;
   activity_.values.resize(event.first_value + (record.count * size));
-  std::uint8_t* const values = &activity_.values[event.first_value];
-  for (unsigned rank = 0; rank < record.count; ++rank) {
-    // With a constant size it is no call.
-    size == 4 ? static_cast<void>(std::memcpy(values + (rank * 4), &record.values[rank], 4))
-              : record.copy_value(rank, values + (rank * size), size);
-  }
+  record.copy_values(&activity_.values[event.first_value], size);
 }
 
 void BlockDecoder::expect_snapshot() {
