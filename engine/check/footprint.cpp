@@ -31,6 +31,30 @@ SMEMLAB_WIDE_VECTORS bool all_moved(const MemoryAddress* addresses, const Memory
   return differs == 0;
 }
 
+/// An address's bits sort by offset, and differ in the low ones if origin or alignment does.
+struct Spread {
+  std::int64_t low = 0;
+  std::int64_t high = 0;
+  std::int64_t differences = 0;
+};
+
+SMEMLAB_WIDE_VECTORS Spread spread_of(const MemoryAddress* addresses, unsigned count) {
+  const auto first = std::bit_cast<std::int64_t>(addresses[0]);
+  const auto over = [&](auto length) {
+    Spread spread{first, first};
+    for (unsigned rank = 0; rank < length; ++rank) {
+      std::int64_t bits = 0;
+      std::memcpy(&bits, &addresses[rank], sizeof bits);
+      spread = {std::min(spread.low, bits), std::max(spread.high, bits),
+                spread.differences | (bits ^ first)};
+    }
+    return spread;
+  };
+  // A constant length vectorises.
+  return count == model::warp_size ? over(std::integral_constant<unsigned, model::warp_size>())
+                                   : over(count);
+}
+
 /// One spot for each sound lane, of an access whose lanes may go anywhere.
 void sort_lanes(Footprint& footprint, const model::Event& event, const MemoryAddress* addresses,
                 const LaunchFacts& facts) {
@@ -70,19 +94,12 @@ void Footprints::build(Memo& memo, const model::Event& event, const MemoryAddres
                        const LaunchFacts& facts) {
   Footprint& footprint = memo.footprint;
   const model::Id array = facts.attributed(addresses[0]).origin();
-  // An address's bits sort by offset, and differ in the low ones if origin or alignment does.
-  const auto first = std::bit_cast<std::int64_t>(addresses[0]);
-  std::int64_t low = first;
-  std::int64_t high = first;
-  std::int64_t differences = 0;
-  unsigned count = 0;
-  for (LaneMask rest = event.lanes; rest != 0; rest &= rest - 1, ++count) {
-    const auto bits = std::bit_cast<std::int64_t>(addresses[count]);
-    low = std::min(low, bits);
-    high = std::max(high, bits);
-    differences |= bits ^ first;
-    footprint.spots[count] = {static_cast<std::uint32_t>(addresses[count].offset()),
-                              rest & (~rest + 1), array};
+  const unsigned count = lane_count(event.lanes);
+  const auto [low, high, differences] = spread_of(addresses, count);
+  LaneMask rest = event.lanes;
+  for (unsigned rank = 0; rank < count; ++rank, rest &= rest - 1) {
+    footprint.spots[rank] = {static_cast<std::uint32_t>(addresses[rank].offset()),
+                             rest & (~rest + 1), array};
   }
   const auto varying = std::bit_cast<MemoryAddress>(differences);
   const Extent span{std::bit_cast<MemoryAddress>(low).offset(),

@@ -52,6 +52,24 @@ void enter_in_speculation(Machine& machine, const Op* op, Targets& targets) {
   });
 }
 
+/// For a whole warp whose sums all take place. Returns whether any changed memory.
+template <typename T>
+bool add_in_shared(const Targets& targets, const Held<T>* terms, Held<T>* found) {
+  Row<std::array<T, 2>> values;
+  Held<T> any = 0;
+#pragma GCC unroll 8
+  for (unsigned lane = 0; lane < warp_size; ++lane) {
+    const T before = load_element<T>(targets.bytes[lane]);
+    const auto after = static_cast<T>(before + terms[lane]);
+    store_element(targets.bytes[lane], after);
+    any |= terms[lane];
+    found[lane] = before;
+    values[lane] = {before, after};
+  }
+  std::memcpy(targets.values, values.data(), sizeof values);
+  return any != 0;
+}
+
 /// The variant says whether finding memory as it is left suggests waiting.
 template <typename T, bool IntegerSum>
 const Op* update(Machine& machine, const Op* op) {
@@ -67,7 +85,7 @@ const Op* update(Machine& machine, const Op* op) {
   u8* values = targets.values;
   const LaneMask recorded = shared != 0 || values == nullptr ? shared : targets.global;
   bool changed = false;
-  for_each_lane(machine.lanes, [&](unsigned lane) {
+  const auto update_lane = [&](unsigned lane) {
     u8* bytes = targets.bytes[lane];
     const T before = bytes != nullptr ? load_element<T>(bytes) : 0;
     const T after = updated<T, IntegerSum>(op, before, static_cast<T>(b[lane]),
@@ -79,7 +97,12 @@ const Op* update(Machine& machine, const Op* op) {
     std::memcpy(values, &before, sizeof before);
     std::memcpy(values + sizeof before, &after, sizeof after);
     values += 2 * sizeof(T);
-  });
+  };
+  if (IntegerSum && targets.is_sound && shared == all_lanes) {  // a histogram's
+    changed = add_in_shared<T>(targets, b, found);
+  } else {
+    for_each_lane(machine.lanes, update_lane);
+  }
   if (targets.stray != 0) machine.recorder.tell_strays();
   if (!changed && op->mode.variant != 0 && !result_is_ignored(machine, op)) {
     note_poll(machine, op);

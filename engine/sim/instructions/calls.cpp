@@ -27,7 +27,7 @@ void pass(const Machine& machine, Frame& to, const std::vector<Slot>& slots, Fra
           const std::vector<Slot>& values, LaneMask lanes) {
   for (std::size_t index = 0; index < std::min(slots.size(), values.size()); ++index) {
     assign(to.base(), slots[index], from.base(), values[index], lanes);
-    to.taints.copy(slots[index], from.taints, values[index], lanes);
+    if (machine.warp->was_tainted) to.taints.copy(slots[index], from.taints, values[index], lanes);
     if (Follower* follower = machine.rerun.follower)
       follower->pass(to, slots[index], from, values[index], lanes);
   }
