@@ -79,7 +79,7 @@ void print_output(const model::Trace& trace) {
 void print_text(const Options& options, const model::Trace& trace) {
   print_output(trace);
   if (!trace.findings.empty()) {
-    fmt::print("{}", findings_text(trace, course::load_catalogue(options.packs)));
+    fmt::print("{}", findings_text(trace, course::load_headings(options.packs)));
   }
   fmt::print("{}", search_text(trace, replay_command(options, trace)));
   for (const Problem& problem : trace.problems) {

@@ -178,6 +178,20 @@ TEST(Catalogue, LinksAFindingOnlyToARelatedLesson) {
   EXPECT_EQ(lesson_for(global), "");
 }
 
+TEST(Catalogue, ItsHeadingsTeachWhatItDoes) {
+  const Pack pack;
+  const auto taught = [](const Catalogue& catalogue) {
+    std::vector<std::tuple<std::string, std::string, std::vector<FindingKind>,
+                           std::optional<std::vector<model::Cause>>>>
+        all;
+    all.reserve(catalogue.lessons.size());
+    for (const Lesson& lesson : catalogue.lessons)
+      all.emplace_back(lesson.id, lesson.title, lesson.teaches, lesson.causes);
+    return all;
+  };
+  EXPECT_EQ(taught(load_headings({pack.root()})), taught(load_catalogue({pack.root()})));
+}
+
 TEST(Catalogue, ReadsTheSignsOfAReleasedPackAsCauses) {
   const Pack pack;
   const fs::path file = pack.root() / "lessons/pairs/lesson.md";

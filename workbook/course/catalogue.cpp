@@ -27,21 +27,27 @@ std::vector<fs::path> entries(const fs::path& folder) {
   return paths;
 }
 
-Catalogue read_lessons(const fs::path& root) {
+Catalogue read_lessons(const fs::path& root, Reading reading = Reading::whole) {
   Catalogue pack;
   std::error_code ignored;
   for (const fs::path& folder : entries(root / "lessons")) {
     if (!fs::is_directory(folder, ignored)) continue;
-    if (auto lesson = read_lesson(root, folder.filename().string(), pack.mistakes)) {
+    if (auto lesson = read_lesson(root, folder.filename().string(), pack.mistakes, reading)) {
       pack.lessons.push_back(std::move(*lesson));
     }
   }
+  std::ranges::stable_sort(pack.lessons, {}, &Lesson::order);
+  if (reading == Reading::heading) return pack;
   Glossary glossary;
   if (root != share_folder()) read_glossary(share_folder(), glossary, pack.mistakes);
   read_glossary(root, glossary, pack.mistakes);
   for (Lesson& lesson : pack.lessons) explain_terms(lesson, glossary);
-  std::ranges::stable_sort(pack.lessons, {}, &Lesson::order);
   return pack;
+}
+
+Catalogue with_packs(Catalogue all, const std::vector<fs::path>& packs) {
+  for (const fs::path& root : packs) all.add(load_pack(root));
+  return all;
 }
 
 }  // namespace
@@ -96,9 +102,12 @@ Catalogue load_pack(const fs::path& root) {
 }
 
 Catalogue load_catalogue(const std::vector<fs::path>& packs) {
-  Catalogue all = read_lessons(share_folder());
-  for (const fs::path& root : packs) all.add(load_pack(root));
-  return all;
+  return with_packs(read_lessons(share_folder()), packs);
+}
+
+// A pack's lesson is read whole, so that none with a mistake is recommended.
+Catalogue load_headings(const std::vector<fs::path>& packs) {
+  return with_packs(read_lessons(share_folder(), Reading::heading), packs);
 }
 
 std::string pack_stamp(const std::vector<fs::path>& packs) {

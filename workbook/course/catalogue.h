@@ -34,6 +34,10 @@ Catalogue load_pack(const std::filesystem::path& root);
 /// The built-in lessons, then each pack's.
 Catalogue load_catalogue(const std::vector<std::filesystem::path>& packs = {});
 
+/// The same, but only good for `Catalogue::teaching`, and for the id and title of what that gives.
+/// Reading all of the course would take longer than checking a small program.
+Catalogue load_headings(const std::vector<std::filesystem::path>& packs);
+
 /// Changes when a file of the packs is saved, added or removed. Reads no file, so it can be polled.
 std::string pack_stamp(const std::vector<std::filesystem::path>& packs);
 

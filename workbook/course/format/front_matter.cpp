@@ -161,7 +161,7 @@ fs::path read_path(const Table& table, std::string_view key, std::string_view ot
   return path;
 }
 
-void read_front_matter(const Toml& toml, Lesson& lesson, Mistakes& mistakes) {
+void read_front_matter(const Toml& toml, Lesson& lesson, Mistakes& mistakes, Reading reading) {
   const Table table(toml, {"format", "title"},
                     {"summary", "rule", "order", "stage", "part", "teaches", "causes", "signs",
                      "schedule", "seed", "tour", "parameter", "timing", "exercise", "architecture"},
@@ -185,6 +185,7 @@ void read_front_matter(const Toml& toml, Lesson& lesson, Mistakes& mistakes) {
   lesson.tour = table.boolean("tour");
   lesson.teaches = read_kinds(table, "teaches");
   lesson.causes = read_causes(table);
+  if (reading == Reading::heading) return;
   lesson.parameters = read_parameters(table);
   for (const Parameter& parameter : lesson.parameters) {
     lesson.opening.values[parameter.name] = parameter.initial;

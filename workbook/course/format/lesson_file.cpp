@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::uintmax_t max_lesson_bytes = std::uintmax_t{256} * 1024;
 
-void parse(const std::string& text, Lesson& lesson, Mistakes& mistakes) {
+void parse(const std::string& text, Lesson& lesson, Mistakes& mistakes, Reading reading) {
   const LessonParts parts = split_lesson(text);
   const auto toml = parse_toml(parts.front_matter, 2, mistakes);
   if (!toml) return;
@@ -23,7 +23,8 @@ void parse(const std::string& text, Lesson& lesson, Mistakes& mistakes) {
                  fmt::format("this smemlab reads lessons of format 1, not {}", format->number));
     return;
   }
-  read_front_matter(*toml, lesson, mistakes);
+  read_front_matter(*toml, lesson, mistakes, reading);
+  if (reading == Reading::heading) return;
   read_steps(parse_markdown(parts.body, parts.body_line, mistakes, lesson.file().parent_path()),
              lesson, mistakes);
 }
@@ -61,13 +62,13 @@ LessonParts split_lesson(std::string_view text) {
 }
 
 std::optional<Lesson> read_lesson(const std::filesystem::path& root, const std::string& id,
-                                  std::vector<Mistake>& mistakes) {
+                                  std::vector<Mistake>& mistakes, Reading reading) {
   Lesson lesson{.id = id, .root = root};
   Mistakes own(lesson);
   if (!is_id(id))
     own.add(1, "a lesson's folder is named in lower-case letters, digits and hyphens");
   try {
-    parse(read_lesson_text(lesson), lesson, own);
+    parse(read_lesson_text(lesson), lesson, own, reading);
   } catch (const Error& error) {
     own.add(1, error.what());
   }

@@ -12,9 +12,14 @@
 /// Reads `lesson.md` (docs/writing-lessons.md).
 namespace smemlab::course {
 
+enum class Reading : std::uint8_t {
+  whole,
+  heading,  ///< the title, the order and what it teaches, which is ten times quicker
+};
+
 /// The lesson, or nothing if it added to `mistakes`.
 std::optional<Lesson> read_lesson(const std::filesystem::path& root, const std::string& id,
-                                  std::vector<Mistake>& mistakes);
+                                  std::vector<Mistake>& mistakes, Reading reading = Reading::whole);
 
 // The parts of that. Each may rely on the ones before it, but not on their being free of mistakes.
 
@@ -31,7 +36,7 @@ std::string read_lesson_text(const Lesson& lesson);
 LessonParts split_lesson(std::string_view text);
 
 /// Fills in all but the steps and the exercise's prose.
-void read_front_matter(const Toml& toml, Lesson& lesson, Mistakes& mistakes);
+void read_front_matter(const Toml& toml, Lesson& lesson, Mistakes& mistakes, Reading reading);
 
 /// All but its prose.
 Exercise read_exercise(const Toml& toml, const Lesson& lesson, Mistakes& mistakes);
