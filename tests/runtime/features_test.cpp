@@ -76,6 +76,14 @@ TEST(Repeats, AreSparedOnlyWhileTheDataIsTheSame) {
   }
 }
 
+TEST(Aliases, ALateWriteRacesWithEarlierReadsHoweverItsPointerCame) {
+  for (const char* way :
+       {"twice", "before its start", "in a struct", "in memory", "by name", "as a number"})
+    EXPECT_TRUE(runner::run(program("aliases.cu", {way})).has(model::FindingKind::race)) << way;
+  EXPECT_THAT(runner::run(program("aliases.cu", {"by distance"})).coverage.unchecked,
+              testing::Contains(HasSubstr("races with reads")));
+}
+
 TEST(LargeLaunch, GetsItsTellingBlocksCheckedAndASizeThatFits) {
   const model::Trace run = runner::run(program("loops.cu", {"large"}));
   EXPECT_TRUE(run.has(model::FindingKind::out_of_bounds));

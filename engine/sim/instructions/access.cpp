@@ -123,72 +123,86 @@ const Op* transfer_alike(Machine& machine, const Op* op, model::Pattern in_bytes
   }
 }
 
-/// The usual cases are quick: a whole warp, in a pattern, within one piece of memory.
-template <typename T, model::EventKind Kind>
-SMEMLAB_WIDE_VECTORS const Op* transfer(Machine& machine, const Op* op) {
-  using Place = std::pair<u8*, u8*>;
-  const u64* bases = row<u64>(machine.registers, op->slots[0]);
-  const Address address = bases[0] + op->immediate;
-  const bool is_local = is_near(address, local_window);
-  if (machine.is_before_turn && !is_local) return op;
-  std::optional<model::Pattern> found;
-  if (machine.lanes == all_lanes && machine.logged == nullptr) found = pattern_of(bases);
-  if (!found) return transfer_by_lane<T, Kind>(machine, op);
-  const model::Pattern pattern = *found;
-  const unsigned width = op->mode.variant * sizeof(T);
+using Place = std::pair<u8*, u8*>;
 
-  if (is_local) {
-    const Starts starts(pattern, width, machine.frame->local_end);
-    if (pattern.row_bits() != 5 || !starts.has(address - local_window))
-      return transfer_by_lane<T, Kind>(machine, op);
-    // Another warp's stacks may be further apart, or shorter.
-    const std::size_t stride = machine.warp->stacks.stride();
-    const auto is_alike = [&](const Member& other) {
-      return other.warp->stacks.stride() == stride &&
-             other.frame->local_end == machine.frame->local_end;
-    };
-    const bool is_alone = !machine.is_before_turn || !std::ranges::all_of(machine.others, is_alike);
-    const std::span<const Member> others =
-        is_alone ? std::exchange(machine.others, {}) : std::span<const Member>();
-    transfer_alike<T, Kind>(
-        machine, op, pattern.along() + static_cast<i64>(stride), starts, address - local_window,
-        [&](u64 offset) { return Place(machine.warp->stacks.of(0) + offset, nullptr); });
-    if (is_alone) machine.others = others;
-    return op + 1;
-  }
-  if (const auto shared = as_shared(address, machine.origins)) {
-    const Starts starts(pattern, width, machine.shared.size());
-    if (!starts.has(shared->offset())) return transfer_by_lane<T, Kind>(machine, op);
-    const model::Event event = machine.recorder.regular(Kind, model::Space::shared, op, width);
-    const model::MemoryAddress start(shared->origin(), 0);
-    const bool samples = machine.recorder.samples_at(op);
-    Speculation* const speculation = machine.speculation;
-    const bool may_be_stale = speculation != nullptr && !speculation->has_written_all_shared();
-    machine.count_access();
-    return transfer_alike<T, Kind>(machine, op, pattern, starts, shared->offset(), [&](u64 offset) {
-      if (may_be_stale) speculation->touch_shared(Kind, width, offset, pattern);
-      if (samples) machine.recorder.sample(machine, machine.at(op));
-      return Place(machine.shared.data() + offset,
-                   machine.recorder.add(event, *machine.warp, *machine.frame,
-                                        start.moved(static_cast<i64>(offset)), pattern));
-    });
-  }
-  const Allocation* near = plain_allocation(machine, address, Kind);
-  if (near == nullptr || (near->address & (width - 1)) != 0)
-    return transfer_by_lane<T, Kind>(machine, op);
+// Each of the next three does nothing, and returns null, unless all lanes lie within its memory.
+
+template <typename T, model::EventKind Kind>
+const Op* transfer_local(Machine& machine, const Op* op, model::Pattern pattern, u64 offset) {
+  const Starts starts(pattern, op->mode.variant * sizeof(T), machine.frame->local_end);
+  if (pattern.row_bits() != 5 || !starts.has(offset)) return nullptr;
+  // Another warp's stacks may be further apart, or shorter.
+  const std::size_t stride = machine.warp->stacks.stride();
+  const auto is_alike = [&](const Member& other) {
+    return other.warp->stacks.stride() == stride &&
+           other.frame->local_end == machine.frame->local_end;
+  };
+  const bool is_alone = !machine.is_before_turn || !std::ranges::all_of(machine.others, is_alike);
+  const std::span<const Member> others =
+      is_alone ? std::exchange(machine.others, {}) : std::span<const Member>();
+  transfer_alike<T, Kind>(
+      machine, op, pattern.along() + static_cast<i64>(stride), starts, offset,
+      [&](u64 own) { return Place(machine.warp->stacks.of(0) + own, nullptr); });
+  if (is_alone) machine.others = others;
+  return op + 1;
+}
+
+template <typename T, model::EventKind Kind>
+const Op* transfer_shared(Machine& machine, const Op* op, model::Pattern pattern,
+                          model::MemoryAddress first) {
+  const unsigned width = op->mode.variant * sizeof(T);
+  const Starts starts(pattern, width, machine.shared.size());
+  if (!starts.has(first.offset())) return nullptr;
+  const model::Event event = machine.recorder.regular(Kind, model::Space::shared, op, width);
+  const model::MemoryAddress start(first.origin(), 0);
+  const bool samples = machine.recorder.samples_at(op);
+  Speculation* const speculation = machine.speculation;
+  const bool may_be_stale = speculation != nullptr && !speculation->has_written_all_shared();
+  machine.count_access();
+  return transfer_alike<T, Kind>(machine, op, pattern, starts, first.offset(), [&](u64 offset) {
+    if (may_be_stale) speculation->touch_shared(Kind, width, offset, pattern);
+    if (samples) machine.recorder.sample(machine, machine.at(op));
+    return Place(machine.shared.data() + offset,
+                 machine.recorder.add(event, *machine.warp, *machine.frame,
+                                      start.moved(static_cast<i64>(offset)), pattern));
+  });
+}
+
+template <typename T, model::EventKind Kind>
+const Op* transfer_global(Machine& machine, const Op* op, model::Pattern pattern, Address first) {
+  const unsigned width = op->mode.variant * sizeof(T);
+  const Allocation* near = plain_allocation(machine, first, Kind);
+  if (near == nullptr || (near->address & (width - 1)) != 0) return nullptr;
   const Starts starts(pattern, width, near->size);
-  if (!starts.has(address - near->address)) return transfer_by_lane<T, Kind>(machine, op);
+  if (!starts.has(first - near->address)) return nullptr;
   const model::Event event = machine.recorder.regular(Kind, model::Space::global, op, width);
   machine.count_access();
   return transfer_alike<T, Kind>(
-      machine, op, pattern, starts, address - near->address, [&](u64 offset) {
+      machine, op, pattern, starts, first - near->address, [&](u64 offset) {
         if (near->kind == Allocation::Kind::constant) return Place(near->bytes + offset, nullptr);
-        const Address first = near->address + offset;
+        const Address own = near->address + offset;
         u8* values = machine.recorder.add(event, *machine.warp, *machine.frame,
-                                          {model::no_id, static_cast<i64>(first)}, pattern);
-        note_global(machine, op, Kind, first);
+                                          {model::no_id, static_cast<i64>(own)}, pattern);
+        note_global(machine, op, Kind, own);
         return Place(near->bytes + offset, values);
       });
+}
+
+/// The usual cases are quick: a whole warp, in a pattern, within one piece of memory.
+template <typename T, model::EventKind Kind>
+SMEMLAB_WIDE_VECTORS const Op* transfer(Machine& machine, const Op* op) {
+  const u64* bases = row<u64>(machine.registers, op->slots[0]);
+  const Address first = bases[0] + op->immediate;
+  const bool is_local = is_near(first, local_window);
+  if (machine.is_before_turn && !is_local) return op;
+  std::optional<model::Pattern> pattern;
+  if (machine.lanes == all_lanes && machine.logged == nullptr) pattern = pattern_of(bases);
+  if (!pattern) return transfer_by_lane<T, Kind>(machine, op);
+  const auto shared = as_shared(first, machine.origins);
+  const Op* next = is_local ? transfer_local<T, Kind>(machine, op, *pattern, first - local_window)
+                   : shared ? transfer_shared<T, Kind>(machine, op, *pattern, *shared)
+                            : transfer_global<T, Kind>(machine, op, *pattern, first);
+  return next != nullptr ? next : transfer_by_lane<T, Kind>(machine, op);
 }
 
 template <typename T>
