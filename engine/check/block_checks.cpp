@@ -155,7 +155,9 @@ void BlockChecks::add_to_global_history(const GlobalAccess& access, BlockLog& lo
       const bool is_only_read = regions.is_only_read(*touch.region);
       reads = is_only_read && !manner.writes() ? &page->reads_of(access.line, manner) : nullptr;
       if (is_only_read && manner.writes())
-        log.unchecked.insert("races with reads of an allocation that a stray write reached");
+        log.unchecked.insert(
+            "races between the reads of an allocation and a write that reaches it from another "
+            "one's pointer");
     }
     last = &touch;
     if (!touch.region->all_written) {

@@ -77,11 +77,11 @@ TEST(Repeats, AreSparedOnlyWhileTheDataIsTheSame) {
 }
 
 TEST(Aliases, ALateWriteRacesWithEarlierReadsHoweverItsPointerCame) {
-  for (const char* way :
-       {"twice", "before its start", "in a struct", "in memory", "by name", "as a number"})
+  for (const char* way : {"twice", "before its start", "in a struct", "in memory", "by name",
+                          "as a number", "by distance"})
     EXPECT_TRUE(runner::run(program("aliases.cu", {way})).has(model::FindingKind::race)) << way;
-  EXPECT_THAT(runner::run(program("aliases.cu", {"by distance"})).coverage.unchecked,
-              testing::Contains(HasSubstr("races with reads")));
+  EXPECT_THAT(runner::run(program("aliases.cu", {"by overrun"})).coverage.unchecked,
+              testing::Contains(HasSubstr("races between the reads")));
 }
 
 TEST(LargeLaunch, GetsItsTellingBlocksCheckedAndASizeThatFits) {
@@ -90,6 +90,15 @@ TEST(LargeLaunch, GetsItsTellingBlocksCheckedAndASizeThatFits) {
   EXPECT_THAT(run.problems.at(0).message,
               testing::ContainsRegex("can't end within the time limit.* of this launch's 4,194,304 "
                                      "blocks .* A grid of [0-9]+ x [0-9]+ blocks would fit"));
+}
+
+TEST(TimeLimit, IsNamedWhenLaunchesUseItUpOrOneBlockDoes) {
+  for (const auto& [loop, words] : {std::pair{"endless", "time limit of 1 s (`--timeout`)"},
+                                    std::pair{"one block", "or raise --timeout"}}) {
+    model::Request request = program("loops.cu", {loop});
+    request.settings.timeout = std::chrono::seconds(1);
+    EXPECT_THAT(runner::run(request).problems.at(0).message, HasSubstr(words));
+  }
 }
 
 TEST(LargeLaunch, HasTimeForThatWhateverCameBefore) {

@@ -397,7 +397,7 @@ __global__ void divide_words(const int* a, const int* b, int* out) {
 __device__ int written_total;
 __device__ __noinline__ void put(const int* from, int* to) { *to = *from; }
 
-__global__ void writes_last(const int* a, const long* places, int* out) {
+__global__ void writes_last(const int* a, const int* places, int* out) {
   __shared__ int tile[32];
   int own[4] = {};
   own[threadIdx.x % 4] = tile[threadIdx.x] = a[threadIdx.x];
@@ -411,4 +411,5 @@ __global__ void writes_in_calls(int* a, int* b, int* c) {
 __global__ void writes_either(int* a, int* b, const int* c) {
   for (int* to = *c ? a : b; *to != 0; ++to) *to = 0;
 }
+__global__ void writes_by_distance(const int* a, int* b) { b[a - b] = *b = 1; }
 __global__ void writes_through_table(int** table) { *table[threadIdx.x] = 1; }

@@ -142,6 +142,7 @@ TEST(Shortcuts, TheParametersThatAKernelWritesThroughAreKnownOrSaidNotToBe) {
     EXPECT_EQ(written_by("writes_last"), Numbers(std::vector{2U}));
     EXPECT_EQ(written_by("writes_in_calls"), Numbers({0, 2}));
     EXPECT_EQ(written_by("writes_either"), Numbers({0, 1}));
+    EXPECT_EQ(written_by("writes_by_distance"), Numbers({0, 1}));
     EXPECT_EQ(written_by("writes_through_table"), std::nullopt);
   }
 }

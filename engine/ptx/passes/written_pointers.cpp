@@ -75,13 +75,15 @@ class PointerTracer {
     const std::string& opcode = writer.opcode;
     if (opcode == "call" || writer.operands.size() < 2) return false;
     if (opcode == "cvta" && stays_on_chip(writer)) return has_source_ = true;
-    if (is_one_of(opcode, {"mul", "shl", "shr", "div", "rem"})) return true;  // an index
-    if (!is_wide(writer) && opcode != "mad") return true;
+    // An index of 32 bits stays near its pointer. A wider one may be the distance to another.
+    const bool adds_narrow_product = opcode == "mad" && writer.has("wide");
+    if (!is_wide(writer) && !adds_narrow_product) return true;
     if (opcode == "ld") return follow_load(writer);
-    if (!is_one_of(opcode, {"mov", "cvta", "cvt", "add", "sub", "mad", "and", "or", "selp", "st"}))
+    if (!is_one_of(opcode, {"mov", "cvta", "cvt", "st", "selp", "add", "sub", "neg", "mul", "mad",
+                            "div", "rem", "min", "max", "shl", "shr", "and", "or"}))
       return false;
     const std::size_t end = writer.operands.size() - (opcode == "selp" ? 1 : 0);
-    for (std::size_t at = opcode == "mad" ? 3 : 1; at < end; ++at) {
+    for (std::size_t at = adds_narrow_product ? 3 : 1; at < end; ++at) {
       const Operand& operand = writer.operands[at];
       if (operand.kind == Operand::Kind::vector && opcode == "mov") return false;
       for_each_name(operand, [&](const std::string& name) { waiting_.emplace_back(name); });

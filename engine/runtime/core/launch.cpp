@@ -1,5 +1,7 @@
 #include "runtime/core/launch.h"
 
+#include <fmt/format.h>
+
 #include <cstring>
 
 #include "runtime/core/estimates.h"
@@ -141,7 +143,12 @@ std::uint64_t accesses_in(const model::Coverage& coverage) {
 void launch(Session& state, const Kernel& kernel, const Configuration& configuration,
             void** arguments, const Frames& place) {
   if (std::chrono::steady_clock::now() > state.time.deadline()) {
-    stop(state.reporter, make_notice(Notice::Kind::interrupted, "", place));
+    const std::string why = fmt::format(
+        "the program was stopped at its time limit of {:g} s (`--timeout`), at its launch number "
+        "{}. Use "
+        "fewer launches or a smaller input, or raise the limit",
+        state.setup.seconds, with_commas(state.launches + 1));
+    stop(state.reporter, make_notice(Notice::Kind::past_limit, why, place));
   }
   check_launch(state, kernel, configuration);
   if (kernel.traits.asks_for_grid) state.code.set_grid_workspace(configuration.is_cooperative);
@@ -193,6 +200,8 @@ void launch(Session& state, const Kernel& kernel, const Configuration& configura
     failure->problem.message +=
         ". " + advice_on_size(request.launch.grid, checked,
                               failure->seconds_needed.value_or(by_pace), state.setup.seconds);
+  } else if (failure->problem.past_limit && std::chrono::steady_clock::now() > request.deadline) {
+    failure->problem.message += ". If it does end, use a smaller input or raise --timeout";
   } else if (failure->code == cudaErrorLaunchFailure && kernel.traits.asks_for_grid &&
              !configuration.is_cooperative) {
     failure->problem.message +=

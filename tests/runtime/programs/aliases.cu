@@ -28,6 +28,10 @@ __global__ void by_distance(const int* in, int* sums, ptrdiff_t distance) {
   step(in, sums, sums + distance);
 }
 
+__global__ void by_overrun(const int* in, int* sums, int rows) {
+  step(in, sums, sums + (ptrdiff_t{rows} << 20));
+}
+
 int main(int, char** argv) {
   const std::string way = argv[1];
   int *in, *sums, *named;
@@ -43,5 +47,6 @@ int main(int, char** argv) {
   if (way == "by name") by_name<<<blocks, 64>>>(named, sums);
   if (way == "as a number") as_number<<<blocks, 64>>>(in, sums, reinterpret_cast<size_t>(in));
   if (way == "by distance") by_distance<<<blocks, 64>>>(in, sums, in - sums);
+  if (way == "by overrun") by_overrun<<<blocks, 64>>>(in, sums, (in - sums) >> 20);
   return cudaDeviceSynchronize();
 }

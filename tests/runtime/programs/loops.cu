@@ -29,6 +29,8 @@ int main(int, char** argv) {
   cudaStream_t other;
   cudaStreamCreateWithFlags(&other, cudaStreamNonBlocking);
   if (loop == "large") slow<<<dim3(2048, 2048), 1>>>(a, 20000);
+  if (loop == "one block") slow<<<1, 1024>>>(a, 2000000000);
+  while (loop == "endless") slow<<<1, 1>>>(a, 100);
   for (int turn = 1; turn <= 10; ++turn) {
     if (loop == "constant") cudaMemcpyToSymbol(step, &turn, sizeof turn);
     if (loop == "input") cudaMemcpy(a, &turn, sizeof turn, cudaMemcpyHostToDevice);
