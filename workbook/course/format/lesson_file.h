@@ -14,7 +14,7 @@ namespace smemlab::course {
 
 enum class Reading : std::uint8_t {
   whole,
-  heading,  ///< the title, the order and what it teaches, which is ten times quicker
+  heading,  ///< the title, the order and what it teaches, without its steps or exercise
 };
 
 /// The lesson, or nothing if it added to `mistakes`.
