@@ -170,7 +170,11 @@ int compare_versions(const Options& options) {
     print_diff(runs);
     print_columns(result_column(runs[0]), result_column(runs[1]));
     fmt::print("{}\n\n", styled(printable(difference), Style::bold));
-    if (runs[0].coverage.shared_accesses + runs[1].coverage.shared_accesses != 0) {
+    // Two right versions are compared for their speed, which their tiles would push out of sight.
+    const bool is_any_faulty = std::ranges::any_of(runs, [](const model::Trace& run) {
+      return !run.passed() || run.has(model::Severity::error);
+    });
+    if (is_any_faulty && runs[0].coverage.shared_accesses + runs[1].coverage.shared_accesses != 0) {
       print_columns(memory_column(player, 0, "in"), memory_column(player, 1, "in"));
       fmt::print("{}\n\n", styled(scene::text_marks, Style::faint));
     }

@@ -60,14 +60,11 @@ std::string traffic_text(const model::Traffic& traffic) {
 std::string step_text(const model::Trace& trace, const model::NextStep& step,
                       std::string_view label) {
   const std::string_view lesson = presentation::lesson_for(step);
-  return fmt::format(
-      "{} {}\n{}{}",
-      styled(fmt::format("{} (saves about {:.0f}%):", label, std::min(100 * step.saving, 99.0)),
-             Style::bold),
-      printable(step.text), excerpt(trace.program, {step.location}, Style::blue),
-      lesson.empty()
-          ? ""
-          : fmt::format("      = {} smemlab {}\n", styled("lesson:", Style::bold), lesson));
+  return fmt::format("{} {}\n{}{}", styled(step.heading(label), Style::bold), printable(step.text),
+                     excerpt(trace.program, {step.location}, Style::blue),
+                     lesson.empty() ? ""
+                                    : fmt::format("      = {} smemlab {}\n",
+                                                  styled("lesson:", Style::bold), lesson));
 }
 
 std::string profile_text(const model::Trace& trace, const Profile& profile, std::size_t times,

@@ -14,7 +14,8 @@ std::vector<runs::Result> run_for_viewing(const Options& options, const Job& job
   request.second_looks = presentation::looks_for_viewing;
   const bool shows_profiles =
       !options.view.empty() && scene::view_named(options.view).traits.shows_profiles;
-  if (shows_profiles || !options.beside.empty())
+  // Timed versions get their profiles from a run of their own.
+  if (options.beside.empty() ? shows_profiles : !options.time)
     request.second_looks.profiles = model::SecondLooks::Profiles::all;
   std::vector<runs::Result> results;
   if (options.beside.empty()) {

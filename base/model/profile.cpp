@@ -151,6 +151,14 @@ std::string duration_text(double microseconds) {
   return fmt::format("{:.3g} s", milliseconds / 1000);
 }
 
+std::string rough_share(double share) {
+  return share < 0.01 ? "under 1%" : fmt::format("about {:.0f}%", std::min(100 * share, 99.0));
+}
+
+std::string NextStep::heading(std::string_view label) const {
+  return fmt::format("{} (saves {}):", label, rough_share(saving));
+}
+
 std::string rough_duration(double microseconds) {
   constexpr double rounds_to_thousand = 995;
   if (microseconds < 0.01) return "under 0.01 \u00b5s";

@@ -62,7 +62,16 @@ struct NextStep {
   std::string text;
   Location location;
   double saving = 0;  ///< the share of the time, by estimate
+
+  [[nodiscard]] bool changes_launch() const {
+    return cause == "few-blocks" || cause == "small-blocks" || cause == "short-threads";
+  }
+  /// "Next (saves about 30%):"
+  [[nodiscard]] std::string heading(std::string_view label) const;
 };
+
+/// "about 30%"
+std::string rough_share(double share);
 
 /// The share of the time that heeding advice of a kind at a line would save, in a grid that fills
 /// the GPU.

@@ -35,8 +35,8 @@ void Request::edit(const std::filesystem::path& file, const std::string& text) {
 std::string Request::key() const {
   std::vector<std::string> parts{
       fingerprint(arguments), input_file, lesson ? lesson->stage + lesson->fingerprint : "",
-      fmt::format("{} {} {}", static_cast<int>(mode), static_cast<int>(settings.engine),
-                  detail.detailed),
+      fmt::format("{} {} {} {}", static_cast<int>(mode), needs_outcome,
+                  static_cast<int>(settings.engine), detail.detailed),
       settings.engine == Engine::gpu
           ? std::to_string(settings.device)
           : fmt::format("{} {} {}", name(settings.schedule), settings.seed, settings.most_ops)};

@@ -55,6 +55,7 @@ struct LessonStage {
   std::string format_1_fingerprint;
   std::string expected_error;  ///< part of the compiler's error, if the stage is there to show one
   std::vector<std::string> profile_arguments;  ///< make the job large, for `Mode::profiled`
+  bool is_launch_given = false;  ///< a task that is timed: no next step may change its shape
 };
 
 /// A run with nothing left open. It holds its own copies, so any thread may use it.
@@ -74,6 +75,9 @@ struct Request {
   std::filesystem::path input_file;  ///< or else this file; with neither, its input is empty
   Settings settings;
   Mode mode = Mode::traced;
+  /// For `Mode::profiled`: the simulator runs even launches that no profile depends on. If one is
+  /// too long for it, the trace has a note.
+  bool needs_outcome = false;
   Detail detail;  ///< blocks, readbacks and the host's events are kept only if `detailed`
   SecondLooks second_looks;
   Expectations expectations;

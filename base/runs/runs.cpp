@@ -1,5 +1,7 @@
 #include "runs/runs.h"
 
+#include <functional>
+
 #include "support/error.h"
 
 namespace smemlab::runs {
@@ -27,8 +29,11 @@ void Runs::add_profiles(model::Request request, model::Trace& trace, const Job& 
   const model::Trace& profiled =
       result.so_far().profiles.empty() ? result.trace() : result.so_far();
   trace.profiles = profiled.profiles;
-  for (model::Profile& profile : trace.profiles)
+  for (model::Profile& profile : trace.profiles) {
     profile.move_lines(profiled.program, trace.program);
+    if (request.lesson && request.lesson->is_launch_given)
+      std::erase_if(profile.steps, std::mem_fn(&model::NextStep::changes_launch));
+  }
 }
 
 std::vector<model::Timing> Runs::time(std::span<const model::Request> requests,

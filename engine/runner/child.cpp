@@ -265,8 +265,10 @@ runtime::Setup make_setup(const Program& program, const model::Request& request,
       .checked = traced,
       .timed = request.mode == model::Mode::timed,
       .only_profiled = request.mode == model::Mode::profiled,
-      .first_needless_launch =
-          request.lesson ? 1 : static_cast<std::uint32_t>(request.sources.launches.size()),
+      .first_needless_launch = request.needs_outcome ? 0
+                               : request.lesson
+                                   ? 1
+                                   : static_cast<std::uint32_t>(request.sources.launches.size()),
       .second_looks = traced ? request.second_looks
                              : model::SecondLooks{.line_code = request.second_looks.line_code},
       .expectations = request.expectations,

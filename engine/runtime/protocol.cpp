@@ -43,6 +43,12 @@ std::vector<std::string> Setup::ptxas_options() const {
   return {"--maxrregcount=" + std::to_string(most_registers)};
 }
 
+std::vector<std::string> Setup::ptxas_options_for_a_unit() const {
+  std::vector<std::string> options = ptxas_options();
+  if (units.size() > 1) options.emplace_back("--compile-only");
+  return options;
+}
+
 std::string encode(const Setup& setup) {
   std::string bytes;
   nlohmann::json::to_msgpack(setup, bytes);

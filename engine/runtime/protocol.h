@@ -56,6 +56,8 @@ struct Setup {
 
   /// For the optimised build.
   [[nodiscard]] std::vector<std::string> ptxas_options() const;
+  /// A unit alone may lack device code that another has.
+  [[nodiscard]] std::vector<std::string> ptxas_options_for_a_unit() const;
 };
 
 std::string encode(const Setup& setup);

@@ -103,6 +103,11 @@ TEST(BuiltInLessonAnswers, ABudgetAppliesAtTheEdgesToo) {
               HasSubstr("with n=13 it needs"));
 }
 
+TEST(BuiltInLessonAnswers, AFastAnswerMustBeRightAtTheSizeThatIsTimed) {
+  EXPECT_THAT(with_change("task-fast-product", "at < n", "at < min(n, 128)").reason,
+              HasSubstr("at its real size it is wrong (c[0] is"));
+}
+
 TEST(BuiltInLessonAnswers, OneBlockMayNotDoItAllAndAScanMayNotAddMore) {
   EXPECT_THAT(with_change("task-histogram", "blockIdx.x * 512, end = min(first + 512, n)",
                           "0, end = blockIdx.x == 0 ? n : 0")

@@ -199,6 +199,10 @@ struct Exercise {
   /// What the kernel file defines and the host program depends on, with its value if that is a
   /// number.
   std::map<std::string, std::string> fixed_definitions;
+
+  [[nodiscard]] bool is_timed() const {
+    return budget.contains(time_work) || limits.contains(time_work);
+  }
 };
 
 struct Lesson {

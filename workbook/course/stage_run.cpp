@@ -116,7 +116,8 @@ model::Request stage_request(const Lesson& lesson, const StageRun& run) {
       .lesson = model::LessonStage{
           root, lesson.id, stage.id, StageFingerprint(lesson, stage, values, false).text(),
           StageFingerprint(lesson, stage, values, true).text(), stage.compile_error,
-          lesson.profile_arguments.value_or(std::vector<std::string>())}};
+          lesson.profile_arguments.value_or(std::vector<std::string>()),
+          lesson.exercise && lesson.exercise->is_timed()}};
   if (run.with_profiles) request.second_looks = {.profiles = model::SecondLooks::Profiles::all};
   request.sources.architecture = request.device_code->architecture = lesson.architecture;
   if (lesson.exercise &&

@@ -154,8 +154,7 @@ class Judge {
   /// The run whose work is held to the budget. The first test's also gives the time.
   [[nodiscard]] course::StageRun counted_trial(std::size_t test, const std::string& answer) const {
     course::StageRun run = trial(test, 0, answer);
-    run.with_profiles = test == 0 && (exercise_.budget.contains(course::time_work) ||
-                                      exercise_.limits.contains(course::time_work));
+    run.with_profiles = test == 0 && exercise_.is_timed();
     run.settings.gpu = "h100";
     return run;
   }
@@ -286,6 +285,18 @@ class Judge {
     }
   }
 
+  /// A time counts only for an answer that is also right at the size for which it is estimated.
+  [[nodiscard]] Excess fault_at_real_size(const std::string& answer, const Job& job) const {
+    model::Request request = answer_request(lesson_, counted_trial(0, answer));
+    request.mode = model::Mode::profiled;
+    request.needs_outcome = true;
+    request.expectations = {};
+    request.settings.most_ops = model::Settings().most_ops;
+    const model::Trace trace = runs_.run(request, {.stop = job.stop}).trace();
+    if (trace.passed() || trace.has(model::Problem::Kind::note)) return {};
+    return {fmt::format("it is wrong{}.", first_wrong_value(trace.outcome)), course::time_work};
+  }
+
   /// Words the first fault of a test, and of the verdict.
   void tell_fault(std::size_t test, const Failure& failure, Verdict& verdict) const {
     const auto& [failed, result, fault] = failure;
@@ -351,7 +362,8 @@ class Judge {
       const model::Trace& trace = result.trace();
       const std::string shortcut =
           test == 0 && tests[0].is_faultless ? shortcut_in(trace, answer, job) : "";
-      const Excess own = has_budget ? excess_of(test, answer, trace, job) : Excess();
+      Excess own = has_budget ? excess_of(test, answer, trace, job) : Excess();
+      if (own.words.empty() && !trace.profiles.empty()) own = fault_at_real_size(answer, job);
       if (own.kind == course::time_work) too_slow = own;
       const auto& [excess, kind, line] = own.words.empty() ? too_slow : own;
       tests[test].is_within_budget = excess.empty();

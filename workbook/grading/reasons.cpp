@@ -8,9 +8,7 @@
 #include "support/text.h"
 
 namespace smemlab::grading {
-namespace {
 
-/// " (`out[3]` is 7, expected 9)", from what the host program prints.
 std::string first_wrong_value(const model::Outcome& outcome) {
   constexpr std::size_t longest = 120;
   std::string found;
@@ -21,8 +19,6 @@ std::string first_wrong_value(const model::Outcome& outcome) {
   }
   return found;
 }
-
-}  // namespace
 
 std::string name_of_test(const course::Values& values) {
   std::vector<std::string> parts;

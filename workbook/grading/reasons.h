@@ -10,6 +10,9 @@ namespace smemlab::grading {
 /// "n=64, tile=8"
 std::string name_of_test(const course::Values& values);
 
+/// " (`out[3]` is 7, expected 9)", from what the host program prints.
+std::string first_wrong_value(const model::Outcome& outcome);
+
 /// By the host program's exit status, and by the exercise's `expect`.
 bool has_right_output(const model::Trace& trace);
 

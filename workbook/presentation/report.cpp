@@ -40,10 +40,8 @@ std::string folded_advice(const model::Trace& trace) {
 }
 
 std::string worth_text(double saving, const model::Trace& trace) {
-  return fmt::format(
-      "{} of the kernel's time on {}, by estimate",
-      saving < 0.01 ? "under 1%" : fmt::format("about {:.0f}%", std::min(100 * saving, 99.0)),
-      trace.profiles.front().gpu_label());
+  return fmt::format("{} of the kernel's time on {}, by estimate", model::rough_share(saving),
+                     trace.profiles.front().gpu_label());
 }
 
 std::string_view lesson_for(const model::NextStep& step) {

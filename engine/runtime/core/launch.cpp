@@ -186,16 +186,11 @@ void launch(Session& state, const Kernel& kernel, const Configuration& configura
   ++state.launches;
   state.memory.count_launch();
 
-  if (state.setup.only_profiled) {
-    const InKernel in_kernel(state);
-    return settle(state, launch_for_profile(state, kernel, request));
-  }
+  const InKernel in_kernel(state);
+  if (state.setup.only_profiled) return settle(state, launch_for_profile(state, kernel, request));
   using Profiles = model::SecondLooks::Profiles;
   const Profiles profiles = state.setup.second_looks.profiles;
-  if (profiles == Profiles::all) {
-    const InKernel in_kernel(state);
-    add_profile(state, kernel, request);
-  }
+  if (profiles == Profiles::all) add_profile(state, kernel, request);
 
   // A GPU runs a launch sooner than its memory can be compared.
   const bool may_repeat =
@@ -204,7 +199,6 @@ void launch(Session& state, const Kernel& kernel, const Configuration& configura
 
   const model::Coverage before = state.reporter.coverage();
   const auto started = std::chrono::steady_clock::now();
-  const InKernel in_kernel(state);
   const Launching launching(state.reporter, request.launch);
   state.repeats.forget_fingerprints();
   const auto heap = state.limits.find(cudaLimitMallocHeapSize);

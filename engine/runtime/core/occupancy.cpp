@@ -11,24 +11,6 @@ namespace {
 
 constexpr int assumed_registers = 32;
 
-/// By the kernels' names as C++ writes them, which unlike their symbols are the same in every
-/// build.
-std::map<std::string, toolchain::Resources> measure_kernels(const Session& state, int capability) {
-  std::map<std::string, toolchain::Resources> all;
-  if (state.setup.toolkit.ptxas.empty()) return all;
-  for (const toolchain::UnitFiles& unit : state.setup.units) {
-    try {
-      for (const auto& [symbol, resources] : toolchain::measure_resources(
-               state.setup.toolkit, read_file(unit.optimised_ptx), capability, state.setup.helpers,
-               state.setup.ptxas_options())) {
-        all[ptx::demangle(symbol)] = resources;
-      }
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it uses another file's device code
-    }
-  }
-  return all;
-}
-
 cudaOccDeviceProp occupancy_limits(const Session& state) {
   const auto number = [&](cudaDeviceAttr which) {
     return static_cast<int>(state.attribute(which));
@@ -81,11 +63,27 @@ int compute_capability(const Session& state) {
                           state.attribute(cudaDevAttrComputeCapabilityMinor));
 }
 
+std::map<std::string, toolchain::Resources> measure_kernels(const Setup& setup, int capability) {
+  if (setup.toolkit.ptxas.empty()) throw Error("it needs the CUDA toolkit's `ptxas`");
+  std::map<std::string, toolchain::Resources> all;
+  for (const toolchain::UnitFiles& unit : setup.units) {
+    for (const auto& [symbol, resources] :
+         toolchain::measure_resources(setup.toolkit, read_file(unit.optimised_ptx), capability,
+                                      setup.helpers, setup.ptxas_options_for_a_unit()))
+      all[ptx::demangle(symbol)] = resources;
+  }
+  return all;
+}
+
 std::optional<toolchain::Resources> measured_resources(const Session& state, const Kernel& kernel,
                                                        int capability) {
   static auto& by_capability = *new std::map<int, std::map<std::string, toolchain::Resources>>;
-  if (!by_capability.contains(capability))
-    by_capability[capability] = measure_kernels(state, capability);
+  try {
+    if (by_capability.try_emplace(capability).second)
+      by_capability[capability] = measure_kernels(state.setup, capability);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
   const auto& measured = by_capability[capability];
   const auto found = measured.find(ptx::demangle(kernel.symbol));
   if (found == measured.end()) return std::nullopt;

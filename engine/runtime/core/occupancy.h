@@ -11,6 +11,10 @@ int threads_that_fit(const Session& state, int registers);
 /// Such as 75.
 int compute_capability(const Session& state);
 
+/// By the kernels' names as C++ writes them, which unlike their symbols are the same in every
+/// build. Throws an `Error` if `ptxas` fails.
+std::map<std::string, toolchain::Resources> measure_kernels(const Setup& setup, int capability);
+
 /// Nothing where `ptxas` can't tell.
 std::optional<toolchain::Resources> measured_resources(const Session& state, const Kernel& kernel,
                                                        int capability);

@@ -52,30 +52,36 @@ std::optional<device::LaunchFailure> simulate_if_short(Session& state, const Ker
   return std::nullopt;
 }
 
+std::optional<device::LaunchFailure> launch_on_gpu(Session& state,
+                                                   const device::LaunchRequest& request,
+                                                   std::optional<model::Profile>& profile) {
+  if (!profile) return state.engine.device->launch(request, state.reporter.observer());
+  auto failure = measure(state, request, *profile);
+  state.reporter.add(*profile);
+  return failure;
+}
+
+std::optional<device::LaunchFailure> launch_on_simulator(
+    Session& state, const Kernel& kernel, const device::LaunchRequest& request,
+    const std::optional<model::Profile>& profile) {
+  if (profile) state.reporter.add(*profile);
+  const bool is_late = std::chrono::steady_clock::now() > request.deadline;
+  if (is_late && profile && !profile->failure.empty())
+    return {{cudaErrorLaunchTimeout, {model::Problem::Kind::not_done, profile->failure, {}, true}}};
+  const std::uint32_t first_needless = state.setup.first_needless_launch;
+  if (first_needless != 0 && state.launches >= first_needless) return std::nullopt;
+  return simulate_if_short(state, kernel, request);
+}
+
 }  // namespace
 
 std::optional<device::LaunchFailure> launch_for_profile(Session& state, const Kernel& kernel,
                                                         const device::LaunchRequest& request) {
-  std::optional<model::Profile> profiled = state.profiler.take(kernel, request);
-  if (!profiled) {
+  std::optional<model::Profile> profile = state.profiler.take(kernel, request);
+  if (!profile)
     state.reporter.note(fmt::format("later launches of `{}` have no profile", kernel.name));
-  } else if (state.engine.stopwatch != nullptr) {
-    auto failure = measure(state, request, *profiled);
-    state.reporter.add(*profiled);
-    return failure;
-  } else {
-    state.reporter.add(*profiled);
-  }
-  if (state.engine.stopwatch == nullptr) {
-    const std::uint32_t first_needless = state.setup.first_needless_launch;
-    const bool is_late = std::chrono::steady_clock::now() > request.deadline;
-    if (is_late && profiled && !profiled->failure.empty())
-      return {
-          {cudaErrorLaunchTimeout, {model::Problem::Kind::not_done, profiled->failure, {}, true}}};
-    if (first_needless != 0 && state.launches >= first_needless) return std::nullopt;
-    return simulate_if_short(state, kernel, request);
-  }
-  return state.engine.device->launch(request, state.reporter.observer());
+  return state.engine.stopwatch != nullptr ? launch_on_gpu(state, request, profile)
+                                           : launch_on_simulator(state, kernel, request, profile);
 }
 
 }  // namespace smemlab::runtime

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "ptx/debug/names.h"
+#include "runtime/core/occupancy.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -34,22 +35,17 @@ void Profiler::assemble() {
   optimised.on_gpu = false;
   image_ = std::make_shared<const ptx::Image>(link_units(optimised));
   const int capability = setup_.gpu_table.capability();
-  std::vector<std::string> options = setup_.ptxas_options();
-  if (setup_.units.size() > 1) options.emplace_back("--compile-only");
   try {
+    resources_ = measure_kernels(setup_, capability);
+    if (!setup_.second_looks.line_code) return;
     for (const toolchain::UnitFiles& unit : setup_.units) {
-      const std::string ptx = read_file(unit.optimised_ptx);
-      for (const auto& [symbol, resources] :
-           toolchain::measure_resources(setup_.toolkit, ptx, capability, setup_.helpers, options))
-        resources_[ptx::demangle(symbol)] = resources;
-      if (!setup_.second_looks.line_code) continue;
       for (auto& [symbol, code] :
-           toolchain::disassemble(setup_.toolkit, ptx, capability, setup_.helpers, options))
+           toolchain::disassemble(setup_.toolkit, read_file(unit.optimised_ptx), capability,
+                                  setup_.helpers, setup_.ptxas_options_for_a_unit()))
         machine_code_[ptx::demangle(symbol)] = std::move(code);
     }
   } catch (const Error& error) {
-    assembler_failure_ =
-        setup_.toolkit.ptxas.empty() ? "it needs the CUDA toolkit's `ptxas`" : error.what();
+    assembler_failure_ = error.what();
   }
 }
 

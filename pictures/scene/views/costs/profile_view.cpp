@@ -153,9 +153,7 @@ class ProfileView final : public View {
       words.push_back({std::string(model::no_next_step), colours.muted});
       return words;
     }
-    words.push_back({fmt::format("Next (saves about {:.0f}%): {}",
-                                 std::min(100 * step->saving, 99.0), with_quotes(step->text)),
-                     colours.text});
+    words.push_back({step->heading("Next") + " " + with_quotes(step->text), colours.text});
     if (const auto position = costliest_access_at(player.side(side), step->location);
         position && canvas.medium().interactive && !is_plain_) {
       words.push_back(
