@@ -143,6 +143,26 @@ void draw_finding(Frame& frame, std::size_t column, const model::Trace& trace,
        {ImGui::GetItemRectMax().x, corner.y + ImGui::GetFontSize()});
 }
 
+/// A row that opens to the advice which is not among those `shown`.
+void draw_folded_advice(Frame& frame, std::size_t column, const model::Trace& trace,
+                        std::span<const model::Finding* const> shown) {
+  const std::string summary = presentation::folded_advice(trace);
+  if (summary.empty()) return;
+  ImGuiStorage& storage = *ImGui::GetStateStorage();
+  const ImGuiID key = ImGui::GetID("advice is unfolded");
+  const bool is_open = storage.GetBool(key);
+  if (draw_row(frame, model::Severity::advice,
+               from_message(summary + (is_open ? " Click to fold." : " Click to unfold.")), true))
+    storage.SetBool(key, !is_open);
+  mark("folded advice", ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
+  const auto is_folded = [&](const model::Finding& each) {
+    return is_open && std::ranges::count(shown, &each) == 0;
+  };
+  for (const model::Finding& finding :
+       trace.findings | std::views::filter(is_folded) | std::views::take(most_rows))
+    draw_finding(frame, column, trace, finding);
+}
+
 /// Either the notes, or the problems that ended the run.
 void draw_problems(Frame& frame, std::size_t column, const model::Trace& trace, bool notes) {
   for (const model::Problem& problem :
@@ -196,8 +216,7 @@ void draw_findings(Frame& frame, std::size_t column) {
     prose(frame.theme, from_message(fmt::format("The command `smemlab check` lists the other {}.",
                                                 findings.size() - most_rows)));
   }
-  if (const std::string folded = presentation::folded_advice(trace); !folded.empty() && !visit)
-    prose(frame.theme, from_message(folded));
+  if (!visit) draw_folded_advice(frame, column, trace, findings);
   if (const std::string extent = presentation::extent_of_silence(trace); !extent.empty()) {
     const bool is_good = shown.outcome().tone == presentation::Tone::good;
     draw_row(frame, Icon::tick, is_good ? frame.colours().good : frame.colours().muted,

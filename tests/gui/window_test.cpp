@@ -121,6 +121,27 @@ TEST_F(RealWindow, ALoneKernelRunsFromItsForm) {
   EXPECT_EQ(column(0).trace->coverage.launches, 1);
 }
 
+TEST_F(RealWindow, AClickUnfoldsAdviceThatCanWait) {
+  const TemporaryFolder folder;
+  write_file(folder.path() / "lab.cu", R"(
+__global__ void columns(int* out) {
+  __shared__ int tile[32][32];
+  tile[threadIdx.x][0] = threadIdx.x;
+  out[threadIdx.x] = tile[31 - threadIdx.x][0];
+}
+int main() {
+  int* out;
+  cudaMalloc(&out, 128);
+  columns<<<1, 32>>>(out);
+})");
+  open(folder.path() / "lab.cu");
+  wait_until("the run", [&] { return column(0).trace != nullptr; });
+  EXPECT_ANY_THROW(locate("bank-conflict 0"));
+  click("folded advice");
+  wait_for_rest();
+  EXPECT_NO_THROW(locate("bank-conflict 0"));
+}
+
 TEST_F(RealWindow, OneClickComparesAnOutputWithTheHostsReference) {
   const TemporaryFolder folder;
   write_file(folder.path() / "lab.cu", R"(

@@ -100,6 +100,9 @@ std::vector<model::Location> places_shown(const replay::Side& side, std::string_
       profile != nullptr && scene::view_named(view).traits.shows_profiles) {
     const model::NextStep* step = profile->next_step();
     if (step != nullptr && step->location.known()) return {step->location};
+    const std::vector<model::Kernel>& kernels = side.program().kernels;
+    const auto kernel = std::ranges::find(kernels, profile->kernel, &model::Kernel::name);
+    if (kernel != kernels.end()) return {kernel->declared};
   }
   const auto& inspection = side.inspection;
   const bool is_output = finding != nullptr && finding->kind == model::FindingKind::wrong_output;
