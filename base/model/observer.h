@@ -73,6 +73,9 @@ enum class BlockEnd : std::uint8_t {
   stopped,     ///< by a fault, an assert or the time limit
 };
 
+/// What a stretch of a block's events, other than its global accesses, has added to the counts.
+struct Tally;
+
 /// Receives one block's activity, in order and from one thread at a time.
 class BlockObserver {
  public:
@@ -83,6 +86,15 @@ class BlockObserver {
   virtual void observe(const StrayAccess& access) = 0;
   virtual void observe(const BadValue& /*value*/) {}
   virtual void finish(BlockEnd end) = 0;
+
+  /// A stretch goes from one barrier to the next, or from the block's start to after `finish`. It
+  /// has no tally if the observer must see it each time, as when it has a fault.
+  virtual void begin_tally() {}
+  virtual std::shared_ptr<const Tally> end_tally() { return nullptr; }
+  /// The block has had that stretch so many times more, and shown only its global accesses,
+  /// releases, `warp_sync`s and exits. The tally is its own, or that of a whole block of its
+  /// launch.
+  virtual void repeat(const Tally& /*tally*/, std::uint64_t /*times*/) {}
 };
 
 /// Receives a speculation: consecutive blocks that an engine runs ahead of their turn, without the

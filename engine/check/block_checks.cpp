@@ -50,7 +50,8 @@ void BlockChecks::begin_block(const LaunchFacts& facts, std::uint64_t block,
   intervals_.begin_block(facts);
   footprints_.begin_block(facts);
   is_settled_.assign(facts.program_index.program().arrays.size(), 0);
-  end_ = 0;
+  end_ = shared_accesses_ = 0;
+  before_tally_.reset();
 }
 
 AccessCounts BlockChecks::observe(const model::Activity& activity, BlockLog& log) {
@@ -89,6 +90,7 @@ AccessCounts BlockChecks::observe(const model::Activity& activity, BlockLog& log
     }
   }
   end_ = activity.end();
+  shared_accesses_ += counts.shared;
   return counts;
 }
 
@@ -118,6 +120,7 @@ void BlockChecks::observe(const model::StrayAccess& access, BlockLog& log) {
 }
 
 void BlockChecks::observe(const model::BadValue& value, BlockLog& log) {
+  before_tally_.reset();
   for (const auto& check : checks_) check->bad_value(value, log);
 }
 
@@ -227,6 +230,9 @@ void BlockChecks::settle_arrays(const BlockLog& log) {
 void BlockChecks::access(const WarpAccess& access, BlockLog& log) {
   const Footprint& footprint = access.footprint;
   add_to_totals(access.event, access.line, footprint.cost);
+  if ((footprint.outside | footprint.misaligned) != 0 ||
+      access.event.semantics.order != model::MemoryOrder::weak)
+    before_tally_.reset();
   if (copies_.any() && access.event.semantics.operation() != model::Operation::async_copy &&
       is_early(access, log)) {
     // The copy's wait may yet come with nothing to order it against this.
@@ -282,13 +288,19 @@ void BlockChecks::add_to_history(const WarpAccess& access, BlockLog& log) {
   const auto awaits = [](const Listener& each) { return each.check->awaits_clashes(); };
   if (log.out_of_step ||
       (log.racy_in_shared.has(access.line) && std::ranges::none_of(listeners_, awaits)))
-    return intervals_.doubt();
+    return doubt();
   history_.add(access);
   if (history_.clashes().empty()) return;
-  intervals_.doubt();
+  doubt();
   for (const auto& [check, interests] : listeners_) {
     if ((interests & clashing_accesses) != 0) check->clash(access, history_, log);
   }
+}
+
+/// An access has clashed, or was not compared with the others.
+void BlockChecks::doubt() {
+  intervals_.doubt();
+  before_tally_.reset();
 }
 
 inline model::LineTotals& BlockChecks::totals_of(LineId line) {
@@ -330,17 +342,53 @@ void BlockChecks::finish(model::BlockEnd end, BlockLog& log) {
   }
 }
 
+void BlockChecks::begin_tally(const BlockLog& log) {
+  Counted& before = before_tally_.emplace(Counted{.shared_accesses = shared_accesses_});
+  for (const LineId line : totalled_lines_) before.lines[line] = totals_[line];
+  for (const auto& [key, occurrences] : log.by_key) before.keys[key] = occurrences.count;
+}
+
+std::shared_ptr<const model::Tally> BlockChecks::end_tally(const BlockLog& log,
+                                                           bool is_whole_block) {
+  std::optional<Counted> before = std::exchange(before_tally_, {});
+  const auto needs_repeats = [&](const auto& check) { return check->needs_repeats(log); };
+  if (!before || log.out_of_step ||
+      (!is_whole_block && std::ranges::any_of(checks_, needs_repeats)))
+    return nullptr;
+  const auto tally = std::make_shared<model::Tally>();
+  for (const auto& [key, occurrences] : log.by_key) {
+    const std::uint64_t more = occurrences.count - before->keys[key];
+    if (more == 0 || occurrences.part.space == model::Space::global) continue;
+    if (model::severity(key.kind) != model::Severity::advice) return nullptr;
+    (tally->advice[key] = occurrences).count = more;
+  }
+  for (const LineId line : totalled_lines_) {
+    model::LineTotals more;
+    for (const auto count : shared_counts)
+      more.*count = totals_[line].*count - before->lines[line].*count;
+    if (more.instructions != 0) tally->lines.emplace_back(line, more);
+  }
+  tally->shared_accesses = shared_accesses_ - before->shared_accesses;
+  return tally;
+}
+
+void BlockChecks::repeat(const model::Tally& tally, std::uint64_t times, BlockLog& log) {
+  if (times == 0) return;
+  for (const auto& [line, more] : tally.lines) {
+    model::LineTotals& totals = totals_of(line);
+    for (const auto count : shared_counts) totals.*count += times * more.*count;
+  }
+  for (const auto& [key, more] : tally.advice) {
+    const auto [own, is_first] = log.by_key.try_emplace(key, more);
+    own->second.count += (times - (is_first ? 1 : 0)) * more.count;
+  }
+}
+
 void BlockChecks::move_totals_to(std::vector<model::LineTotals>& totals) {
   for (const LineId line : totalled_lines_) {
     const model::LineTotals own = std::exchange(totals_[line], {});
-    totals[line].reads += own.reads;
-    totals[line].writes += own.writes;
-    totals[line].instructions += own.instructions;
-    totals[line].wavefronts += own.wavefronts;
-    totals[line].conflicts += own.conflicts;
-    totals[line].global_reads += own.global_reads;
-    totals[line].global_writes += own.global_writes;
-    totals[line].sectors += own.sectors;
+    for (const auto count : shared_counts) totals[line].*count += own.*count;
+    for (const auto count : global_counts) totals[line].*count += own.*count;
   }
   totalled_lines_.clear();
 }

@@ -7,9 +7,18 @@
 #include "check/global/global_history.h"
 #include "check/intervals.h"
 #include "check/order/pending_copies.h"
+#include "check/tally.h"
 #include "model/trace.h"
 
 namespace smemlab::check {
+
+// The members of a `model::LineTotals`.
+inline constexpr std::array shared_counts{
+    &model::LineTotals::reads, &model::LineTotals::writes, &model::LineTotals::instructions,
+    &model::LineTotals::wavefronts, &model::LineTotals::conflicts};
+inline constexpr std::array global_counts{&model::LineTotals::global_reads,
+                                          &model::LineTotals::global_writes,
+                                          &model::LineTotals::sectors};
 
 /// In lanes.
 struct AccessCounts {
@@ -30,6 +39,12 @@ class BlockChecks {
   void observe(const model::StrayAccess& access, BlockLog& log);
   void observe(const model::BadValue& value, BlockLog& log);
   void finish(model::BlockEnd end, BlockLog& log);
+
+  /// As for a `model::BlockObserver`.
+  void begin_tally(const BlockLog& log);
+  [[nodiscard]] std::shared_ptr<const model::Tally> end_tally(const BlockLog& log,
+                                                              bool is_whole_block);
+  void repeat(const model::Tally& tally, std::uint64_t times, BlockLog& log);
 
   /// Adds what a finished block had deferred, from `first` up to `last`.
   void catch_up(const DeferredAccesses& deferred, std::size_t first, std::size_t last,
@@ -52,6 +67,7 @@ class BlockChecks {
                  BlockLog& log);
   void other_event(const model::Activity& activity, const model::Event& event,
                    model::Position position, BlockLog& log);
+  void doubt();
   void settle_arrays(const BlockLog& log);
   model::LineTotals& totals_of(LineId line);
   void add_to_totals(const model::Event& access, LineId line, model::BankCost cost);
@@ -81,6 +97,15 @@ class BlockChecks {
   model::Position end_ = 0;
   std::vector<model::LineTotals> totals_;
   std::vector<LineId> totalled_lines_;
+  std::uint64_t shared_accesses_ = 0;
+
+  /// The block's counts when a tally began. Empty once anything has happened that no tally holds.
+  struct Counted {
+    std::map<LineId, model::LineTotals> lines;
+    std::map<Key, std::uint64_t> keys;
+    std::uint64_t shared_accesses = 0;
+  };
+  std::optional<Counted> before_tally_;
 };
 
 }  // namespace smemlab::check

@@ -49,6 +49,10 @@ class Check {
   /// Whether it needs to see no more of the block's sound accesses to an array. Asked at barriers.
   virtual bool is_done_with(model::Id /*array*/, const BlockLog& /*log*/) { return false; }
 
+  /// Whether it must see the block make the shared accesses between two barriers once more, though
+  /// it found nothing in them.
+  [[nodiscard]] virtual bool needs_repeats(const BlockLog& /*log*/) const { return false; }
+
   /// Nothing orders the access after earlier ones to the same bytes, which `history` gives.
   virtual void clash(const WarpAccess& /*access*/, const History& /*history*/, BlockLog& /*log*/) {}
 

@@ -188,10 +188,9 @@ class StreamingChecker final : public Checker {
     std::vector<Totals> lines;
     for (LineId line = 1; line < totals_.size(); ++line) {
       Totals own = totals_[line];
-      for (const auto count :
-           {&Totals::reads, &Totals::writes, &Totals::instructions, &Totals::wavefronts,
-            &Totals::conflicts, &Totals::global_reads, &Totals::global_writes, &Totals::sectors})
-        own.*count -= before.empty() ? 0 : before[line].*count;
+      const Totals earlier = before.empty() ? Totals() : before[line];
+      for (const auto count : shared_counts) own.*count -= earlier.*count;
+      for (const auto count : global_counts) own.*count -= earlier.*count;
       if (own.instructions == 0 && own.sectors == 0) continue;
       lines.emplace_back(own).location = program_index_.location(line);
     }
@@ -291,8 +290,22 @@ class StreamingChecker final : public Checker {
     void observe(const model::StrayAccess& access) override { checks_->observe(access, log_); }
     void observe(const model::BadValue& value) override { checks_->observe(value, log_); }
 
+    void begin_tally() override {
+      if (!kept_block_ && !watched_) checks_->begin_tally(log_);
+    }
+
+    std::shared_ptr<const model::Tally> end_tally() override {
+      return checks_ ? checks_->end_tally(log_, false) : whole_tally_;
+    }
+
+    void repeat(const model::Tally& tally, std::uint64_t times) override {
+      checks_->repeat(tally, times, log_);
+      checker_.count({.shared = times * tally.shared_accesses});
+    }
+
     void finish(model::BlockEnd end) override {
       checks_->finish(end, log_);
+      whole_tally_ = checks_->end_tally(log_, true);
       if (kept_block_) kept_block_->set_faults(std::move(log_.faults));
 
       const std::scoped_lock lock(checker_.mutex_);
@@ -331,6 +344,7 @@ class StreamingChecker final : public Checker {
     std::unique_ptr<BlockChecks> checks_;
     std::shared_ptr<KeptBlock> kept_block_;
     std::optional<ElementWatch::InBlock> watched_;
+    std::shared_ptr<const model::Tally> whole_tally_;
   };
 
   /// Is accepted if it only adds to what is counted already. A block that has anything new to tell

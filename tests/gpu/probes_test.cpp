@@ -93,29 +93,40 @@ TEST_P(Probes, LogWhatTheSimulatorSees) {
   }
 }
 
-TEST_P(Probes, LoseNoLoadThatTheHostRepeats) {
+TEST_P(Probes, LoseNothingOfWhatRepeats) {
   const auto counts = [](const model::Trace& run) {
     std::map<unsigned, std::array<std::uint64_t, 3>> by_line;
     for (const model::LineTotals& line : run.lines)
       by_line[line.location.line] = {line.reads, line.writes, line.conflicts};
     return by_line;
   };
-  // Threads, loads and a twist. A warp of the first remembers fewer loads than it makes.
-  std::vector<std::vector<std::string>> runs{{"288", "70", "0"}};
-  for (const char* twist : {"1", "2", "3", "4", "5"}) runs.push_back({"128", "8", twist});
+  const auto conflicts = [](const model::Trace& run) {
+    return std::ranges::find(run.findings, model::FindingKind::bank_conflict, &model::Finding::kind)
+        ->count;
+  };
+  // Blocks, threads, loads, rounds and a twist. A warp of the first remembers fewer loads than it
+  // makes. Of the others, short blocks repeat as a whole, and long ones round by round.
+  std::vector<std::vector<std::string>> runs{{"3", "288", "70", "6", "0"}};
+  for (const char* twist : {"1", "2", "3", "4", "5", "6", "7"}) {
+    runs.push_back({"20", "128", "8", "4", twist});
+    runs.push_back({"2", "128", "8", "90", twist});
+  }
   for (const std::vector<std::string>& arguments : runs) {
     SCOPED_TRACE(fmt::format("{}", arguments));
     const auto run_with = [&](Engine engine) {
       return runner::run({.sources = {.files = {test::data("gpu/rounds.cu")}},
                           .arguments = arguments,
-                          .settings = {.engine = engine},
+                          .settings = {.engine = engine, .jobs = 1},
                           .detail = {.detailed = false}});
     };
     const model::Trace expected = run_with(Engine::sim);
     const model::Trace probed = run_with(GetParam());
-    EXPECT_EQ(expected.has(model::Severity::error), arguments[2] >= "3");
+    EXPECT_EQ(expected.has(model::Severity::error), arguments[4] >= "3");
     EXPECT_EQ(places(probed), places(expected));
     EXPECT_EQ(counts(probed), counts(expected));
+    EXPECT_EQ(probed.coverage.shared_accesses, expected.coverage.shared_accesses);
+    ASSERT_TRUE(probed.has(model::FindingKind::bank_conflict));
+    EXPECT_EQ(conflicts(probed), conflicts(expected));
   }
 }
 

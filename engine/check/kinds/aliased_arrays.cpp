@@ -25,6 +25,9 @@ class AliasedArrays final : public Check {
  public:
   Interests begin_block(const LaunchFacts& facts) override;
   void access(const WarpAccess& access, BlockLog& log) override;
+  [[nodiscard]] bool needs_repeats(const BlockLog& /*log*/) const override {
+    return !first_touch_.empty();
+  }
 
  private:
   std::vector<std::uint32_t> first_touch_;  ///< by byte: an index into `touches_`, plus one

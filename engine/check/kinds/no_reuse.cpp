@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "check/check.h"
 
 namespace smemlab::check {
@@ -17,6 +19,13 @@ class Reuse final : public Check {
   void access(const WarpAccess& access, BlockLog& log) override;
   bool is_done_with(model::Id array, const BlockLog& log) override {
     return log.excused.has(array);
+  }
+
+  [[nodiscard]] bool needs_repeats(const BlockLog& log) const override {
+    return std::ranges::any_of(log.by_key, [&](const auto& entry) {
+      return entry.first.kind == model::FindingKind::no_reuse &&
+             !log.excused.has(entry.first.array);
+    });
   }
 
  private:

@@ -14,7 +14,9 @@ void BlockOrder::begin_block(const model::Launch& launch, std::uint64_t block, R
     warps_[warp].reset(warp < warps ? launched_lanes(threads, warp) : 0);
   }
   if (releases == nullptr) return;
-  threads_.assign(warps * model::warp_size, {});
+  threads_.resize(warps * model::warp_size);
+  usual_ = {};
+  unusual_warps_ = 0;
   early_lanes_ = exchanging_lanes_ = {};
   exchanged_ = {};
   released_ = {};
@@ -43,7 +45,10 @@ Manner BlockOrder::strong_manner(const model::Event& access) const {
   const bool writes = access.kind != model::EventKind::load;
   bool releases = writes && access.semantics.releases();
   if (writes && releases_ != nullptr) {
-    const Thread& thread = threads_[(access.warp * model::warp_size) + lowest_lane(access.lanes)];
+    const Thread& thread =
+        has_lane(unusual_warps_, access.warp)
+            ? threads_[(access.warp * model::warp_size) + lowest_lane(access.lanes)]
+            : usual_;
     releases |= thread.fence[own_block].before != 0 || thread.fenced_by_others[own_block] != 0;
   }
   if (access.semantics.order == model::MemoryOrder::is_volatile) {
@@ -60,7 +65,7 @@ LaneMask BlockOrder::not_acquired(unsigned warp, LaneMask lanes, const Stamp& ea
   for_each_lane(lanes, [&](unsigned lane) {
     Stamp open = earlier;
     if (same_warp) open.lanes &= ~warps_[warp].preceding(lane_bit(lane), earlier.position);
-    Thread& thread = threads_[(warp * model::warp_size) + lane];
+    Thread& thread = threads_of(warp)[lane];
     const std::pair question(known_to(thread), open.lanes);
     if (std::exchange(asked, question) != question) {
       held = question.first != 0 && releases_->holds(question.first, open, search_);

@@ -106,15 +106,22 @@ class BlockOrder {
   void acquire(Thread& thread, std::uint64_t address, model::Semantics said);
   void release(unsigned thread, std::uint64_t address, model::Semantics said);
   void fence(const model::Event& event);
-  void meet(unsigned first_warp, unsigned warps, LaneMask lanes);
+  void meet_in_warp(unsigned warp, LaneMask lanes);
+  void meet_in_block();
+  void share(std::span<Thread> threads, unsigned warp, LaneMask lanes, Thread& all, Thread& last);
   void exchange(const model::Event& event);
   void signal(const model::Event& event);
   void count_signal(unsigned warp);
 
+  /// For changing them.
+  std::span<Thread> threads_of(unsigned warp);
+  Thread& thread_at(unsigned index) {
+    return threads_of(index / model::warp_size)[index % model::warp_size];
+  }
   Node settle(Gathered& set);
   void gather(Gathered& set, std::uint64_t address, Node more);
   Node known_to(Thread& thread);
-  void learn(std::span<Thread> warp, LaneMask lanes, Node more);
+  void learn(unsigned warp, LaneMask lanes, Node more);
   Fence fence_of(unsigned thread);
   Node node_of(const Fence& fence, unsigned warp, LaneMask lanes, Node other, model::Position also);
 
@@ -128,6 +135,9 @@ class BlockOrder {
   bool has_acquired_ = false;
   bool reads_volatile_ = false;  ///< the event in hand
   bool threads_differ_ = false;  ///< since the last barrier
+  /// All threads are like this one, but for those of the `unusual_warps_`, which have a bit each.
+  Thread usual_;
+  std::uint32_t unusual_warps_ = 0;
   std::vector<Thread> threads_;
   // By warp.
   std::array<LaneMask, model::warp_size> early_lanes_{};

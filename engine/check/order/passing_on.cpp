@@ -18,6 +18,13 @@ bool reaches_all_blocks(model::Semantics said) {
 
 }  // namespace
 
+std::span<BlockOrder::Thread> BlockOrder::threads_of(unsigned warp) {
+  const std::span threads = std::span(threads_).subspan(warp * warp_size, warp_size);
+  if (!has_lane(unusual_warps_, warp)) std::ranges::fill(threads, usual_);
+  unusual_warps_ |= lane_bit(warp);
+  return threads;
+}
+
 BlockOrder::Node BlockOrder::settle(Gathered& set) {
   set.settled = releases_->join(set.settled, std::exchange(set.latest, 0));
   return set.settled;
@@ -47,7 +54,7 @@ BlockOrder::Node BlockOrder::node_of(const Fence& fence, unsigned warp, LaneMask
 /// All that happens before what the thread does now.
 BlockOrder::Fence BlockOrder::fence_of(unsigned thread) {
   const unsigned warp = thread / warp_size;
-  Node known = known_to(threads_[thread]);
+  Node known = known_to(thread_at(thread));
   if (!warps_[warp].synced_since(floor_)) return {known, floor_, now_ + 1};
 
   auto& [clock, synced] = last_clock_;
@@ -62,7 +69,7 @@ BlockOrder::Fence BlockOrder::fence_of(unsigned thread) {
       if (before > floor_) synced = node_of({.before = before}, warp, lanes, synced, no_position);
     }
   }
-  known = threads_[thread].known[own_block].settled = releases_->join(known, synced);
+  known = thread_at(thread).known[own_block].settled = releases_->join(known, synced);
   return {known, floor_, now_ + 1};
 }
 
@@ -72,7 +79,7 @@ void BlockOrder::pass_on(const model::Event& event, model::Position position,
   reads_volatile_ =
       event.kind == EventKind::load && event.semantics.order == model::MemoryOrder::is_volatile;
   for_each_lane(early_lanes_[event.warp] & event.lanes, [&](unsigned lane) {
-    Thread& thread = threads_[(event.warp * warp_size) + lane];
+    Thread& thread = threads_of(event.warp)[lane];
     acquire(thread, thread.early_address, thread.early);
   });
   early_lanes_[event.warp] &= ~event.lanes;
@@ -82,10 +89,8 @@ void BlockOrder::pass_on(const model::Event& event, model::Position position,
     access(event, addresses);
   if (event.kind == EventKind::fence) fence(event);
   if (event.kind == EventKind::signal) signal(event);
-  if (event.kind == EventKind::warp_sync && threads_differ_) meet(event.warp, 1, event.lanes);
-  if (event.kind == EventKind::release && std::exchange(threads_differ_, false)) {
-    meet(0, threads_.size() / warp_size, all_lanes);
-  }
+  if (event.kind == EventKind::warp_sync && threads_differ_) meet_in_warp(event.warp, event.lanes);
+  if (event.kind == EventKind::release && std::exchange(threads_differ_, false)) meet_in_block();
 }
 
 void BlockOrder::access(const model::Event& event, const model::MemoryAddress* addresses) {
@@ -99,10 +104,10 @@ void BlockOrder::access(const model::Event& event, const model::MemoryAddress* a
     const unsigned index = (event.warp * warp_size) + lane;
     const std::uint64_t address =
         addresses++->global() | (event.is_shared_access() ? in_shared_memory : 0);
-    if (event.kind != EventKind::store) acquire(threads_[index], address, said);
+    if (event.kind != EventKind::store) acquire(thread_at(index), address, said);
     if (event.kind != EventKind::load) release(index, address, said);
-    threads_[index].early_address = address;
-    threads_[index].early = said;
+    thread_at(index).early_address = address;
+    thread_at(index).early = said;
   });
   if (said.early) early_lanes_[event.warp] |= event.lanes;
 }
@@ -125,7 +130,7 @@ void BlockOrder::acquire(Thread& thread, std::uint64_t address, model::Semantics
 }
 
 void BlockOrder::release(unsigned thread, std::uint64_t address, model::Semantics said) {
-  Thread& state = threads_[thread];
+  Thread& state = thread_at(thread);
   // A thread that spins on a lock has nothing new to release.
   const bool swaps = said.operation() == model::Operation::compare_and_swap ||
                      said.operation() == model::Operation::exchange;
@@ -152,7 +157,7 @@ void BlockOrder::fence(const model::Event& event) {
   const unsigned reaches = reaches_all_blocks(event.semantics) ? 2 : 1;
   for_each_lane(event.lanes, [&](unsigned lane) {
     const unsigned index = (event.warp * warp_size) + lane;
-    Thread& thread = threads_[index];
+    Thread& thread = thread_at(index);
     for (unsigned reach = 0; reach < reaches && event.semantics.acquires(); ++reach) {
       const Node seen = settle(thread.seen[reach]);
       thread.known[reach].settled = releases_->join(thread.known[reach].settled, seen);
@@ -168,39 +173,52 @@ void BlockOrder::fence(const model::Event& event) {
 }
 
 /// Threads that meet share all that they have. So one of them may fence, and another set the flag.
-void BlockOrder::meet(unsigned first_warp, unsigned warps, LaneMask lanes) {
-  Thread all;
-  Thread last;  // most threads have what their neighbour has
+/// `last` has what was taken last, since most threads have what their neighbour has.
+void BlockOrder::share(std::span<Thread> threads, unsigned warp, LaneMask lanes, Thread& all,
+                       Thread& last) {
   const auto take = [&](Node& into, Node& taken, Node more) {
     if (std::exchange(taken, more) != more) into = releases_->join(into, more);
   };
-  for (unsigned warp = first_warp; warp < first_warp + warps; ++warp) {
-    const std::span threads = std::span(threads_).subspan(warp * warp_size, warp_size);
-    for_each_lane(lanes, [&](unsigned lane) {
-      Thread& thread = threads[lane];
-      take(all.known[own_block].settled, last.known[own_block].settled, known_to(thread));
-      take(all.seen_by_atomics.settled, last.seen_by_atomics.settled,
-           settle(thread.seen_by_atomics));
-      for (const Reach reach : {own_block, all_blocks}) {
-        take(all.seen[reach].settled, last.seen[reach].settled, settle(thread.seen[reach]));
-        take(all.fenced_by_others[reach], last.fenced_by_others[reach],
-             thread.fenced_by_others[reach]);
-        const Fence fence = thread.fence[reach];
-        if (fence.before == 0) continue;
-        LaneMask alike = 0;
-        for_each_lane(lanes, [&](unsigned other) {
-          if (threads[other].fence[reach] != fence) return;
-          alike |= lane_bit(other);
-          threads[other].fence[reach] = {};
-        });
-        all.fenced_by_others[reach] =
-            node_of(fence, warp, alike, all.fenced_by_others[reach], no_position);
-      }
-    });
-  }
-  for (unsigned warp = first_warp; warp < first_warp + warps; ++warp) {
-    for_each_lane(lanes, [&](unsigned lane) { threads_[(warp * warp_size) + lane] = all; });
-  }
+  for_each_lane(lanes, [&](unsigned lane) {
+    Thread& thread = threads[lane];
+    take(all.known[own_block].settled, last.known[own_block].settled, known_to(thread));
+    take(all.seen_by_atomics.settled, last.seen_by_atomics.settled, settle(thread.seen_by_atomics));
+    for (const Reach reach : {own_block, all_blocks}) {
+      take(all.seen[reach].settled, last.seen[reach].settled, settle(thread.seen[reach]));
+      take(all.fenced_by_others[reach], last.fenced_by_others[reach],
+           thread.fenced_by_others[reach]);
+      const Fence fence = thread.fence[reach];
+      if (fence.before == 0) continue;
+      LaneMask alike = 0;
+      for_each_lane(lanes, [&](unsigned other) {
+        if (threads[other].fence[reach] != fence) return;
+        alike |= lane_bit(other);
+        threads[other].fence[reach] = {};
+      });
+      all.fenced_by_others[reach] =
+          node_of(fence, warp, alike, all.fenced_by_others[reach], no_position);
+    }
+  });
+}
+
+void BlockOrder::meet_in_warp(unsigned warp, LaneMask lanes) {
+  Thread all;
+  Thread last;
+  const std::span threads = threads_of(warp);
+  share(threads, warp, lanes, all, last);
+  for_each_lane(lanes, [&](unsigned lane) { threads[lane] = all; });
+}
+
+/// `usual_` has no fence of its own, so its lane and warp don't matter.
+void BlockOrder::meet_in_block() {
+  Thread all;
+  Thread last;
+  if (std::popcount(unusual_warps_) * warp_size < threads_.size())
+    share({&usual_, 1}, 0, 1, all, last);
+  for_each_lane(unusual_warps_,
+                [&](unsigned warp) { share(threads_of(warp), warp, all_lanes, all, last); });
+  usual_ = all;
+  unusual_warps_ = 0;
 }
 
 /// A shuffle or a vote orders none of its lanes' own accesses, but passes on what one of them has
@@ -208,26 +226,26 @@ void BlockOrder::meet(unsigned first_warp, unsigned warps, LaneMask lanes) {
 void BlockOrder::exchange(const model::Event& event) {
   Node& exchanged = exchanged_[event.warp];
   LaneMask& waiting = exchanging_lanes_[event.warp];
-  const std::span threads = std::span(threads_).subspan(event.warp * warp_size, warp_size);
-  learn(threads, exchanged == 0 ? 0 : waiting & event.lanes, exchanged);
+  learn(event.warp, exchanged == 0 ? 0 : waiting & event.lanes, exchanged);
   waiting &= ~event.lanes;
   if (waiting == 0) exchanged = 0;
   if (event.kind != EventKind::exchange) return;
   waiting |= event.lanes;
   Node last = 0;
   for_each_lane(has_acquired_ ? event.lanes : 0, [&](unsigned lane) {
-    if (const Node own = known_to(threads[lane]); std::exchange(last, own) != own)
+    if (const Node own = known_to(threads_of(event.warp)[lane]); std::exchange(last, own) != own)
       exchanged = releases_->join(exchanged, own);
   });
 }
 
-void BlockOrder::learn(std::span<Thread> warp, LaneMask lanes, Node more) {
+void BlockOrder::learn(unsigned warp, LaneMask lanes, Node more) {
   Node had = 0;
   Node has = more;
   for_each_lane(lanes, [&](unsigned lane) {
-    if (const Node own = known_to(warp[lane]); std::exchange(had, own) != own)
+    Thread& thread = threads_of(warp)[lane];
+    if (const Node own = known_to(thread); std::exchange(had, own) != own)
       has = releases_->join(own, more);
-    warp[lane].known[own_block].settled = has;
+    thread.known[own_block].settled = has;
     threads_differ_ = true;
   });
 }
@@ -258,7 +276,7 @@ void BlockOrder::count_signal(unsigned warp) {
   if (event.semantics.acquires()) barrier.waiting.emplace_back(warp, event.lanes);
   if (++barrier.warps < event.semantics.warps) return;
   for (const auto& [waiter, lanes] : barrier.waiting) {
-    learn(std::span(threads_).subspan(waiter * warp_size, warp_size), lanes, barrier.arrived);
+    learn(waiter, lanes, barrier.arrived);
   }
   barrier = {};
   has_acquired_ = true;

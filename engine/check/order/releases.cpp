@@ -39,12 +39,6 @@ Releases::Node Releases::join_locked(Node one, Node other) {
   return append({.parents = {older, newer}});
 }
 
-Releases::Node Releases::join(Node one, Node other) {
-  if (one == 0 || other == 0 || one == other) return std::max(one, other);
-  const std::scoped_lock lock(mutex_);
-  return join_locked(one, other);
-}
-
 Releases::Node Releases::add(const Cover& cover, Node one, Node other, model::Position now) {
   const std::scoped_lock lock(mutex_);
   const Node node = append({cover, {one, other}});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <map>
 #include <mutex>
@@ -50,7 +51,11 @@ class Releases {
   /// Forgets the last launch.
   void reset();
 
-  Node join(Node one, Node other);
+  Node join(Node one, Node other) {
+    if (one == 0 || other == 0 || one == other) return std::max(one, other);
+    const std::scoped_lock lock(mutex_);
+    return join_locked(one, other);
+  }
   /// `now` is where the cover's block stands.
   Node add(const Cover& cover, Node one, Node other, model::Position now);
 

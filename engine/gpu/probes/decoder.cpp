@@ -69,11 +69,15 @@ SMEMLAB_WIDE_VECTORS void to_addresses(std::span<const Word> keys, bool is_globa
 
 }  // namespace
 
+unsigned words_before_values(Word header, Word lanes) {
+  return log::header_words + ((header & log::is_regular) != 0
+                                  ? log::regular_words
+                                  : lane_count(static_cast<LaneMask>(lanes)));
+}
+
 unsigned record_words(Word header, Word lanes) {
-  if ((header & log::is_regular) != 0)
-    return log::header_words + log::regular_words + (model::warp_size * value_words_of(header));
-  return log::header_words +
-         (lane_count(static_cast<LaneMask>(lanes)) * (1 + value_words_of(header)));
+  return words_before_values(header, lanes) +
+         (lane_count(static_cast<LaneMask>(lanes)) * value_words_of(header));
 }
 
 struct BlockDecoder::Record {
@@ -85,6 +89,7 @@ struct BlockDecoder::Record {
               .warp = static_cast<std::uint8_t>((words[0] >> log::warp_shift) % model::warp_size),
               .width = static_cast<std::uint8_t>((words[0] >> log::width_shift) % 64)},
         is_global((words[0] & log::is_global) != 0),
+        is_known_load((words[0] & log::is_plain_load) != 0 && (words[0] & log::is_regular) != 0),
         count(event.lane_count()),
         value_words(value_words_of(words[0])),
         is_regular((words[0] & log::is_regular) != 0),
@@ -139,6 +144,7 @@ struct BlockDecoder::Record {
   log::Record kind;
   model::Event event;
   bool is_global;
+  bool is_known_load;  ///< from now on: see `log::Loads`
   unsigned count;
   unsigned value_words;
   bool is_regular;
@@ -148,22 +154,37 @@ struct BlockDecoder::Record {
   std::span<const Word> values;
 };
 
-BlockDecoder::BlockDecoder(const Decoding& decoding, std::span<const Word> begin)
-    : decoding_(decoding) {
-  const Record record(begin);
+BlockDecoder::BlockDecoder(const Decoding& decoding)
+    : decoding_(decoding),
+      warps_((launch_.block.count() + model::warp_size - 1) / model::warp_size) {}
+
+// What has room keeps it, since most blocks are short.
+void BlockDecoder::begin(std::span<const Word> words) {
+  const Record record(words);
   std::uint32_t processor = 0;
   record.copy_value(0, &processor, sizeof processor);
   block_ = record.key(0);
-  observer_ = decoding.observer.begin_block(block_, processor);
-  for (unsigned warp = 0; warp * model::warp_size < launch_.block.count(); ++warp) {
-    warps_.push_back({.live = launched_lanes(launch_.block.count(), warp)});
+  observer_ = decoding_.observer.begin_block(block_, processor);
+  for (unsigned index = 0; Warp& warp : warps_) {
+    warp.known_loads.clear();
+    warp.hash = warp.loads_made = warp.at_barrier = warp.at_warp_sync = 0;
+    warp.live = launched_lanes(launch_.block.count(), index++);
   }
+  shuffles_.places.clear();
+  shuffles_.activity.advance();
+  shuffles_.activity.start = activity_.start = 0;
+  shuffles_.certain = has_skimmed_ = false;
+  wrong_masks_.clear();
+  sampled_.clear();
+  barriers_awaited_ = 0;
+  last_ = {};
   expect_snapshot();
 }
 
 void BlockDecoder::hand_over() {
   observer_->observe(activity_);
-  if (decoding_.needs.shuffles && shuffles_.activity.bytes() < ShuffleLog::most_bytes) {
+  if (decoding_.needs.shuffles && !has_skimmed_ &&
+      shuffles_.activity.bytes() < ShuffleLog::most_bytes) {
     shuffles_.activity.append(activity_);
   }
   activity_.advance();
@@ -183,8 +204,13 @@ void BlockDecoder::remember_load(const Record& record) {
   if (warp.loads_made == log::most_loads(launch_.block.count())) return;
   if (warp.loads_made == warp.known_loads.size()) warp.known_loads.emplace_back();
   KnownLoad& known = warp.known_loads[warp.loads_made++];
-  known = {activity_.events.back(), shared_address(record.key(0)),
-           pattern_of(record.keys[1], record.row_bits)};
+  Word hash = mixed(warp.loads_made, (Word{record.event.site} << 8) | record.row_bits);
+  for (const Word word : {Word{record.event.path}, record.keys[0], record.keys[1]})
+    hash = mixed(hash, word & ~log::stamp_bit);
+  warp.hash += hash - known.hash;
+  known = {record.event, shared_address(record.key(0)), pattern_of(record.keys[1], record.row_bits),
+           hash};
+  known.event.is_regular = true;
 }
 
 void BlockDecoder::repeat_loads(Warp& warp, unsigned made) {
@@ -203,32 +229,44 @@ void BlockDecoder::repeat_loads(Warp& warp, unsigned made) {
     addresses[address++] = load.first;
     addresses[address++] = std::bit_cast<model::MemoryAddress>(load.pattern);
   }
-  warp.loads_made = made;
-  warp.at_warp_sync = 0;
   last_ = loads.back().event;
 }
 
-bool BlockDecoder::decode(std::span<const Word> words) {
+void BlockDecoder::decode(std::span<const Word> words, Reading reading) {
   Record record(words);
   if (record.event.site < decoding_.semantics.size() && record.kind != log::Record::bypass) {
     record.event.semantics = decoding_.semantics[record.event.site];
   }
-  if (record.kind == log::Record::snapshot) {
-    add_snapshot_piece(record);
-    return true;
-  }
+  if (record.kind == log::Record::snapshot) return add_snapshot_piece(record);
   Warp& warp = warps_.at(record.event.warp);
-  if (record.loads_made > warp.loads_made) repeat_loads(warp, record.loads_made);
+  has_skimmed_ |= reading == Reading::skim;
+  if (record.loads_made > warp.loads_made) {
+    if (reading == Reading::all) repeat_loads(warp, record.loads_made);
+    warp.loads_made = record.loads_made;
+    warp.at_warp_sync = 0;
+  }
   if (is_batch_full()) hand_over();
-  const LaneMask lanes = record.event.lanes;
   // The hardware lets some mismatched masks through: lanes that go on are waiting no longer.
-  warp.at_warp_sync &= ~lanes;
+  warp.at_warp_sync &= ~record.event.lanes;
+  if (record.kind == log::Record::sample) return add_samples(record);
+  if (record.kind == log::Record::exit) {
+    activity_.events.push_back(record.as(EventKind::exit));
+    warp.live &= ~record.event.lanes;
+    complete_warp_syncs(warp);
+    return complete_barrier();
+  }
+  if (record.kind == log::Record::arrive) {
+    add_arrival(record, reading);
+  } else if (reading == Reading::all || record.is_global || record.kind == log::Record::warp_sync) {
+    add_event(record);
+  }
+  if (record.is_known_load) remember_load(record);
+  if (record.kind != log::Record::bypass) last_ = record.event;
+  if ((words[0] & log::is_awaited) != 0) hand_over();
+}
+
+void BlockDecoder::add_event(const Record& record) {
   switch (record.kind) {
-    case log::Record::sample:
-      add_samples(record);
-      return true;
-    case log::Record::end:
-      return false;
     case log::Record::warp_sync:
       add_warp_sync(record);
       break;
@@ -248,9 +286,7 @@ bool BlockDecoder::decode(std::span<const Word> words) {
     case log::Record::async_wait:
       activity_.events.push_back(record.as(EventKind::async_wait));
       break;
-    case log::Record::arrive:
-      add_arrival(record);
-      break;
+
     case log::Record::shuffle:
       add_shuffle(record);
       break;
@@ -263,26 +299,16 @@ bool BlockDecoder::decode(std::span<const Word> words) {
     }
     case log::Record::bypass:
       activity_.events.push_back(record.as(EventKind::bypass));
-      return true;
-    case log::Record::exit:
-      activity_.events.push_back(record.as(EventKind::exit));
-      warp.live &= ~lanes;
-      complete_warp_syncs(warp);
-      complete_barrier();
-      return true;
+      break;
     default:
       add_access(record);
-      if (record.is_regular && (words[0] & log::is_plain_load) != 0) remember_load(record);
   }
-  last_ = record.event;
-  if ((words[0] & log::is_awaited) != 0) hand_over();
-  return true;
 }
 
-void BlockDecoder::add_arrival(const Record& record) {
+void BlockDecoder::add_arrival(const Record& record, Reading reading) {
   last_arrival_ = record.as(EventKind::arrive);
   last_arrival_.semantics.number = record.key(0) % 16;
-  activity_.events.push_back(last_arrival_);
+  if (reading == Reading::all) activity_.events.push_back(last_arrival_);
   Warp& warp = warps_[record.event.warp];
   warp.at_barrier |= record.event.lanes;
   if (record.event.lanes == all_lanes) warp.loads_made = 0;
@@ -439,11 +465,15 @@ bool BlockDecoder::all_waiting() const {
          });
 }
 
-void BlockDecoder::finish(model::BlockEnd end) {
+std::unique_ptr<model::BlockObserver> BlockDecoder::finish(model::BlockEnd end) {
   if (snapshot_bytes_due_ > 0 && !activity_.snapshots.empty()) activity_.snapshots.pop_back();
   hand_over();
-  if (end != model::BlockEnd::finished || shuffles_.places.empty()) return observer_->finish(end);
-  decoding_.suspects.add(block_, std::move(shuffles_), std::move(observer_));
+  if (end == model::BlockEnd::finished && !shuffles_.places.empty()) {
+    decoding_.suspects.add(block_, std::exchange(shuffles_, {}), std::move(observer_));
+    return nullptr;
+  }
+  observer_->finish(end);
+  return std::move(observer_);
 }
 
 }  // namespace smemlab::gpu

@@ -15,6 +15,15 @@ namespace smemlab::gpu {
 /// The number of words in a record, from its first two.
 unsigned record_words(log::Word header, log::Word lanes);
 
+/// The same, without its values.
+unsigned words_before_values(log::Word header, log::Word lanes);
+
+/// One more word in a hash.
+inline log::Word mixed(log::Word hash, log::Word word) {
+  hash = (hash ^ word) * 0x9E3779B97F4A7C15;
+  return (hash ^ (hash >> 32)) + 1;
+}
+
 /// What the blocks of a launch are decoded with.
 struct Decoding {
   const model::Launch& launch;
@@ -25,16 +34,27 @@ struct Decoding {
   ShuffleSuspects& suspects;
 };
 
-/// Turns one block's records into activity. The probes log only arrivals at barriers; this works
-/// out when each barrier completed.
+/// Turns the records of one block after another into activity. The probes log only arrivals at
+/// barriers; this works out when each barrier completed.
 class BlockDecoder {
  public:
-  /// `begin` is the block's first record.
-  BlockDecoder(const Decoding& decoding, std::span<const log::Word> begin);
+  /// To skim is to pass on only what `model::BlockObserver::repeat` names.
+  enum class Reading : std::uint8_t { all, skim };
 
-  /// Takes one record, whose words may still have their stamps. Returns false on the block's last
-  /// record.
-  bool decode(std::span<const log::Word> words);
+  explicit BlockDecoder(const Decoding& decoding);
+
+  /// With the block's first record.
+  void begin(std::span<const log::Word> words);
+  /// Takes any record between its first and its last. The words may still have their stamps.
+  void decode(std::span<const log::Word> words, Reading reading);
+  /// Shows the observer all that has been decoded.
+  void hand_over();
+  [[nodiscard]] model::BlockObserver& observer() { return *observer_; }
+
+  /// Stands for the loads that a warp's next records may repeat.
+  [[nodiscard]] log::Word hash_of_known_loads(unsigned warp) const {
+    return mixed(warps_[warp].hash, warps_[warp].loads_made);
+  }
 
   /// Whether every live thread waits at a barrier that can't complete.
   [[nodiscard]] bool all_waiting() const;
@@ -42,7 +62,8 @@ class BlockDecoder {
   /// The last event, if there was one.
   [[nodiscard]] const model::Event& last_event() const { return last_; }
 
-  void finish(model::BlockEnd end);
+  /// Returns the observer, unless its block is held back for a suspect shuffle.
+  std::unique_ptr<model::BlockObserver> finish(model::BlockEnd end);
 
  private:
   /// One of `log::Loads`.
@@ -50,9 +71,11 @@ class BlockDecoder {
     model::Event event;
     model::MemoryAddress first;
     model::Pattern pattern{0};
+    log::Word hash = 0;
   };
   struct Warp {
     std::vector<KnownLoad> known_loads;
+    log::Word hash = 0;  ///< the sum of theirs
     unsigned loads_made = 0;
     model::LaneMask live = 0;
     model::LaneMask at_barrier = 0;
@@ -65,12 +88,12 @@ class BlockDecoder {
   [[nodiscard]] bool is_batch_full() const;
   void repeat_loads(Warp& warp, unsigned made);
   void remember_load(const Record& record);
+  void add_event(const Record& record);
   void add_access(const Record& record);
   void add_shuffle(const Record& record);
   void add_lanes_addresses(const Record& record);
   void add_caller_outside_mask(const model::Event& event, unsigned lane, model::LaneMask mask);
-  void add_arrival(const Record& record);
-  void hand_over();
+  void add_arrival(const Record& record, Reading reading);
   void add_snapshot_piece(const Record& record);
   void add_samples(const Record& record);
   void add_warp_sync(const Record& record);
@@ -85,6 +108,7 @@ class BlockDecoder {
   model::Activity activity_;
   model::WarpAddresses addresses_;  ///< of the record at hand
   ShuffleLog shuffles_;
+  bool has_skimmed_ = false;
   std::set<std::pair<model::Id, model::CallPath>> wrong_masks_;
   std::uint16_t barriers_awaited_ = 0;  ///< a bit for each number
   std::vector<Warp> warps_;

@@ -105,9 +105,10 @@ void Drain::wait_in_silence() {
 }
 
 void Drain::work(unsigned first_slot, unsigned stride) {
+  KnownStretches known_blocks;
   std::vector<Ring> rings;
   for (unsigned slot = first_slot; slot < rings_.size(); slot += stride)
-    rings.push_back({.slot = slot});
+    rings.push_back({slot, BlockReader(decoding_, known_blocks)});
   bool last_round = false;
   while (!last_round && !stops_reading_) {
     last_round = kernel_ended_;  // a round reads a whole ring, so one more gets all that is left
@@ -118,8 +119,8 @@ void Drain::work(unsigned first_slot, unsigned stride) {
       if (read(ring)) {
         busy = true;
         ring.last_record = now;
-      } else if (ring.block && now - ring.last_record > deadlock_silence &&
-                 ring.block->all_waiting()) {
+      } else if (ring.block.is_open() && now - ring.last_record > deadlock_silence &&
+                 ring.block.all_waiting()) {
         hopeless_.request_stop();
       }
     }
@@ -127,8 +128,8 @@ void Drain::work(unsigned first_slot, unsigned stride) {
     if (!kernel_ended_ && is_too_long()) stops_reading_ = true;
   }
   for (Ring& ring : rings) {
-    if (!ring.block) continue;
-    const bool stuck = hopeless_.stop_requested() && ring.block->all_waiting();
+    if (!ring.block.is_open()) continue;
+    const bool stuck = hopeless_.stop_requested() && ring.block.all_waiting();
     close(ring, stuck ? model::BlockEnd::deadlocked : model::BlockEnd::stopped);
   }
   if (stops_reading_) wait_in_silence();
@@ -154,22 +155,21 @@ bool Drain::read(Ring& ring) {
 }
 
 void Drain::decode(Ring& ring, std::span<const Word> record) {
-  if (!ring.block) {
-    ring.block.emplace(decoding_, record);
+  if (!ring.block.is_open()) {
+    ring.block.begin(record);
     ++begun_blocks_;
-  } else if (!ring.block->decode(record)) {
+  } else if (!ring.block.read(record)) {
     close(ring, model::BlockEnd::finished);
   }
 }
 
 void Drain::close(Ring& ring, model::BlockEnd end) {
-  ring.block->finish(end);
+  ring.block.finish(end);
   if (end != model::BlockEnd::finished) {
     const std::scoped_lock lock(mutex_);
     auto& event = end == model::BlockEnd::deadlocked ? result_.deadlock : result_.unfinished;
-    if (!event || event->site == model::no_id) event = ring.block->last_event();
+    if (!event || event->site == model::no_id) event = ring.block.last_event();
   }
-  ring.block.reset();
 }
 
 }  // namespace smemlab::gpu

@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "gpu/probes/decoder.h"
+#include "gpu/probes/block_reader.h"
 
 namespace smemlab::gpu {
 
@@ -40,7 +40,7 @@ class Drain {
  private:
   struct Ring {
     unsigned slot = 0;
-    std::optional<BlockDecoder> block;
+    BlockReader block;
     std::chrono::steady_clock::time_point last_record;
   };
 

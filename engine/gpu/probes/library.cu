@@ -467,6 +467,8 @@ SMEMLAB_PROBE void smemlab_sample(Word header, Word key, uint4 value) {
     const Word place = place_of(pointer);
     value = {unsigned(place), unsigned(place >> 32)};
     key |= sample_is_place;
+  } else if (smemlab_config.detailed == 0) {
+    return;
   }
   append(header, 0, key, value);
 }
