@@ -90,7 +90,6 @@ void print_reports(const std::vector<model::Trace>& runs) {
     for (const model::Problem& problem : run.problems)
       fmt::print("{}\n", problem_text(run, problem));
   }
-  for (const model::Trace& run : runs) fmt::print("{}", timings_text(run));
 }
 
 void print_text(const course::Lesson& lesson, const std::vector<model::Trace>& runs) {
@@ -107,6 +106,7 @@ void print_text(const course::Lesson& lesson, const std::vector<model::Trace>& r
   print_columns(column(0), column(1));
   fmt::print("{}\n\n", styled(scene::text_marks, Style::faint));
   print_reports(runs);
+  for (const model::Trace& run : runs) fmt::print("{}", timings_text(run));
 }
 
 void print_diff(const std::vector<model::Trace>& runs) {

@@ -385,11 +385,9 @@ void BlockChecks::repeat(const model::Tally& tally, std::uint64_t times, BlockLo
 }
 
 void BlockChecks::move_totals_to(std::vector<model::LineTotals>& totals) {
-  for (const LineId line : totalled_lines_) {
-    const model::LineTotals own = std::exchange(totals_[line], {});
-    for (const auto count : shared_counts) totals[line].*count += own.*count;
-    for (const auto count : global_counts) totals[line].*count += own.*count;
-  }
+  totals.resize(totals_.size());
+  for (const LineId line : totalled_lines_)
+    add_counts(totals[line], std::exchange(totals_[line], {}));
   totalled_lines_.clear();
 }
 

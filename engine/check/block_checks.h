@@ -20,6 +20,11 @@ inline constexpr std::array global_counts{&model::LineTotals::global_reads,
                                           &model::LineTotals::global_writes,
                                           &model::LineTotals::sectors};
 
+inline void add_counts(model::LineTotals& sum, const model::LineTotals& more) {
+  for (const auto count : shared_counts) sum.*count += more.*count;
+  for (const auto count : global_counts) sum.*count += more.*count;
+}
+
 /// In lanes.
 struct AccessCounts {
   std::uint64_t shared = 0;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "check/block_checks.h"
+#include "check/desks.h"
 #include "check/findings.h"
 #include "check/kept_block.h"
 #include "check/stray_accesses.h"
@@ -35,8 +36,7 @@ class StreamingChecker final : public Checker {
   StreamingChecker(const model::Program& program, BlockSink sink)
       : program_index_(program),
         sink_(std::move(sink)),
-        source_findings_(findings_in_source(program_index_)),
-        totals_(program_index_.line_count()) {
+        source_findings_(findings_in_source(program_index_)) {
     if (!sink_.detail.wanted_element.empty())
       watch_.emplace(program, sink_.detail.wanted_element, host_);
   }
@@ -51,7 +51,16 @@ class StreamingChecker final : public Checker {
 
   [[nodiscard]] bool last_launch_has(model::FindingKind kind) const override {
     const std::scoped_lock lock(mutex_);
-    return launch_kinds_.contains(kind);
+    return std::ranges::count(launch_keys_, kind, &Key::kind) != 0;
+  }
+
+  [[nodiscard]] bool last_launch_has_advice() const override {
+    const std::scoped_lock lock(mutex_);
+    return std::ranges::any_of(launch_keys_, [&](const Key& key) {
+      const auto is_excused = definition_of(key.kind).is_excused;
+      return model::severity(key.kind) == model::Severity::advice && by_key_.contains(key) &&
+             (is_excused == nullptr || !is_excused(key, by_key_, excused_));
+    });
   }
 
   [[nodiscard]] Suspects suspects() const override {
@@ -117,13 +126,13 @@ class StreamingChecker final : public Checker {
     releases_.reset();
     facts_ = std::make_shared<LaunchFacts>(program_index_, launch, host_.regions(), releases_);
     launch_kept_ = false;
-    launch_kinds_.clear();
+    launch_keys_.clear();
     if (watch_) watch_->begin_launch(launch);
     ++coverage_.launches;
     coverage_.blocks += launch.grid.count();
     if (launch.index >= listed_launches) return;
     keep_launch();
-    if (sink_.totals) totals_before_ = totals_;
+    if (sink_.totals) totals_before_ = desks_.totals();
   }
 
   std::unique_ptr<model::BlockObserver> begin_block(std::uint64_t index,
@@ -172,8 +181,7 @@ class StreamingChecker final : public Checker {
   [[nodiscard]] model::Coverage coverage() const override {
     const std::scoped_lock lock(mutex_);
     model::Coverage coverage = coverage_;
-    coverage.shared_accesses = shared_accesses_;
-    coverage.global_accesses = global_accesses_;
+    desks_.add_to(coverage);
     return coverage;
   }
 
@@ -181,13 +189,14 @@ class StreamingChecker final : public Checker {
   class OpenBlock;
   class OpenSpeculation;
 
-  /// `before` is an earlier `totals_`, or empty.
+  /// `before` is an earlier `Desks::totals`, or empty.
   [[nodiscard]] std::vector<model::LineTotals> lines_since(
       const std::vector<model::LineTotals>& before) const {
     using Totals = model::LineTotals;
     std::vector<Totals> lines;
-    for (LineId line = 1; line < totals_.size(); ++line) {
-      Totals own = totals_[line];
+    const std::vector<Totals> totals = desks_.totals();
+    for (LineId line = 1; line < totals.size(); ++line) {
+      Totals own = totals[line];
       const Totals earlier = before.empty() ? Totals() : before[line];
       for (const auto count : shared_counts) own.*count -= earlier.*count;
       for (const auto count : global_counts) own.*count -= earlier.*count;
@@ -197,13 +206,8 @@ class StreamingChecker final : public Checker {
     return lines;
   }
 
-  void count(AccessCounts counts) {
-    shared_accesses_ += counts.shared;
-    global_accesses_ += counts.global;
-  }
-
   void add(OccurrencesByKey found) {
-    for (const auto& [key, occurrences] : found) launch_kinds_.insert(key.kind);
+    for (const auto& [key, occurrences] : found) launch_keys_.insert(key);
     merge(by_key_, std::move(found));
   }
 
@@ -239,22 +243,19 @@ class StreamingChecker final : public Checker {
   /// The first blocks have a budget of their own, which the many open ones can't use up.
   Budget first_budget_{2 * KeptBlock::most_bytes};
   Budget other_budget_{KeptBlock::most_bytes};
-  std::atomic<std::uint64_t> shared_accesses_ = 0;
-  std::atomic<std::uint64_t> global_accesses_ = 0;
+  mutable Desks desks_{program_index_.line_count()};
   HostChecks host_{program_index_};
   Releases releases_;
   std::optional<ElementWatch> watch_;
 
   mutable SpinLock mutex_;  ///< guards the rest, and the calls to the sink
-  std::shared_ptr<LaunchFacts> facts_;
+  std::shared_ptr<const LaunchFacts> facts_;
   bool launch_kept_ = false;
-  std::set<model::FindingKind> launch_kinds_;
+  std::set<Key> launch_keys_;
   OccurrencesByKey by_key_;
   std::set<std::pair<model::Space, LineId>> certain_reads_;  ///< of unwritten memory
-  std::vector<model::LineTotals> totals_;
-  std::vector<model::LineTotals> totals_before_;  ///< the launch under way
+  std::vector<model::LineTotals> totals_before_;             ///< the launch under way
   model::Coverage coverage_;
-  std::vector<std::unique_ptr<BlockChecks>> idle_;
 
   class OpenBlock final : public model::BlockObserver {
    public:
@@ -263,11 +264,7 @@ class StreamingChecker final : public Checker {
           facts_(checker.facts_),
           index_(index),
           log_(facts_, index, checker.excused_) {
-      if (const std::scoped_lock lock(checker.mutex_); !checker.idle_.empty()) {
-        checks_ = std::move(checker.idle_.back());
-        checker.idle_.pop_back();
-      }
-      if (!checks_) checks_ = std::make_unique<BlockChecks>(checker.program_index_);
+      checks_ = desk_.take_checks(checker.program_index_);
       checks_->begin_block(*facts_, index);
       if (checker.watch_) watched_ = checker.watch_->begin_block(index);
       if (checker.sink_.block) {
@@ -284,7 +281,7 @@ class StreamingChecker final : public Checker {
       }
       if (watched_) watched_->observe(activity);
       if (index_ == 0) facts_->pointers.observe(activity.samples);
-      checker_.count(checks_->observe(activity, log_));
+      desk_.count(checks_->observe(activity, log_));
     }
 
     void observe(const model::StrayAccess& access) override { checks_->observe(access, log_); }
@@ -300,7 +297,7 @@ class StreamingChecker final : public Checker {
 
     void repeat(const model::Tally& tally, std::uint64_t times) override {
       checks_->repeat(tally, times, log_);
-      checker_.count({.shared = times * tally.shared_accesses});
+      desk_.count({.shared = times * tally.shared_accesses});
     }
 
     void finish(model::BlockEnd end) override {
@@ -308,11 +305,12 @@ class StreamingChecker final : public Checker {
       whole_tally_ = checks_->end_tally(log_, true);
       if (kept_block_) kept_block_->set_faults(std::move(log_.faults));
 
+      desk_.add_blocks(*checks_, end == model::BlockEnd::stopped ? 0 : 1);
+      desk_.put_back(std::move(checks_));
+      if (!kept_block_ && !watched_ && log_.by_key.empty() && log_.unchecked.empty()) return;
+
       const std::scoped_lock lock(checker_.mutex_);
-      if (end != model::BlockEnd::stopped) ++checker_.coverage_.blocks_checked;
       for (const std::string_view what : log_.unchecked) checker_.add_unchecked(what);
-      checks_->move_totals_to(checker_.totals_);
-      checker_.idle_.push_back(std::move(checks_));
       const bool writes_wanted =
           watched_ && checker_.watch_->finish_block(std::move(*watched_), kept_block_);
       if (kept_block_ &&
@@ -338,7 +336,8 @@ class StreamingChecker final : public Checker {
     }
 
     StreamingChecker& checker_;
-    std::shared_ptr<LaunchFacts> facts_;
+    const std::shared_ptr<const LaunchFacts>& facts_;
+    Desks::Desk& desk_ = checker_.desks_.own();
     std::uint64_t index_;
     BlockLog log_;
     std::unique_ptr<BlockChecks> checks_;
@@ -400,9 +399,9 @@ class StreamingChecker final : public Checker {
       }
       checker_.add(std::move(by_key_));
       for (const std::string_view what : unchecked_) checker_.add_unchecked(what);
-      checks_.move_totals_to(checker_.totals_);
-      checker_.coverage_.blocks_checked += blocks_.size();
-      checker_.count(counts_);
+      Desks::Desk& desk = checker_.desks_.own();
+      desk.add_blocks(checks_, blocks_.size());
+      desk.count(counts_);
       return true;
     }
 

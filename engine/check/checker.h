@@ -37,6 +37,8 @@ class Checker : public model::Observer {
   [[nodiscard]] virtual std::pair<model::Launch, bool> last_launch() const = 0;
   /// Whether its blocks added to the findings of a kind.
   [[nodiscard]] virtual bool last_launch_has(model::FindingKind kind) const = 0;
+  /// Whether they added to any advice that stands.
+  [[nodiscard]] virtual bool last_launch_has_advice() const = 0;
 
   /// What only a second run of the last launch can settle.
   struct Suspects {

@@ -47,7 +47,7 @@ class LaunchFacts {
   const model::Launch launch;
   const std::uint64_t serial;  ///< tells it from all others, also from a second run of its launch
   const model::KernelTraits traits;
-  Pointers pointers;
+  mutable Pointers pointers;  ///< thread-safe
   // These two tell of this launch only while it runs.
   Regions& regions;
   Releases& releases;

@@ -145,13 +145,16 @@ class RacyLines {
 /// Where the checks of one block put what they find.
 class BlockLog {
  public:
-  BlockLog(std::shared_ptr<const LaunchFacts> facts, std::uint64_t block,
+  /// `facts` must outlast it: counting each block as an owner would hold up the other threads.
+  BlockLog(const std::shared_ptr<const LaunchFacts>& facts, std::uint64_t block,
            ExcusedArrays& excused_arrays)
       : excused(excused_arrays),
         racy_in_shared(block),
         racy_in_global(block),
-        facts_(std::move(facts)),
+        facts_(facts),
         block_(block) {}
+
+  BlockLog(std::shared_ptr<const LaunchFacts>&&, std::uint64_t, ExcusedArrays&) = delete;
 
   [[nodiscard]] const LaunchFacts& facts() const { return *facts_; }
 
@@ -188,7 +191,7 @@ class BlockLog {
   bool out_of_step = false;
 
  private:
-  std::shared_ptr<const LaunchFacts> facts_;
+  const std::shared_ptr<const LaunchFacts>& facts_;
   std::uint64_t block_;
 };
 

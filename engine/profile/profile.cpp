@@ -105,7 +105,7 @@ Profiled make_profile(const Subject& subject, const model::GpuTable& gpu) {
         sample_launch(subject.image, subject.saved,
                       {*subject.image, gpu, l1_share(gpu, std::ceil(held), subject.shared_bytes),
                        profile.registers, subject.read, subject.names},
-                      residence.blocks, subject.deadline);
+                      residence.blocks, subject.deadline, subject.is_rough);
     add_spills(resources, sampled.work.runs_of_an_instruction, sampled.work);
     Estimate times = estimate(sampled.work, gpu);
     profile.blocks_sampled = sampled.blocks;

@@ -17,6 +17,7 @@ struct Subject {
   std::uint64_t shared_bytes = 0;
   toolchain::Resources resources;
   std::chrono::steady_clock::time_point deadline;
+  bool is_rough = false;  ///< fewer blocks will do, as for the worth of advice
 };
 
 struct Profiled {

@@ -14,6 +14,8 @@ namespace {
 constexpr std::uint64_t usual_ops = 1'500'000;
 constexpr std::uint64_t most_ops = 12'000'000;
 constexpr std::size_t most_blocks = 32;
+constexpr std::uint64_t rough_ops = 100'000;
+constexpr std::size_t rough_blocks = 4;
 
 /// Runs the blocks, one at a time and in any order.
 class Blocks {
@@ -23,8 +25,9 @@ class Blocks {
       : sampler(std::move(conditions)), request_(saved.request()) {
     request_.deadline = deadline;
     simulator_ = sim::make_simulator(
-        {.schedule = model::Schedule::sequential, .detail = {.detailed = false}}, image, saved,
-        {.printed = &printed_, .only_block = &next_, .follower = &sampler});
+        {.schedule = model::Schedule::sequential,
+         .detail = {.detailed = false, .watched_blocks = 0}},
+        image, saved, {.printed = &printed_, .only_block = &next_, .follower = &sampler});
   }
 
   /// Null if it did not end.
@@ -69,7 +72,8 @@ std::uint64_t spread_block(model::Dim3 grid, std::size_t number) {
 
 Sampled sample_launch(const std::shared_ptr<const ptx::Image>& image,
                       const device::SavedLaunch& saved, Sampler::Conditions conditions,
-                      double resident_blocks, std::chrono::steady_clock::time_point deadline) {
+                      double resident_blocks, std::chrono::steady_clock::time_point deadline,
+                      bool is_rough) {
   const model::Dim3 grid = saved.launch.grid;
   const model::GpuTable& gpu = conditions.gpu;
   Sampled sampled{.work = {.blocks = static_cast<double>(grid.count()),
@@ -115,7 +119,9 @@ Sampled sample_launch(const std::shared_ptr<const ptx::Image>& image,
   }
   const std::size_t cold = counted.size();
   for (std::size_t number = 1; number < most_blocks; ++number) {
-    if (!is_small && blocks.ops > (number == 1 ? most_ops : usual_ops)) break;
+    const bool has_enough =
+        is_rough ? blocks.ops > rough_ops || number >= rough_blocks : blocks.ops > usual_ops;
+    if (!is_small && (number == 1 ? blocks.ops > most_ops : has_enough)) break;
     count(is_small || is_in_order ? number % grid.count() : spread_block(grid, number));
   }
   if (is_small) count(0);

@@ -15,6 +15,7 @@ struct Sampled {
 /// constant memory. Throws an `Error` if no block ends.
 Sampled sample_launch(const std::shared_ptr<const ptx::Image>& image,
                       const device::SavedLaunch& saved, Sampler::Conditions conditions,
-                      double resident_blocks, std::chrono::steady_clock::time_point deadline);
+                      double resident_blocks, std::chrono::steady_clock::time_point deadline,
+                      bool is_rough);
 
 }  // namespace smemlab::profile

@@ -21,9 +21,10 @@ TEST(Ranges, AgreeWithABitForEachByte) {
     }
     ASSERT_EQ(ranges.bytes(), bits.count());
     for (unsigned byte = 0; byte < bits.size(); ++byte)
-      ASSERT_EQ(
-          ((ranges.in_segment(byte - (byte % segment_size)) >> (byte % segment_size)) & 1) != 0,
-          bits[byte]);
+      ASSERT_EQ(((ranges.in_page(byte - (byte % page_size))[byte % page_size / segment_size] >>
+                  (byte % segment_size)) &
+                 1) != 0,
+                bits[byte]);
   }
 }
 

@@ -70,6 +70,28 @@ constexpr std::size_t segment_in_page(std::uint64_t address) {
   return address % page_size / segment_size;
 }
 
+inline bool is_empty(const PageMask& bytes) {
+  ByteMask any = 0;
+  for (const ByteMask each : bytes) any |= each;
+  return any == 0;
+}
+
+/// Calls `visit(address, PageMask)` for each page that a range has bytes in.
+template <typename Visitor>
+void for_each_page(std::uint64_t address, std::uint64_t size, Visitor&& visit) {
+  for (const std::uint64_t end = address + size; address < end;) {
+    const std::uint64_t page = address / page_size * page_size;
+    const std::uint64_t count = std::min(page + page_size, end) - address;
+    PageMask bytes;
+    bytes.fill(count == page_size ? ~ByteMask{0} : 0);
+    for_each_segment(address, count % page_size, [&](std::uint64_t segment, ByteMask some) {
+      bytes[segment_in_page(segment)] = some;
+    });
+    visit(page, bytes);
+    address += count;
+  }
+}
+
 /// The program's global memory. Regions come and go only between launches. During one, any thread
 /// may look them up, and use a page while it holds that page's lock.
 class Regions {

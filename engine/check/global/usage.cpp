@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "check/global/regions.h"
+
 namespace smemlab::check {
 
 void Ranges::add(std::uint64_t start, std::uint64_t size) {
@@ -22,14 +24,16 @@ bool Ranges::holds(std::uint64_t start, std::uint64_t size) const {
   return after != ends_.begin() && std::prev(after)->second >= start + size;
 }
 
-ByteMask Ranges::in_segment(std::uint64_t segment) const {
-  ByteMask bytes = 0;
-  auto next = ends_.upper_bound(segment);
+PageMask Ranges::in_page(std::uint64_t page) const {
+  PageMask bytes{};
+  auto next = ends_.upper_bound(page);
   if (next != ends_.begin()) --next;
-  for (; next != ends_.end() && next->first < segment + segment_size; ++next) {
-    const std::uint64_t first = std::max(next->first, segment);
-    const std::uint64_t end = std::min(next->second, segment + segment_size);
-    if (first < end) bytes |= byte_mask(first - segment, end - first);
+  for (; next != ends_.end() && next->first < page + page_size; ++next) {
+    const std::uint64_t first = std::max(next->first, page);
+    const std::uint64_t end = std::max(first, std::min(next->second, page + page_size));
+    for_each_page(first, end - first, [&](std::uint64_t /*page*/, const PageMask& some) {
+      for (std::size_t at = 0; at < bytes.size(); ++at) bytes[at] |= some[at];
+    });
   }
   return bytes;
 }

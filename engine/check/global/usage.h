@@ -15,7 +15,7 @@ class Ranges {
  public:
   void add(std::uint64_t start, std::uint64_t size);
   [[nodiscard]] bool holds(std::uint64_t start, std::uint64_t size) const;
-  [[nodiscard]] ByteMask in_segment(std::uint64_t segment) const;
+  [[nodiscard]] PageMask in_page(std::uint64_t page) const;
   [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
 
  private:

@@ -22,6 +22,14 @@ std::uint64_t length_of(std::span<const Stretch> stretches) {
       [](std::uint64_t sum, const Stretch& each) { return sum + each.end - each.begin; });
 }
 
+void keep(PageMask& bytes, const PageMask& kept) {
+  for (std::size_t at = 0; at < bytes.size(); ++at) bytes[at] &= kept[at];
+}
+
+void remove(PageMask& bytes, const PageMask& removed) {
+  for (std::size_t at = 0; at < bytes.size(); ++at) bytes[at] &= ~removed[at];
+}
+
 }  // namespace
 
 BufferUse::BufferUse(const ProgramIndex& program_index, const Regions& regions, Region& region)
@@ -31,8 +39,8 @@ BufferUse::BufferUse(const ProgramIndex& program_index, const Regions& regions, 
   if (type_ != model::no_id) stride_ = std::max(program_index.program().types[type_].size, 1U);
 }
 
-template <typename Chosen>
-void BufferUse::find_elements(Stretch bytes, Chosen chosen, std::vector<Stretch>& found) const {
+template <typename Choose>
+void BufferUse::find_elements(Stretch bytes, Choose choose, std::vector<Stretch>& found) const {
   Stretch open;
   const auto close = [&] {
     const Stretch whole{(open.begin - region_.start + stride_ - 1) / stride_,
@@ -44,24 +52,26 @@ void BufferUse::find_elements(Stretch bytes, Chosen chosen, std::vector<Stretch>
       found.push_back(whole);
     }
   };
-  for_each_segment(bytes.begin, bytes.end - bytes.begin, [&](std::uint64_t segment, ByteMask some) {
-    for (ByteMask rest = some & chosen(segment); rest != 0;) {
-      const unsigned first = std::countr_zero(rest);
-      const unsigned count = std::countr_one(rest >> first);
-      rest &= ~byte_mask(first, count);
-      if (open.end != segment + first) {
-        close();
-        open.begin = segment + first;
+  for_each_page(bytes.begin, bytes.end - bytes.begin, [&](std::uint64_t address, PageMask& some) {
+    static const Page unused;
+    const std::unique_ptr<Page>& page = region_.page_slot(address);
+    choose(address, page ? *page : unused, some);
+    if (is_empty(some)) return;
+    for (std::uint64_t segment = address; ByteMask rest : some) {
+      while (rest != 0) {
+        const unsigned first = std::countr_zero(rest);
+        const unsigned count = std::countr_one(rest >> first);
+        rest &= ~byte_mask(first, count);
+        if (open.end != segment + first) {
+          close();
+          open.begin = segment + first;
+        }
+        open.end = segment + first + count;
       }
-      open.end = segment + first + count;
+      segment += segment_size;
     }
   });
   close();
-}
-
-ByteMask BufferUse::in_page(PageMask Page::* mask, std::uint64_t segment) const {
-  const Page* page = region_.page_slot(segment).get();
-  return page == nullptr ? 0 : (page->*mask)[segment_in_page(segment)];
 }
 
 std::string BufferUse::name() const {
@@ -111,7 +121,11 @@ void BufferUse::check_download(std::span<const Stretch> rows, const model::HostS
   const Usage& usage = region_.usage;
   const auto find_unwritten = [&](Stretch row) {
     find_elements(
-        row, [&](std::uint64_t segment) { return ~in_page(&Page::written, segment); }, missing);
+        row,
+        [](std::uint64_t /*address*/, const Page& page, PageMask& bytes) {
+          remove(bytes, page.written);
+        },
+        missing);
   };
   const bool is_flat =
       rows.size() == 1 && usage.pitch > usage.width && length_of(rows) > usage.pitch;
@@ -148,7 +162,7 @@ void BufferUse::check_download(std::span<const Stretch> rows, const model::HostS
 bool BufferUse::check_size(const Transfers& transfers, HostFindings& findings) const {
   const std::uint64_t size = transfers.ranges.bytes();
   if (stride_ == 1 || transfers.fills_host_buffer || size * stride_ != region_.size ||
-      (transfers.ranges.in_segment(region_.start) & 1) == 0)
+      !transfers.ranges.holds(region_.start, 1))
     return false;
   findings.add(finding_at(transfers.call, model::Cause::size_in_elements,
                           {{"size", with_commas(size)},
@@ -196,15 +210,14 @@ void BufferUse::check_life(HostFindings& findings) const {
   check_fill(findings);
   if (region_.is_variable) check_size(usage.uploads, findings);
   if (region_.is_variable || region_.kind != model::Allocation::Kind::device) return;
-  const auto read = [&](std::uint64_t segment) { return in_page(&Page::read, segment); };
-  const auto stored = [&](std::uint64_t segment) { return in_page(&Page::stored, segment); };
   if (!check_size(usage.uploads, findings)) {
     check_rest(
         model::Cause::input_partly_read, usage.uploads, usage.read_line,
         usage.uploads.ranges.bytes(),
-        [&](std::uint64_t segment) {
-          const ByteMask unused = ~(read(segment) | stored(segment));
-          return unused == 0 ? 0 : unused & usage.uploads.ranges.in_segment(segment);
+        [&](std::uint64_t address, const Page& page, PageMask& bytes) {
+          remove(bytes, page.read);
+          remove(bytes, page.stored);
+          if (!is_empty(bytes)) keep(bytes, usage.uploads.ranges.in_page(address));
         },
         findings);
   }
@@ -212,8 +225,10 @@ void BufferUse::check_life(HostFindings& findings) const {
     return;
   check_rest(
       model::Cause::output_partly_fetched, usage.downloads, usage.write_line, usage.stored_bytes,
-      [&](std::uint64_t segment) {
-        return stored(segment) & ~read(segment) & ~usage.downloads.ranges.in_segment(segment);
+      [&](std::uint64_t address, const Page& page, PageMask& bytes) {
+        keep(bytes, page.stored);
+        remove(bytes, page.read);
+        if (!is_empty(bytes)) remove(bytes, usage.downloads.ranges.in_page(address));
       },
       findings);
 }

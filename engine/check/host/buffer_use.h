@@ -26,10 +26,9 @@ class BufferUse {
   void check_life(HostFindings& findings) const;
 
  private:
-  /// The whole elements in these bytes that `chosen(segment)` has.
-  template <typename Chosen>
-  void find_elements(Stretch bytes, Chosen chosen, std::vector<Stretch>& found) const;
-  [[nodiscard]] ByteMask in_page(PageMask Page::* mask, std::uint64_t segment) const;
+  /// The whole elements in these bytes that `choose(address, Page, PageMask&)` leaves of each page.
+  template <typename Choose>
+  void find_elements(Stretch bytes, Choose choose, std::vector<Stretch>& found) const;
   [[nodiscard]] std::string name() const;
   [[nodiscard]] std::string element(std::uint64_t index) const;
   [[nodiscard]] std::string describe(std::span<const Stretch> elements) const;

@@ -5,10 +5,6 @@ namespace {
 
 using model::EventKind;
 
-bool is_empty(const PageMask& bytes) {
-  return std::ranges::all_of(bytes, [](ByteMask each) { return each == 0; });
-}
-
 /// The offset of the first byte that both have.
 std::optional<unsigned> first_common(const PageMask& one, const PageMask& other) {
   for (unsigned segment = 0; segment < one.size(); ++segment) {
@@ -16,21 +12,6 @@ std::optional<unsigned> first_common(const PageMask& one, const PageMask& other)
     if (both != 0) return (segment * segment_size) + std::countr_zero(both);
   }
   return std::nullopt;
-}
-
-/// Calls `visit(address, PageMask)` for each page that a range has bytes in.
-template <typename Visitor>
-void for_each_page(std::uint64_t address, std::uint64_t size, Visitor&& visit) {
-  for (const std::uint64_t end = address + size; address < end;) {
-    const std::uint64_t page = address / page_size * page_size;
-    const std::uint64_t count = std::min(page + page_size, end) - address;
-    PageMask bytes{};
-    for_each_segment(address, count, [&](std::uint64_t segment, ByteMask some) {
-      bytes[segment_in_page(segment)] = some;
-    });
-    visit(page, bytes);
-    address += count;
-  }
 }
 
 ByteMask written_in(Region& region, std::uint64_t segment) {

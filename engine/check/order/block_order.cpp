@@ -21,6 +21,7 @@ void BlockOrder::begin_block(const model::Launch& launch, std::uint64_t block, R
   exchanged_ = {};
   released_ = {};
   search_ = {};
+  channel_ = {};
   last_clock_ = {};
   barriers_ = {};
   signals_ = {};

@@ -103,6 +103,7 @@ class BlockOrder {
   void pass_on(const model::Event& event, model::Position position,
                const model::MemoryAddress* addresses);
   void access(const model::Event& event, const model::MemoryAddress* addresses);
+  Node released_widely(std::uint64_t address);
   void acquire(Thread& thread, std::uint64_t address, model::Semantics said);
   void release(unsigned thread, std::uint64_t address, model::Semantics said);
   void fence(const model::Event& event);
@@ -144,7 +145,8 @@ class BlockOrder {
   std::array<LaneMask, model::warp_size> exchanging_lanes_{};
   std::array<Node, model::warp_size>
       exchanged_{};  ///< what lanes knew that came to a shuffle or a vote
-  std::unordered_map<std::uint64_t, Node> released_;  ///< to this block, by address
+  std::unordered_map<std::uint64_t, Node> released_;      ///< to this block, by address
+  std::pair<std::uint64_t, Releases::Channel*> channel_;  ///< the last one asked for
   Releases::Search search_;
   std::pair<WarpOrder::Clock, Node> last_clock_;  ///< of a `__syncwarp`, with its node
   unsigned last_clock_warp_ = 0;

@@ -112,11 +112,18 @@ void BlockOrder::access(const model::Event& event, const model::MemoryAddress* a
   if (said.early) early_lanes_[event.warp] |= event.lanes;
 }
 
+/// Leaves `channel_` at that address.
+BlockOrder::Node BlockOrder::released_widely(std::uint64_t address) {
+  if (channel_.first != address || channel_.second == nullptr)
+    channel_ = {address, releases_->find_channel(address)};
+  return channel_.second == nullptr ? 0 : channel_.second->load();
+}
+
 void BlockOrder::acquire(Thread& thread, std::uint64_t address, model::Semantics said) {
   const auto near = released_.find(address);
   const bool wide = (address & in_shared_memory) == 0 && reaches_all_blocks(said);
   const std::array<Node, 2> found{near == released_.end() ? 0 : near->second,
-                                  wide ? releases_->released_at(address) : 0};
+                                  wide ? released_widely(address) : 0};
   for (const Reach reach : {own_block, all_blocks}) {
     gather((said.acquires() ? thread.known : thread.seen)[reach], address, found[reach]);
     has_acquired_ |= said.acquires() && found[reach] != 0;
@@ -141,13 +148,14 @@ void BlockOrder::release(unsigned thread, std::uint64_t address, model::Semantic
     if (reach == all_blocks && !wide) break;
     const Fence fence = said.releases() ? fence_of(thread) : state.fence[reach];
     if (fence.before == 0 && state.fenced_by_others[reach] == 0) break;
-    const Node earlier = reach == own_block ? released_[address] : releases_->released_at(address);
+    const Node earlier = reach == own_block ? released_[address] : released_widely(address);
     const Node node = node_of(fence, thread / warp_size, lane_bit(thread % warp_size),
                               releases_->join(earlier, state.fenced_by_others[reach]), now_);
     if (reach == own_block) {
       released_[address] = node;
     } else {
-      releases_->release_at(address, node);
+      if (channel_.second == nullptr) channel_.second = &releases_->open_channel(address);
+      releases_->release_to(*channel_.second, node);
     }
     last_release_ = now_ + 1;
   }

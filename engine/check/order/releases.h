@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <map>
-#include <mutex>
+#include <optional>
 #include <queue>
 #include <unordered_map>
 #include <vector>
@@ -52,9 +52,7 @@ class Releases {
   void reset();
 
   Node join(Node one, Node other) {
-    if (one == 0 || other == 0 || one == other) return std::max(one, other);
-    const std::scoped_lock lock(mutex_);
-    return join_locked(one, other);
+    return one == 0 || other == 0 || one == other ? std::max(one, other) : join_two(one, other);
   }
   /// `now` is where the cover's block stands.
   Node add(const Cover& cover, Node one, Node other, model::Position now);
@@ -62,9 +60,12 @@ class Releases {
   /// Whether the set holds the access of every lane. Yes, once there has been too much to follow.
   bool holds(Node set, Stamp access, Search& search);
 
-  /// What has been released to all blocks through a global address.
-  [[nodiscard]] Node released_at(std::uint64_t address) const;
-  void release_at(std::uint64_t address, Node set);
+  /// What has been released to all blocks through one global address, until `reset`.
+  using Channel = std::atomic<Node>;
+  /// Null if nothing has been.
+  [[nodiscard]] Channel* find_channel(std::uint64_t address);
+  Channel& open_channel(std::uint64_t address);
+  void release_to(Channel& channel, Node set);
 
   [[nodiscard]] bool gave_up() const { return gave_up_; }
 
@@ -74,17 +75,34 @@ class Releases {
     std::array<Node, 2> parents{};
   };
 
-  Node join_locked(Node one, Node other);
+  /// Threads would queue for one lock, so blocks and addresses are spread over many.
+  struct alignas(64) Shard {
+    SpinLock mutex;
+    /// By block: where it stood when each of its nodes was made.
+    std::unordered_map<std::uint64_t, std::vector<std::pair<model::Position, Node>>> made;
+    std::unordered_map<std::uint64_t, Channel> channels;  ///< by address
+  };
+  // These keep memory below 300 MB.
+  static constexpr std::size_t chunk_nodes = 1 << 12;
+  static constexpr std::size_t most_nodes = 1 << 22;
+
+  Node join_two(Node one, Node other);
   Node append(const Entry& entry);
+  /// An entry never changes, and whoever knows of a node has come after its making.
+  [[nodiscard]] const Entry& entry_of(Node node) const {
+    return chunks_[node / chunk_nodes].load(std::memory_order_acquire)[node % chunk_nodes];
+  }
+  Shard& shard_of(std::uint64_t key) { return shards_[key % shards_.size()]; }
+  [[nodiscard]] std::optional<Node> first_since(const Stamp& access);
   [[nodiscard]] LaneMask lanes_in(Node node, const Stamp& access) const;
 
-  mutable SpinLock mutex_;
-  std::vector<Entry> nodes_{1};
-  /// By block: where it stood when each of its nodes was made.
-  std::unordered_map<std::uint64_t, std::vector<std::pair<model::Position, Node>>> made_;
-  std::unordered_map<std::uint64_t, Node> released_;
-  std::int64_t credit_ = 0;  ///< steps that searches may still take
-  std::atomic<bool> any_released_ = false;
+  std::array<Shard, 61> shards_;
+  std::array<std::atomic<Entry*>, most_nodes / chunk_nodes> chunks_{};
+  SpinLock chunks_mutex_;
+  std::vector<std::vector<Entry>> owned_chunks_;
+  alignas(64) std::atomic<std::uint64_t> next_node_ = 1;
+  alignas(64) std::atomic<std::int64_t> credit_ = 0;  ///< steps that searches may still take
+  alignas(64) std::atomic<bool> any_released_ = false;
   std::atomic<bool> gave_up_ = false;
 };
 

@@ -1,6 +1,7 @@
 #include "gpu/probes/drain.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "support/vectors.h"
 
@@ -53,10 +54,11 @@ Drain::Drain(log::Shared& shared, std::span<log::Ring> rings, const device::Laun
       decoding_(decoding),
       stops_reading_(rings.empty()) {
   const unsigned threads = readers_ = std::clamp<std::size_t>(rings.size(), 1, most_threads);
-  for (unsigned first = 0; first < threads; ++first) {
-    workers_.emplace_back([this, first, threads] {
+  // Neighbouring blocks use the same pages of global memory, so they share a thread.
+  for (unsigned index = 0; index < threads; ++index) {
+    workers_.emplace_back([this, index, threads] {
       try {
-        work(first, threads);
+        work(index * rings_.size() / threads, (index + 1) * rings_.size() / threads);
       } catch (...) {
         const std::scoped_lock lock(mutex_);
         error_ = std::current_exception();
@@ -104,10 +106,10 @@ void Drain::wait_in_silence() {
   }
 }
 
-void Drain::work(unsigned first_slot, unsigned stride) {
+void Drain::work(unsigned first_slot, unsigned end_slot) {
   KnownStretches known_blocks;
   std::vector<Ring> rings;
-  for (unsigned slot = first_slot; slot < rings_.size(); slot += stride)
+  for (unsigned slot = first_slot; slot < end_slot; ++slot)
     rings.push_back({slot, BlockReader(decoding_, known_blocks)});
   bool last_round = false;
   while (!last_round && !stops_reading_) {
@@ -115,15 +117,18 @@ void Drain::work(unsigned first_slot, unsigned stride) {
     const auto now = Clock::now();
     if (now > request_.deadline) std::atomic_ref(shared_.abort).store(1);
     bool busy = false;
+    std::uint64_t begun_blocks = 0;
     for (Ring& ring : rings) {
       if (read(ring)) {
         busy = true;
         ring.last_record = now;
+        begun_blocks += std::exchange(ring.begun_blocks, 0);
       } else if (ring.block.is_open() && now - ring.last_record > deadlock_silence &&
                  ring.block.all_waiting()) {
         hopeless_.request_stop();
       }
     }
+    if (begun_blocks != 0) begun_blocks_ += begun_blocks;
     if (!busy && !last_round) std::this_thread::sleep_for(20us);
     if (!kernel_ended_ && is_too_long()) stops_reading_ = true;
   }
@@ -157,7 +162,7 @@ bool Drain::read(Ring& ring) {
 void Drain::decode(Ring& ring, std::span<const Word> record) {
   if (!ring.block.is_open()) {
     ring.block.begin(record);
-    ++begun_blocks_;
+    ++ring.begun_blocks;
   } else if (!ring.block.read(record)) {
     close(ring, model::BlockEnd::finished);
   }

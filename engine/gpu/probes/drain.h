@@ -42,9 +42,10 @@ class Drain {
     unsigned slot = 0;
     BlockReader block;
     std::chrono::steady_clock::time_point last_record;
+    unsigned begun_blocks = 0;  ///< that are not yet counted
   };
 
-  void work(unsigned first_slot, unsigned stride);
+  void work(unsigned first_slot, unsigned end_slot);
   [[nodiscard]] device::Seconds time_for_whole() const;
   [[nodiscard]] bool is_too_long() const;
   void wait_in_silence();

@@ -32,6 +32,8 @@ __device__ unsigned slot_index() {
 
 __device__ Slot& own_slot() { return smemlab_config.slots[slot_index()]; }
 
+__device__ Recollection& own_recollection() { return smemlab_config.recollections[slot_index()]; }
+
 __device__ bool is_silent() { return smemlab_config.silent != 0 || fresh(smemlab_silenced) != 0; }
 
 /// The same from the multiprocessor's own cache, which is far quicker. It may lag until one of its
@@ -114,14 +116,14 @@ struct Entry {
   unsigned lanes;
 };
 
-__device__ Loads& own_loads() { return own_slot().loads[thread_index() / 32]; }
+__device__ Loads& own_loads() { return own_recollection().loads[thread_index() / 32]; }
 
 /// For a whole warp. Counts a load, and says whether the host can repeat it: see `Loads`.
 __device__ bool count_load(Word hash, unsigned made) {
   const unsigned most = most_loads(blockDim.x * blockDim.y * blockDim.z);
   if (made >= most) return false;
   Loads& loads = own_loads();
-  Word& known = own_slot().known_loads[thread_index() / 32 * most + made];
+  Word& known = own_recollection().known_loads[thread_index() / 32 * most + made];
   const bool is_new = made >= loads.known;
   const bool is_same = __all_sync(~0U, !is_new && known == hash);
   loads.made = made + 1;
@@ -132,7 +134,7 @@ __device__ bool count_load(Word hash, unsigned made) {
 
 /// Starts one record for the lanes that are here together. It has no place if it is left out.
 __device__ Entry open_record(Word header, Word path, Word key) {
-  if (smemlab_config.polls != 0) own_slot().last_poll[thread_index()] = 0;
+  if (smemlab_config.polls != 0) own_recollection().last_poll[thread_index()] = 0;
   const Word identity = header + path * golden_ratio;
   const unsigned lanes = __match_any_sync(__activemask(), identity);
   const unsigned count = __popc(lanes);
@@ -304,6 +306,7 @@ SMEMLAB_PROBE unsigned smemlab_begin(unsigned site) {
   if (thread_index() == 0 && block_index() % 1024 == 1023) smemlab_poll(site, 0);
   if (!meet_and_vote(thread_index() == 0 && start_block())) return 1;
   own_loads() = {};
+  if (smemlab_config.polls != 0) own_recollection().last_poll[thread_index()] = 0;
   if (smemlab_config.copies != 0) {
     Copies& copies = own_copies();
     copies.started = copies.landed = copies.commits = 0;
@@ -449,7 +452,7 @@ SMEMLAB_PROBE void smemlab_record(Word header, Word path, Word key, uint4 value)
 SMEMLAB_PROBE __noinline__ void smemlab_strong_access(Word header, Word path, Word address,
                                                       uint4 value) {
   if (is_silent()) return;
-  Word& last = own_slot().last_poll[thread_index()];
+  Word& last = own_recollection().last_poll[thread_index()];
   const Word hash = ((header * golden_ratio + path) * golden_ratio + address * 2) | 1;
   if ((header & may_repeat) != 0 && last == hash) return;
   const Word place = append(header, path, address & offset_mask, value);

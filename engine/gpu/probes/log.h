@@ -123,6 +123,10 @@ struct alignas(128) Slot {
   unsigned busy;
   unsigned live_threads;
   unsigned snapshot_due;
+};
+
+/// What a slot's block remembers, in device memory. The block sets it up.
+struct alignas(128) Recollection {
   Word last_poll[1024];  ///< for each thread, a hash of its last record if that was `may_repeat`
   Loads loads[32];
   Word known_loads[Loads::capacity];  ///< hashes of their records
@@ -177,6 +181,7 @@ struct Config {
   Shared* shared;
   Ring* rings;
   Slot* slots;
+  Recollection* recollections;
   unsigned* marks;      ///< has `mark` for each block that has run; unless `all` do
   Word copies;          ///< the address of each slot's threads' `Copies`, if the code has any
   unsigned describing;  ///< only report the arrays' addresses

@@ -14,7 +14,8 @@ void LogMemory::grow(device::Symbol& memory, std::uint64_t bytes) {
   if (bytes <= memory.size) return;
   if (memory.size != 0) device_.free(std::exchange(memory, {}).address);
   memory = {device_.allocate(bytes), bytes};
-  if (&memory != &copies_) device_.write(memory.address, std::vector<std::uint8_t>(bytes));
+  if (&memory == &slots_ || &memory == &marks_)
+    device_.write(memory.address, std::vector<std::uint8_t>(bytes));
 }
 
 std::span<log::Ring> LogMemory::provide_slots(std::size_t count, log::Config& config) {
@@ -22,9 +23,11 @@ std::span<log::Ring> LogMemory::provide_slots(std::size_t count, log::Config& co
     discard_slots();
     rings_ = {static_cast<log::Ring*>(device_.allocate_mapped(count * sizeof(log::Ring))), count};
     grow(slots_, count * sizeof(log::Slot));
+    grow(recollections_, count * sizeof(log::Recollection));
   }
   config.rings = rings_.data();
   config.slots = reinterpret_cast<log::Slot*>(slots_.address);
+  config.recollections = reinterpret_cast<log::Recollection*>(recollections_.address);
   config.slot_mask = std::bit_ceil(count) - 1;
   return rings_.first(count);
 }

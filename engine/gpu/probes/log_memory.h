@@ -25,13 +25,14 @@ class LogMemory {
   void discard_slots();
 
  private:
-  /// Its contents are lost if it has to grow, and are then zeros.
+  /// Its contents are lost if it has to grow, and are then zeros for slots and marks.
   void grow(device::Symbol& memory, std::uint64_t bytes);
 
   device::Device& device_;
   log::Shared* shared_;
   std::span<log::Ring> rings_;
   device::Symbol slots_;
+  device::Symbol recollections_;
   device::Symbol copies_;
   device::Symbol marks_;
   unsigned mark_ = 0;

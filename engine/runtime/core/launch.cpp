@@ -145,13 +145,6 @@ void look_again(Session& state, const device::LaunchRequest& request, std::uint6
     state.saver.end(accesses, failure.has_value(), is_suspect);
 }
 
-bool has_advice(const check::Checker& checker) {
-  using enum model::FindingKind;
-  return std::ranges::any_of(
-      std::array{redundant_write, bank_conflict, no_reuse, uncoalesced_access},
-      [&](model::FindingKind kind) { return checker.last_launch_has(kind); });
-}
-
 void add_profile(Session& state, const Kernel& kernel, const device::LaunchRequest& request) {
   if (const auto profile = state.profiler.take(kernel, request)) state.reporter.add(*profile);
 }
@@ -205,9 +198,12 @@ void launch(Session& state, const Kernel& kernel, const Configuration& configura
   // An element's story needs every block.
   if (state.setup.probed && state.reporter.element_watch() == nullptr) state.time.allow(request);
   state.reporter.extend_time(state.time.extension(request.deadline));
-  if (state.setup.checked)
+  if (state.setup.checked) {
     state.saver.begin(kernel, request,
                       heap == state.limits.end() ? device::default_heap_bytes : heap->second);
+    if (const device::SavedLaunch* saved = state.saver.saved_so_far())
+      state.follow_up.begin(*saved);
+  }
 
   auto failure = run(state, kernel, request);
   const device::Checking checking = state.engine.device->last_checking();
@@ -222,11 +218,13 @@ void launch(Session& state, const Kernel& kernel, const Configuration& configura
       [&](Address address, std::uint32_t size) { return read_if_possible(state, address, size); });
   const model::Coverage after = state.reporter.coverage();
   const std::uint64_t accesses = accesses_in(after) - accesses_in(before);
-  if (state.setup.checked) look_again(state, request, accesses, checking.is_whole, failure);
-  if (profiles == Profiles::with_advice && !failure && has_advice(*state.reporter.checker()))
+  if (profiles == Profiles::with_advice && !failure &&
+      state.reporter.checker()->last_launch_has_advice())
     add_profile(state, kernel, request);
+  if (state.setup.checked) look_again(state, request, accesses, checking.is_whole, failure);
   if (!failure) {
-    if (may_repeat && checking.is_whole) state.repeats.learn(request.launch.index, accesses);
+    if (may_repeat && checking.is_whole)
+      state.repeats.learn(request.launch.index, accesses, state.setup.on_gpu);
     return;
   }
   if (const std::uint64_t checked = after.blocks_checked - before.blocks_checked;

@@ -125,6 +125,10 @@ bool LaunchSaver::is_small() const { return bytes_in(report_.saved.memory) <= mo
 
 const device::SavedLaunch* LaunchSaver::saved() {
   if (report_.not_saved.empty()) report_.not_saved = obstacle();
+  return saved_so_far();
+}
+
+const device::SavedLaunch* LaunchSaver::saved_so_far() const {
   return report_.not_saved.empty() && is_small() ? &report_.saved : nullptr;
 }
 

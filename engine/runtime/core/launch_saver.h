@@ -17,6 +17,8 @@ class LaunchSaver {
               const Code& code);
 
   void begin(const Kernel& kernel, const device::LaunchRequest& request, std::uint64_t heap_bytes);
+  /// The launch that is about to run, or null. It may yet use memory that was not saved.
+  [[nodiscard]] const device::SavedLaunch* saved_so_far() const;
   /// The launch that has just run, until `end`; null if it can't run again.
   [[nodiscard]] const device::SavedLaunch* saved();
   /// The launch is too long to run again, whatever its accesses say.

@@ -63,7 +63,8 @@ profile::Subject Profiler::subject_of(const Kernel& kernel,
       .saved = {request.launch, request.arguments},
       .shared_bytes = resources_.at(name).shared_bytes + request.launch.dynamic_bytes,
       .resources = resources_.at(name),
-      .deadline = request.deadline};
+      .deadline = request.deadline,
+      .is_rough = setup_.second_looks.profiles == model::SecondLooks::Profiles::with_advice};
   subject.saved.launch.kernel = own - kernels.begin();
   for (const auto& [start, allocation] : memory_.allocations()) {
     if (allocation.kind == Allocation::Kind::symbol) continue;

@@ -80,7 +80,7 @@ bool Repeats::repeat(const device::LaunchRequest& request) {
   return true;
 }
 
-void Repeats::learn(std::uint32_t launch, std::uint64_t accesses) {
+void Repeats::learn(std::uint32_t launch, std::uint64_t accesses, bool is_on_gpu) {
   check::HostChecks& checks = *reporter_.host_checks();
   if (accesses < fewest_accesses || !checks.last_launch() ||
       (known_.contains(key_) && found_.empty()))
@@ -113,7 +113,9 @@ void Repeats::learn(std::uint32_t launch, std::uint64_t accesses) {
       kept_bytes_ += size_of(region);
       read(region, size_of(region), known.changed[region]);
     }
-  } else if (!reads_own_output) {  // Then it would change nothing in what it has left.
+  } else if (!reads_own_output && !is_on_gpu) {
+    // It would change nothing in what it has left. On a GPU, that is worth finding out only of a
+    // launch that has come twice.
     for (const Address region : used) known.before[region] = take_fingerprint(region);
   }
 }

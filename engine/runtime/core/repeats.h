@@ -21,7 +21,7 @@ class Repeats {
   void forget_fingerprints() { fingerprints_.clear(); }
 
   /// The launch that `repeat` refused has run to its end, with so many accesses.
-  void learn(std::uint32_t launch, std::uint64_t accesses);
+  void learn(std::uint32_t launch, std::uint64_t accesses, bool is_on_gpu);
 
  private:
   /// A fingerprint of each region's bytes, by its start.

@@ -19,6 +19,21 @@ constexpr std::uint32_t followed_launches = 8;  // of each kernel
 
 }  // namespace
 
+/// The simulator follows its own threads' variables as they run.
+bool FollowUp::may_use_unset(model::Id kernel) {
+  std::optional<bool>& known = kernels_[kernel].may_use_unset;
+  if (!known)
+    known = setup_.probed &&
+            sim::may_use_unset_variables(reruns_.image(), reruns_.image().program.kernels[kernel]);
+  return *known;
+}
+
+void FollowUp::begin(const device::SavedLaunch& saved) {
+  const model::Id kernel = saved.launch.kernel;
+  if (kernels_[kernel].launches < followed_launches && may_use_unset(kernel))
+    unset_uses_ = std::async(std::launch::async, [this, saved] { return follow_unset(saved); });
+}
+
 bool FollowUp::take(check::Checker& checker, const model::Launch& launch,
                     const device::SavedLaunch* saved, std::uint64_t accesses,
                     const std::optional<device::LaunchFailure>& failure) {
@@ -35,10 +50,10 @@ bool FollowUp::take(check::Checker& checker, const model::Launch& launch,
   const model::Kernel& kernel = reruns_.image().program.kernels[launch.kernel];
   OfKernel& own = kernels_[launch.kernel];
   if (++own.launches > followed_launches) saved = nullptr;
-  // The simulator has followed its own threads' variables as they ran.
-  if (setup_.probed && !own.may_use_unset)
-    own.may_use_unset = sim::may_use_unset_variables(reruns_.image(), kernel);
-  if (own.may_use_unset.value_or(false) && (saved == nullptr || !follow_unset(checker, *saved)))
+  UnsetUses unset = unset_uses_.valid() ? unset_uses_.get() : UnsetUses();
+  if (saved == nullptr) unset = {};
+  for (const auto& [block, value] : unset.by_block) checker.add_followed(block, value);
+  if (may_use_unset(launch.kernel) && !unset.is_whole)
     checker.leave_unchecked(
         "threads' own unset variables in some blocks (`--engine sim` follows them all)");
   const model::KernelTraits& traits = kernel.traits;
@@ -103,18 +118,18 @@ void FollowUp::follow_overflows(check::Checker& checker, const device::SavedLaun
                                });
 }
 
-bool FollowUp::follow_unset(check::Checker& checker, const device::SavedLaunch& saved) const {
-  return reruns_
-      .follow(saved,
-              {.blocks = reruns_.blocks_by_interest(saved.launch, {}),
-               .least_blocks = 2,
-               .enough_ops = ops_for_unset_variables,
-               .most_ops = ops_for_a_block},
-              [&](std::uint64_t block, const model::BadValue& value) {
-                if (value.origin == Origin::unset_variable) checker.add_followed(block, value);
-                return false;
-              })
-      .is_whole;
+FollowUp::UnsetUses FollowUp::follow_unset(const device::SavedLaunch& saved) const {
+  UnsetUses uses;
+  const auto listener = [&](std::uint64_t block, const model::BadValue& value) {
+    if (value.origin == Origin::unset_variable) uses.by_block.emplace_back(block, value);
+    return false;
+  };
+  const sim::Rerun how{.blocks = reruns_.blocks_by_interest(saved.launch, {}),
+                       .least_blocks = 2,
+                       .enough_ops = ops_for_unset_variables,
+                       .most_ops = ops_for_a_block};
+  uses.is_whole = reruns_.follow(saved, how, listener).is_whole;
+  return uses;
 }
 
 /// Adds the findings of these kinds, with the facts, that the launch has under fresh checks.

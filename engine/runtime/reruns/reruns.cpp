@@ -55,7 +55,7 @@ Reruns::Outcome Reruns::follow(const device::SavedLaunch& saved, sim::Rerun how,
   how.printed = &printed;
   how.stop = observer.enough.get_token();
   sim::Options options = setup_.simulator;
-  options.detail = {.detailed = false};
+  options.detail = {.detailed = false, .watched_blocks = 0};
   options.threads = 1;
   const auto simulator = sim::make_simulator(options, image_, saved, std::move(how));
   simulator->launch(saved.request(), observer);

@@ -24,7 +24,7 @@ class Recorder {
 
   /// Whether the block's variables are sampled.
   [[nodiscard]] bool watches(std::uint64_t block) const {
-    return block < (detailed() ? detail_.watched_blocks : 1);
+    return block < (detailed() ? detail_.watched_blocks : std::min(detail_.watched_blocks, 1U));
   }
 
   /// Adds an event that is no access.
