@@ -4,7 +4,7 @@ project(smemlab VERSION 3.0.0 LANGUAGES C CXX)
 option(SMEMLAB_GUI "Build the window and picture export; turn off for a GPU server" ON)
 option(SMEMLAB_ENGINES "Build the simulator and the GPU engine; turn off for a viewer without CUDA" ON)
 option(SMEMLAB_TESTS "Build the tests" ON)
-option(SMEMLAB_EDITOR "Build the browser's editor for `serve`, which needs npm" OFF)
+option(SMEMLAB_PAGES "Build what web pages and `serve` need, with Emscripten and npm" OFF)
 option(SMEMLAB_BUNDLE "Install copies of the libraries that are not the system's" ON)
 option(SMEMLAB_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 

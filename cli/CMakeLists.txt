@@ -9,6 +9,9 @@ smemlab_level(smemlab cold)
 
 # All that a user needs, without the tests.
 add_custom_target(application ALL DEPENDS smemlab)
+if(SMEMLAB_PAGES)
+  add_dependencies(application web_parts)
+endif()
 if(SMEMLAB_GUI)
   add_executable(smemlab-window main.cpp window/with_gui.cpp)
   target_link_libraries(smemlab-window PRIVATE smemlab_cli smemlab_gui)

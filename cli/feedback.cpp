@@ -85,6 +85,7 @@ FeedbackFolder::FeedbackFolder(const std::filesystem::path& folder,
                                std::span<const grading::Submission> submissions) {
   constexpr FileKind upload_file{"a zip of feedback", ".zip",
                                  [](std::string_view start) { return start.starts_with("PK"); }};
+  web::insist_on_pages();
   std::set<std::string> taken;
   for (const grading::Submission& submission : submissions) {
     std::string name = file_name_for(submission.student.name);

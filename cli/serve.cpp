@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/engines.h"
 #include "cli/terminal.h"
+#include "pages/edition.h"
 #include "support/parallel.h"
 #include "support/platform.h"
 
@@ -19,6 +20,7 @@ int serve([[maybe_unused]] const Options& options) {
     throw Error(machine.needs_toolkit("Serving") +
                 " `smemlab export --all -o DIR` writes the course without the editor.");
 #ifdef SMEMLAB_ENGINES
+  web::insist_on_pages();
   describe_nvrtc();
   if ((!server::is_loopback(options.host) || !options.public_url.empty()) &&
       !process::can_limit_files()) {

@@ -39,14 +39,22 @@ mapfile -t packages < <(packages_in "${root:?}/environment.yml" | grep -v "$unwa
 environment=$environments/$(cksum <<<"${packages[*]}" | cut -d ' ' -f 1)
 build=$root/build/$preset-$(basename "$environment")
 
+# Its own environment, since it brings compilers of its own. It takes 2 GB.
+emscripten_version=4.0.9
+emscripten=$environments/emscripten-$emscripten_version
+
 # also OPTION...: turns on these parts of the build, which most users never need, for good.
 options=()
+needs_emscripten=
 also() {
   for option; do
     options+=("-DSMEMLAB_$option=ON")
     case $option in
     TESTS) packages+=(gtest gmock) ;;
-    EDITOR) packages+=(nodejs) ;;
+    PAGES)
+      packages+=(nodejs)
+      needs_emscripten=yes
+      ;;
     esac
   done
 }
@@ -58,8 +66,9 @@ with_tools() {
 }
 
 configure() {
-  with_tools cmake -S "$root" -B "$build" --log-level=WARNING -Wno-unused-cli "$@" </dev/null >&2 ||
-    exit 2
+  with_tools cmake -S "$root" -B "$build" --log-level=WARNING -Wno-unused-cli \
+    -DSMEMLAB_EMCMAKE="$emscripten/bin/emcmake" -DSMEMLAB_WASM_BUILD="$root/build/wasm-$emscripten_version" \
+    "$@" </dev/null >&2 || exit 2
 }
 
 # build_targets TARGET...: installs, configures and builds whatever is missing or stale.
@@ -68,13 +77,18 @@ build_targets() (
   exec 8>"$environment.lock" 9>"$build/lock"
   flock 8
   install_packages "$environment" "${packages[@]}"
+  if [[ -n $needs_emscripten ]]; then
+    exec 8>"$emscripten.lock"
+    flock 8
+    install_packages "$emscripten" "emscripten=$emscripten_version"
+  fi
   flock --unlock 8
   flock 9
   if [[ ! -f $build/build.ninja ]]; then
     echo "smemlab: building for the first time, which takes a few minutes" >&2
     configure --preset "$preset" -DCMAKE_PREFIX_PATH="$environment" -DCUDAToolkit_ROOT="$environment" \
       -DCMAKE_CXX_COMPILER="$environment/bin/g++" -DCMAKE_C_COMPILER="$environment/bin/gcc" \
-      -DSMEMLAB_TESTS=OFF -DSMEMLAB_EDITOR=OFF "${options[@]}"
+      -DSMEMLAB_TESTS=OFF -DSMEMLAB_PAGES=OFF "${options[@]}"
   fi
   for option in "${options[@]}"; do
     name=${option#-D}

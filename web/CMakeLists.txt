@@ -1,36 +1,55 @@
-find_program(SMEMLAB_ESBUILD esbuild REQUIRED)
-set(bundle "${SMEMLAB_ESBUILD}" --bundle --minify --target=es2022 --log-level=warning
-    "--outdir=${SMEMLAB_SHARE}/web")
-
-file(GLOB page_sources CONFIGURE_DEPENDS browser/*)
-add_custom_command(
-  OUTPUT "${SMEMLAB_SHARE}/web/main.js" "${SMEMLAB_SHARE}/web/style.css"
-  COMMAND ${bundle} browser/main.ts browser/style.css
-  DEPENDS ${page_sources}
-  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
-  VERBATIM)
-add_custom_target(web_page DEPENDS "${SMEMLAB_SHARE}/web/main.js")
-
-if(SMEMLAB_EDITOR)
-  find_program(SMEMLAB_NPM npm REQUIRED)
-  add_custom_command(
-    OUTPUT packages.stamp
-    COMMAND "${SMEMLAB_NPM}" ci --prefix "${CMAKE_CURRENT_SOURCE_DIR}" --no-audit --no-fund --loglevel=error
-            "$<$<NOT:$<BOOL:${SMEMLAB_TESTS}>>:--omit=dev>"
-    COMMAND "${CMAKE_COMMAND}" -E touch packages.stamp
-    DEPENDS package-lock.json
-    COMMAND_EXPAND_LISTS VERBATIM)
-  add_custom_command(
-    OUTPUT "${SMEMLAB_SHARE}/web/editor.js"
-    COMMAND ${bundle} --format=esm editor/editor.ts
-    DEPENDS editor/editor.ts "${CMAKE_CURRENT_BINARY_DIR}/packages.stamp"
-    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
-    VERBATIM)
-  add_custom_target(web_editor DEPENDS "${SMEMLAB_SHARE}/web/editor.js")
-  add_dependencies(web_page web_editor)
-endif()
-
+add_subdirectory(projector)
 add_subdirectory(pages)
 if(SMEMLAB_ENGINES)
   add_subdirectory(server)
 endif()
+
+# What pages are made of. It takes Emscripten and npm, so it is built only on request.
+set(parts "${SMEMLAB_SHARE}/web")
+file(MAKE_DIRECTORY "${parts}")
+if(NOT SMEMLAB_PAGES)
+  return()
+endif()
+find_program(SMEMLAB_EMCMAKE emcmake REQUIRED)
+find_program(SMEMLAB_ESBUILD esbuild REQUIRED)
+find_program(SMEMLAB_NPM npm REQUIRED)
+find_program(SMEMLAB_ZSTD zstd REQUIRED)
+set(SMEMLAB_WASM_BUILD "${CMAKE_CURRENT_BINARY_DIR}/wasm" CACHE PATH
+    "Where the WebAssembly is built; several builds of one checkout may share it")
+
+add_custom_command(
+  OUTPUT packages.stamp
+  COMMAND "${SMEMLAB_NPM}" ci --prefix "${CMAKE_CURRENT_SOURCE_DIR}" --no-audit --no-fund --loglevel=error
+          "$<$<NOT:$<BOOL:${SMEMLAB_TESTS}>>:--omit=dev>"
+  COMMAND "${CMAKE_COMMAND}" -E touch packages.stamp
+  DEPENDS package-lock.json
+  COMMAND_EXPAND_LISTS VERBATIM)
+
+set(bundle "${SMEMLAB_ESBUILD}" --bundle --minify --target=es2022 --log-level=warning "--outdir=${parts}")
+file(GLOB scripts CONFIGURE_DEPENDS browser/* editor/*)
+add_custom_command(
+  OUTPUT "${parts}/main.js" "${parts}/style.css" "${parts}/editor.js"
+  COMMAND ${bundle} browser/main.ts browser/style.css
+  COMMAND ${bundle} --format=esm editor/editor.ts
+  DEPENDS ${scripts} "${CMAKE_CURRENT_BINARY_DIR}/packages.stamp"
+  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+  VERBATIM)
+
+# Emscripten's scripts look for its own Python and Node.js.
+cmake_path(GET SMEMLAB_EMCMAKE PARENT_PATH emscripten)
+set(with_emscripten "${CMAKE_COMMAND}" -E env --modify "PATH=path_list_prepend:${emscripten}")
+find_path(SMEMLAB_WASM_HEADERS nlohmann/json.hpp REQUIRED)
+file(GLOB_RECURSE inputs CONFIGURE_DEPENDS ../base/* ../pictures/* ../workbook/* projector/* wasm/*)
+add_custom_command(
+  OUTPUT "${parts}/projector.js" "${parts}/projector.wasm.zst"
+  COMMAND ${with_emscripten} "${CMAKE_COMMAND}" "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/wasm"
+          "-DBUILD=${SMEMLAB_WASM_BUILD}" "-DEMCMAKE=${SMEMLAB_EMCMAKE}" "-DHEADERS=${SMEMLAB_WASM_HEADERS}"
+          -P "${CMAKE_CURRENT_SOURCE_DIR}/wasm/build.cmake"
+  COMMAND ${bundle} --bundle=false "${SMEMLAB_WASM_BUILD}/projector.js"
+  COMMAND "${SMEMLAB_ZSTD}" -19 --quiet --force "${SMEMLAB_WASM_BUILD}/projector.wasm" -o "${parts}/projector.wasm.zst"
+  COMMAND "${CMAKE_COMMAND}" -E touch "${parts}/projector.js" "${parts}/projector.wasm.zst"
+  DEPENDS ${inputs}
+  COMMENT "Building the pages' WebAssembly"
+  VERBATIM)
+
+add_custom_target(web_parts ALL DEPENDS "${parts}/main.js" "${parts}/projector.js")

@@ -27,7 +27,7 @@ std::string_view name(Space space) {
 }
 
 std::optional<FindingKind> finding_kind(std::string_view name) {
-  const auto* found = std::ranges::find(finding_kinds, name, &KindFacts::name);
+  const auto found = std::ranges::find(finding_kinds, name, &KindFacts::name);
   if (found == finding_kinds.end()) return std::nullopt;
   return static_cast<FindingKind>(found - finding_kinds.begin());
 }

@@ -25,7 +25,7 @@ constexpr std::string_view name(Schedule schedule) {
 }
 
 constexpr std::optional<Schedule> schedule_named(std::string_view name) {
-  const auto* found = std::ranges::find(schedule_names, name);
+  const auto found = std::ranges::find(schedule_names, name);
   if (found == schedule_names.end()) return std::nullopt;
   return static_cast<Schedule>(found - schedule_names.begin());
 }

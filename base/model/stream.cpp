@@ -1,7 +1,6 @@
 #include "model/stream.h"
 
 #include <fmt/format.h>
-#include <zstd.h>
 
 #include <algorithm>
 #include <memory>
@@ -20,29 +19,7 @@ namespace {
 constexpr std::string_view magic = "smemtrace\r\n\x1A";
 constexpr std::size_t tag_size = 4;
 constexpr std::size_t chunk_header_size = tag_size + sizeof(std::uint32_t);
-constexpr std::uint64_t max_chunk_bytes = 1ULL << 30;
 constexpr std::uint64_t max_file_bytes = 4ULL << 30;
-
-std::string compress(std::string_view bytes) {
-  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
-                                                                     ZSTD_freeCCtx);
-  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
-  std::string packed(ZSTD_compressBound(bytes.size()), '\0');
-  const std::size_t size =
-      ZSTD_compress2(context.get(), packed.data(), packed.size(), bytes.data(), bytes.size());
-  if (ZSTD_isError(size) != 0) throw Error(ZSTD_getErrorName(size));
-  packed.resize(size);
-  return packed;
-}
-
-std::string decompress(std::string_view packed) {
-  const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
-  if (size > max_chunk_bytes) throw damaged("a chunk's size is unreadable or over 1 GiB");
-  std::string bytes(size, '\0');
-  const std::size_t got = ZSTD_decompress(bytes.data(), size, packed.data(), packed.size());
-  if (ZSTD_isError(got) != 0) throw damaged(ZSTD_getErrorName(got));
-  return bytes;
-}
 
 /// Checks as much of the file's header as has arrived. Gives its version, or 0 if there is more.
 std::uint32_t read_header(std::string_view& bytes) {
@@ -71,14 +48,15 @@ const FileKind trace_file{"a smemlab trace", ".smemtrace",
                           [](std::string_view start) { return start.starts_with(magic); },
                           Replace::always};
 
-Writer::Writer(std::function<void(std::string_view)> sink) : sink_(std::move(sink)) {
+Writer::Writer(std::function<void(std::string_view)> sink, Codec pack)
+    : sink_(std::move(sink)), pack_(pack) {
   std::string header(magic);
   put(header, format_version);
   sink_(header);
 }
 
 void Writer::write_chunk(std::string_view tag, std::string_view payload) {
-  const std::string packed = compress(payload);
+  const std::string packed = pack_(payload);
   std::string chunk(tag);
   put(chunk, static_cast<std::uint32_t>(packed.size()));
   sink_(chunk + packed);
@@ -111,12 +89,14 @@ void Writer::write(const Readback& readback) {
   write_chunk("BACK", payload);
 }
 
-void Writer::write(const Trace& trace) {
+void Writer::write(const Trace& trace, const std::function<bool(const Block&)>& keeps) {
   begin_run();
   write(trace.provenance);
   write(trace.program);
   for (const Launch& launch : trace.launches) write(launch);
-  for (const Block& block : trace.blocks) write(block);
+  for (const Block& block : trace.blocks) {
+    if (!keeps || keeps(block)) write(block);
+  }
   write(trace.findings);
   write(trace.lines);
   for (const LaunchTotals& totals : trace.launch_totals) write(totals);
@@ -142,7 +122,7 @@ void Reader::feed(std::string_view bytes) {
     std::uint32_t size = 0;
     get(chunk, size);
     if (chunk.size() < size) break;
-    std::string payload = decompress(model::take(chunk, size));
+    std::string payload = unpack_(model::take(chunk, size));
     // Chunks that replace earlier ones keep coming for as long as a program runs.
     if (tag != "FIND" && tag != "LINE" && tag != "COVR") unpacked_bytes_ += payload.size();
     if (unpacked_bytes_ > max_file_bytes) throw Error("the trace unpacks to more than 4 GiB");

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/compression.h"
 #include "model/trace.h"
 #include "support/output_file.h"
 
@@ -16,11 +17,15 @@ namespace smemlab::model {
 
 extern const FileKind trace_file;
 
+/// What a chunk's bytes go through. A page compresses its runs as a whole instead.
+using Codec = std::string (*)(std::string_view bytes);
+inline std::string as_it_is(std::string_view bytes) { return std::string(bytes); }
+
 /// Turns parts of a trace into chunks. Not thread-safe.
 class Writer {
  public:
   /// `sink` receives the file's header at once, and then each whole chunk.
-  explicit Writer(std::function<void(std::string_view)> sink);
+  explicit Writer(std::function<void(std::string_view)> sink, Codec pack = compress);
 
   /// Starts a run. What follows belongs to it; the program comes before all that refers to it.
   void begin_run();
@@ -44,8 +49,8 @@ class Writer {
   void write(const Readback& readback);
   void write(const Problem& problem);
 
-  /// A whole run, `begin_run` included.
-  void write(const Trace& trace);
+  /// A whole run, `begin_run` included, with the blocks that `keeps` chooses or else with all.
+  void write(const Trace& trace, const std::function<bool(const Block&)>& keeps = {});
 
   /// Marks the file as complete.
   void end();
@@ -54,11 +59,14 @@ class Writer {
   void write_chunk(std::string_view tag, std::string_view payload);
 
   std::function<void(std::string_view)> sink_;
+  Codec pack_;
 };
 
 /// Builds runs from bytes as they arrive. Throws `Error` on anything damaged or foreign.
 class Reader {
  public:
+  explicit Reader(Codec unpack = decompress) : unpack_(unpack) {}
+
   void feed(std::string_view bytes);
 
   [[nodiscard]] bool complete() const { return complete_; }
@@ -69,6 +77,7 @@ class Reader {
  private:
   void read_chunk(std::string_view tag, std::string_view payload);
 
+  Codec unpack_;
   std::string pending_;
   std::vector<Trace> runs_;
   std::uint64_t unpacked_bytes_ = 0;

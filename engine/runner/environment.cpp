@@ -31,6 +31,9 @@ void prepare_environment(const fs::path& folder, process::Command& command, runt
   put_first("LD_LIBRARY_PATH",
             library_folder().string() +
                 (standard_library.empty() ? "" : ":" + standard_library.parent_path().string()));
+  // The threads that read a GPU's log would otherwise queue for each few pages of a growing heap.
+  if (setup.on_gpu)
+    put_first("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216");
 #ifdef __SANITIZE_ADDRESS__
   put_first("LD_PRELOAD", library_with("__asan_init"));
   put_first("ASAN_OPTIONS", "detect_leaks=0:allocator_may_return_null=1:use_sigaltstack=0");

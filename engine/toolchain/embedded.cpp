@@ -89,16 +89,17 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp* all, int device) {
 
 /* The linker sends the program's own allocations here, so that the runtime knows their sizes. */
 void* smemlab_allocated(void* block, size_t size);
+void* smemlab_allocated_unset(void* block, size_t size);
 void* smemlab_freeing(void* block);
 #define WRAP(result, name, parameters, call) \
   result __real_##name parameters;           \
   result __wrap_##name parameters { return call; }
-WRAP(void*, malloc, (size_t size), smemlab_allocated(__real_malloc(size), size))
+WRAP(void*, malloc, (size_t size), smemlab_allocated_unset(__real_malloc(size), size))
 WRAP(void*, calloc, (size_t n, size_t size), smemlab_allocated(__real_calloc(n, size), n * size))
 WRAP(void*, realloc, (void* block, size_t size),
      smemlab_allocated(__real_realloc(smemlab_freeing(block), size), size))
-WRAP(void*, _Znwm, (size_t size), smemlab_allocated(__real__Znwm(size), size))
-WRAP(void*, _Znam, (size_t size), smemlab_allocated(__real__Znam(size), size))
+WRAP(void*, _Znwm, (size_t size), smemlab_allocated_unset(__real__Znwm(size), size))
+WRAP(void*, _Znam, (size_t size), smemlab_allocated_unset(__real__Znam(size), size))
 WRAP(void, free, (void* block), __real_free(smemlab_freeing(block)))
 WRAP(void, _ZdlPv, (void* block), __real__ZdlPv(smemlab_freeing(block)))
 WRAP(void, _ZdaPv, (void* block), __real__ZdaPv(smemlab_freeing(block)))

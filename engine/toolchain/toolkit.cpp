@@ -164,6 +164,10 @@ Toolkit find_toolkit() {
     }
   }
   if (!first_fault.empty()) throw MissingTool(first_fault);
+  if (!platform::variable("COLAB_RELEASE_TAG").empty())
+    throw MissingTool(
+        "this Colab runtime has no nvcc: choose one with a GPU, under Runtime > Change runtime "
+        "type");
   throw MissingTool(
       "no CUDA toolkit found, and compiling needs one (a GPU is not needed): install it, then "
       "put nvcc on the PATH or set SMEMLAB_NVCC to its path");

@@ -18,7 +18,7 @@ namespace {
 
 using replay::Direction;
 using replay::Follow;
-using scene::thread_text;
+using scene::follow_text;
 
 void draw_buttons(const Theme& theme, replay::Player& player) {
   const auto button = [&](Icon icon, const char* tip, std::string_view landmark) {
@@ -134,21 +134,12 @@ void draw_place(replay::Player& player, float unit) {
 
 void draw_follow(replay::Player& player, float unit) {
   const replay::Side& side = player.side(player.leader());
-  const auto threads = static_cast<std::uint32_t>(side.launch()->block.count());
-  const std::uint32_t warps = side.warps();
-  const auto text = [&](Follow follow) {
-    if (follow.kind == Follow::Kind::all) return std::string("all threads");
-    return follow.kind == Follow::Kind::warp ? fmt::format("warp {}", follow.index)
-                                             : thread_text(side, follow.index);
-  };
-  chooser("follow", text(player.follow), 118 * unit,
-          "Follow one warp or thread: steps stop only at what it does (F)", 1 + warps + threads,
+  const std::vector<Follow> all = replay::follows_in(*side.launch());
+  chooser("follow", follow_text(side, player.follow), 118 * unit,
+          "Follow one warp or thread: steps stop only at what it does (F)", all.size(),
           [&](std::size_t row) {
-            const auto index = static_cast<std::uint32_t>(row);
-            Follow follow;
-            if (index > 0) follow = {Follow::Kind::warp, index - 1};
-            if (index > warps) follow = {Follow::Kind::thread, index - 1 - warps};
-            if (selectable(text(follow), follow == player.follow)) player.follow = follow;
+            if (selectable(follow_text(side, all[row]), all[row] == player.follow))
+              player.follow = all[row];
           });
 }
 

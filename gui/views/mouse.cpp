@@ -11,15 +11,6 @@ namespace {
 using scene::Point;
 using scene::Target;
 
-/// The topmost target at a point that has this function, or null.
-template <typename Function>
-const Target* target_with(const scene::Scene& scene, Function Target::* function, Point at) {
-  for (const Target& target : std::views::reverse(scene.targets)) {
-    if (target.*function && target.box.contains(at)) return &target;
-  }
-  return nullptr;
-}
-
 /// True if something was chosen.
 bool draw_menu(const Target& target, ImVec2 corner) {
   if (!ImGui::IsPopupOpen(target.name.c_str())) return false;
@@ -45,26 +36,26 @@ void act(const scene::Scene& scene, Point at, Point pressed_at, bool hovered) {
   const bool dragged = io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] >
                        io.MouseDragThreshold * io.MouseDragThreshold;
   if (ImGui::IsItemActive() && dragged) {
-    if (const Target* target = target_with(scene, &Target::drag, pressed_at))
+    if (const Target* target = scene.target_with(&Target::drag, pressed_at))
       target->drag(at, {io.MouseDelta.x, io.MouseDelta.y});
   } else if (!hovered) {
     return;
   } else if (ImGui::IsItemDeactivated() &&
-             (!dragged || target_with(scene, &Target::drag, pressed_at) == nullptr)) {
-    if (const Target* menu = target_with(scene, &Target::choose, at))
+             (!dragged || scene.target_with(&Target::drag, pressed_at) == nullptr)) {
+    if (const Target* menu = scene.target_with(&Target::choose, at))
       return ImGui::OpenPopup(menu->name.c_str());
-    const Target* target = target_with(scene, &Target::click, at);
+    const Target* target = scene.target_with(&Target::click, at);
     if (target != nullptr && target->box.contains(pressed_at)) target->click(at);
   } else if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
-    if (const Target* target = target_with(scene, &Target::double_click, at))
+    if (const Target* target = scene.target_with(&Target::double_click, at))
       target->double_click(at);
   } else if (io.KeyCtrl && io.MouseWheel != 0) {
-    if (const Target* target = target_with(scene, &Target::zoom, at))
+    if (const Target* target = scene.target_with(&Target::zoom, at))
       target->zoom(at, io.MouseWheel);
   } else if (io.MouseWheel != 0 || io.MouseWheelH != 0) {
     const Point turned =
         io.KeyShift ? Point{io.MouseWheel, 0} : Point{io.MouseWheelH, io.MouseWheel};
-    if (const Target* target = target_with(scene, &Target::wheel, at)) target->wheel(at, turned);
+    if (const Target* target = scene.target_with(&Target::wheel, at)) target->wheel(at, turned);
   }
 }
 
@@ -90,8 +81,8 @@ void handle_mouse(const Theme& theme, const scene::Scene& scene) {
   const Point at = in_scene(ImGui::GetMousePos());
   const bool hovered = ImGui::IsItemHovered();
   const Target* tipped =
-      hovered && !ImGui::IsItemActive() ? target_with(scene, &Target::tip, at) : nullptr;
-  if (const Target* lit = hovered ? target_with(scene, &Target::lights_up, at) : nullptr) {
+      hovered && !ImGui::IsItemActive() ? scene.target_with(&Target::tip, at) : nullptr;
+  if (const Target* lit = hovered ? scene.target_with(&Target::lights_up, at) : nullptr) {
     ImGui::GetWindowDrawList()->AddRectFilled(on_screen(lit->box.min), on_screen(lit->box.max),
                                               with_alpha(theme.colours().accent, 0.15F),
                                               theme.px(3));

@@ -33,7 +33,8 @@ std::vector<std::uint32_t> AccessIndex::events_at(ByteRange bytes) const {
     if (overlaps) found.push_back(index);
   }
   for (std::size_t shift = 0; shift < aligned_.size(); ++shift) {
-    const std::int64_t last = std::min((bytes.end() - 1) >> shift, std::ssize(aligned_[shift]) - 1);
+    const std::int64_t last =
+        std::min<std::int64_t>((bytes.end() - 1) >> shift, std::ssize(aligned_[shift]) - 1);
     for (std::int64_t place = std::max<std::int64_t>(bytes.offset, 0) >> shift; place <= last;
          ++place) {
       const Events& more = aligned_[shift][place];

@@ -29,7 +29,7 @@ bool Phrase::take(std::string_view token) {
 
 std::string_view Phrase::word(std::string_view also) {
   rest_ = trim(rest_);
-  const auto* end = std::ranges::find_if_not(rest_, [&](char letter) {
+  const auto end = std::ranges::find_if_not(rest_, [&](char letter) {
     return in_word(letter) || also.find(letter) != std::string_view::npos;
   });
   const std::string_view found(rest_.begin(), end);

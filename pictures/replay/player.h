@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "replay/bookmark.h"
 #include "replay/find.h"
 #include "replay/names.h"
 #include "replay/side.h"
@@ -61,6 +62,9 @@ class Player {
   /// False if a moment was not found; the rest of the scene still applies. Throws an `Error`
   /// for a phrase that is not in the language.
   bool seek(const Viewpoint& scene);
+
+  [[nodiscard]] Bookmark bookmark() const;
+  void go_to(const Bookmark& mark);
 
   /// Goes where the first side's gravest finding shows best, or else to the first block's end.
   void seek_opening();

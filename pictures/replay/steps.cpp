@@ -72,6 +72,15 @@ LaneMask Follow::lanes_of(const Event& event) const {
   return event.lanes & (LaneMask{1} << (index % model::warp_size));
 }
 
+std::vector<Follow> follows_in(const model::Launch& launch) {
+  std::vector<Follow> all(1);
+  for (std::uint32_t warp = 0; warp * model::warp_size < launch.block.count(); ++warp)
+    all.push_back({Follow::Kind::warp, warp});
+  for (std::uint32_t thread = 0; thread < launch.block.count(); ++thread)
+    all.push_back({Follow::Kind::thread, thread});
+  return all;
+}
+
 std::optional<std::uint32_t> line_step_beside(const model::Replay& replay, std::uint32_t thread,
                                               std::optional<std::uint32_t> from,
                                               Direction direction) {

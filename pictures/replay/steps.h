@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "model/lanes.h"
+#include "model/launch.h"
 #include "model/trace.h"
 
 namespace smemlab::replay {
@@ -31,6 +32,9 @@ struct Follow {
   [[nodiscard]] model::LaneMask lanes_of(const model::Event& event) const;
   bool operator==(const Follow&) const = default;
 };
+
+/// All threads, then each warp, then each thread.
+std::vector<Follow> follows_in(const model::Launch& launch);
 
 /// A point in a block, which may lie within a warp's access.
 struct Point {

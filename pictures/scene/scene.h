@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <ranges>
 #include <string>
 #include <variant>
 #include <vector>
@@ -149,7 +150,8 @@ struct Target {
   std::size_t chosen = 0;
   std::function<void(std::size_t)> choose;
 
-  /// The `replay::AccessId` whose sources a click shows, for a page that has no player to ask.
+  /// Of one value: the `replay::AccessId` whose sources a click shows. A page lets the keyboard
+  /// reach such targets.
   std::optional<std::uint32_t> access;
 };
 
@@ -158,6 +160,15 @@ struct Scene {
   Shapes shapes;
   std::vector<Target> targets;  ///< later ones lie on top
   Point overflow;               ///< how much more room would leave nothing to scroll to
+
+  /// The topmost target at a point that has this function, or null.
+  template <typename Function>
+  [[nodiscard]] const Target* target_with(Function Target::* function, Point at) const {
+    for (const Target& target : std::views::reverse(targets)) {
+      if (target.*function && target.box.contains(at)) return &target;
+    }
+    return nullptr;
+  }
 };
 
 }  // namespace smemlab::scene

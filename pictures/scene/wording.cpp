@@ -190,4 +190,10 @@ std::string_view no_block_text(const model::Trace& trace) {
   return "No block of this run was kept for viewing.";
 }
 
+std::string follow_text(const replay::Side& side, replay::Follow follow) {
+  if (follow.kind == replay::Follow::Kind::all) return "all threads";
+  return follow.kind == replay::Follow::Kind::warp ? fmt::format("warp {}", follow.index)
+                                                   : thread_text(side, follow.index);
+}
+
 }  // namespace smemlab::scene

@@ -51,4 +51,7 @@ std::string faults_text(replay::FaultSet faults);
 /// Why a trace has no block to show.
 std::string_view no_block_text(const model::Trace& trace);
 
+/// "all threads", "warp 2", "thread (3, 1)"
+std::string follow_text(const replay::Side& side, replay::Follow follow);
+
 }  // namespace smemlab::scene

@@ -41,7 +41,7 @@ export async function openPage(browser, address, options = {}) {
     throw error;
   });
   await page.goto(address);
-  await page.waitForSelector(".marks, .course");
+  await page.waitForSelector("body[data-ready], .course");
   return page;
 }
 

@@ -16,7 +16,7 @@ function readSlides() {
       const { left, top, width, height } = text.getBoundingClientRect();
       const [x, y] = [left + width / 2, top + height / 2];
       const place = places.find(([box]) => holds(box, x, y))?.[1];
-      const tip = (place ?? text).querySelector("title")?.textContent ?? "";
+      const tip = place?.ariaLabel ?? text.querySelector("title")?.textContent ?? "";
       return [{ text: text.firstChild.textContent, tip }];
     });
     return { width: svg.width.baseVal.value, height: svg.height.baseVal.value, texts };
@@ -27,20 +27,21 @@ function readSlides() {
       title: card.querySelector("h3").textContent,
       origin: card.querySelector(".origin")?.textContent ?? "",
       outcome: shown(card, ".pill")[0]?.textContent ?? "",
-      position: Number(card.querySelector("figure")?.dataset.position ?? 0),
+      position: Number(card.querySelector(".figures")?.dataset.position ?? 0),
       pictures: all(card, "figure").map(readPicture),
     }));
 
   /** Of five cells of the left side, as far as they are made of something. */
   function readSources(section) {
     const card = section.querySelector("article");
-    const latest = new Map(
-      all(card, ".cell").map((cell) => [cell.ariaLabel.split(/[ ,]/)[0], cell]),
-    );
-    const cells = [...latest].slice(Math.floor(latest.size / 3));
+    const latest = () =>
+      new Map(all(card, ".cell").map((cell) => [cell.ariaLabel.split(/[ ,]/)[0], cell]));
+    const cells = [...latest().keys()].slice(Math.floor(latest().size / 3));
     return [0, 1, 2, 3, 4].flatMap((part) => {
-      const [element, cell] = cells[Math.floor((part * (cells.length - 1)) / 4)] ?? [];
-      cell?.dispatchEvent(new MouseEvent("click"));
+      const element = cells[Math.floor((part * (cells.length - 1)) / 4)];
+      const cell = latest().get(element);
+      if (!cell) return []; // a click may have moved the picture to other cells
+      cell.dispatchEvent(new MouseEvent("click"));
       const links = card.querySelector(".links");
       if (!links?.textContent.startsWith("Its sources")) return [];
       links.querySelector(".more")?.click();
@@ -61,9 +62,10 @@ function readSlides() {
       codeSize: Math.min(99, ...rows.map((row) => parseFloat(getComputedStyle(row).fontSize))),
       stops: [readSides(section)],
     };
-    const slider = section.querySelector(".timeline input");
-    for (let stop = 0; slider && stop <= slider.max; ++stop) {
-      slider.value = stop;
+    const slider = section.querySelector(".timeline input:not([hidden])");
+    const stops = Math.min(32, Number(slider?.max ?? -1) + 1); // spread evenly, for time
+    for (let stop = 0; stop < stops; ++stop) {
+      slider.value = Math.floor((stop * slider.max) / (stops - 1));
       slider.dispatchEvent(new Event("input"));
       state.stops.push(readSides(section));
     }

@@ -70,7 +70,7 @@ const textIn = (page) =>
 async function tabOf(context, step) {
   const page = await context.newPage();
   await page.goto(`${server.link}lesson-${lesson}.html#${step}`);
-  await page.waitForSelector(".marks");
+  await page.waitForSelector("body[data-ready]");
   return page;
 }
 

@@ -14,7 +14,7 @@ execFileSync(program, ["export", "--all", "--engine", "sim", "-o", folder]);
 const address = (name, step) => pathToFileURL(join(folder, name)) + (step ? `#${step}` : "");
 const shown = (page) => page.locator("section:not(.away)");
 
-test("every lesson is small, offline, and fits a phone with every picture drawn", async () => {
+test("every lesson is small, offline, and fits a phone with every picture drawn and legible", async () => {
   const names = readdirSync(folder).filter((name) => name.startsWith("lesson-"));
   assert.equal(
     names.length,
@@ -37,14 +37,19 @@ test("every lesson is small, offline, and fits a phone with every picture drawn"
       name,
     );
     await page.goto(address(name));
-    await page.waitForSelector(".marks");
+    await page.waitForSelector("body[data-ready]");
     const faults = await page.evaluate(() =>
       [...document.querySelectorAll(".marks button")].flatMap((mark) => {
         mark.click();
-        const blank = [...document.querySelectorAll("section:not(.away) figure")].some(
-          (figure) => figure.checkVisibility() && !figure.querySelector("svg"),
+        const blank = [...document.querySelectorAll("section:not(.away) .figures")].some(
+          (place) => place.checkVisibility() && !place.querySelector("svg"),
         );
-        return blank || document.documentElement.scrollWidth > innerWidth ? [mark.title] : [];
+        const isTiny = [...document.querySelectorAll("section:not(.away) svg text")].some(
+          (text) => text.getAttribute("font-size") * text.getScreenCTM().a < 12,
+        );
+        return blank || isTiny || document.documentElement.scrollWidth > innerWidth
+          ? [mark.title]
+          : [];
       }),
     );
     assert.deepEqual(faults, [], name);
@@ -53,7 +58,7 @@ test("every lesson is small, offline, and fits a phone with every picture drawn"
 
 test("a question hides the outcome until it is answered, and progress is kept", async () => {
   const page = await openPage(browser, address("lesson-scan-races.html", 2));
-  await page.waitForSelector(".marks");
+  await page.waitForSelector("body[data-ready]");
   assert.equal(await shown(page).locator(".pill:visible").count(), 0);
   await shown(page).locator(".answer.right").click();
   assert.match(await shown(page).locator(".reason:visible").innerText(), /right/);
@@ -61,7 +66,7 @@ test("a question hides the outcome until it is answered, and progress is kept", 
   assert.match(await shown(page).locator(".origin").first().innerText(), /Simulator, sequential/);
   await page.getByRole("link", { name: "Lessons" }).click();
   await page.getByText("step 2 of 10").click();
-  await page.waitForSelector(".marks");
+  await page.waitForSelector("body[data-ready]");
   assert.equal(await shown(page).locator(".answer[aria-pressed=true]").count(), 1);
 });
 
@@ -82,6 +87,79 @@ test("a cell gives its sources, and the timeline moves, by keyboard alone", asyn
   assert.equal(await buggy.getByRole("button", { name: /^out\[32\] = 49/ }).count(), 0);
   await shown(page).getByRole("button", { name: "Next" }).press("ArrowRight");
   assert.match(page.url(), /#3$/);
+});
+
+test("a step about schedules has each, and a long run has every stop", async () => {
+  const page = await openPage(browser, address("lesson-warp-lockstep.html", 3));
+  await shown(page).getByLabel("Schedule").selectOption("lockstep");
+  assert.match(await shown(page).locator(".origin").first().innerText(), /Simulator, lockstep/);
+  assert.equal(await shown(page).locator(".pill").first().innerText(), "Right by luck");
+  await shown(page).getByLabel("Schedule").selectOption("random");
+  assert.match(await shown(page).locator(".pill").first().innerText(), /wrong/);
+  const long = await openPage(browser, address("lesson-variable-shadowing.html", 2));
+  assert.match(await shown(long).locator("output").innerText(), /of 46\)/);
+});
+
+test("Explore has every view, and Done goes back to the step's picture", async () => {
+  const page = await openPage(browser, address("lesson-warp-lockstep.html", 4));
+  const picture = () => shown(page).locator("article svg").first().innerHTML();
+  const opening = await picture();
+  await shown(page).getByRole("button", { name: "Explore" }).click();
+  const views = shown(page).getByLabel("View", { exact: true });
+  const pictures = new Set();
+  const names = await views.locator("option").allTextContents();
+  for (const name of names) {
+    await views.selectOption(name);
+    await shown(page).getByRole("button", { name: "Step back" }).click();
+    pictures.add(await picture());
+  }
+  assert.ok(names.includes("Threads") && pictures.size === names.length);
+  await shown(page).getByRole("button", { name: "Done" }).click();
+  assert.equal(await picture(), opening);
+});
+
+test("what has the focus is not hidden under the bars", async () => {
+  const page = await openPage(browser, address("lesson-scan-races.html", 1), {
+    viewport: { width: 375, height: 667 },
+  });
+  for (let presses = 0; presses < 40; ++presses) {
+    await page.keyboard.press("Tab");
+    const isHidden = await page.evaluate(() => {
+      const focused = document.activeElement;
+      const { x, y, width, height } = focused.getBoundingClientRect();
+      const bar = document
+        .elementFromPoint(x + width / 2, y + height / 2)
+        ?.closest(".timeline, .turns");
+      return focused !== document.body && Boolean(bar) && !bar.contains(focused);
+    });
+    assert.ok(!isHidden, `after ${presses + 1} presses`);
+  }
+});
+
+test("a run that is too large for a page leaves still pictures, and says so", async () => {
+  writeFileSync(
+    join(folder, "long.cu"),
+    `__global__ void churn(unsigned* out) {
+  __shared__ unsigned cells[256];
+  unsigned state = threadIdx.x;
+  for (int round = 0; round < 3000; ++round) cells[threadIdx.x] = state = state * 1664525 + 1013904223;
+  out[threadIdx.x] = cells[255 - threadIdx.x];
+}
+int main() { unsigned* out; cudaMalloc(&out, 1024); churn<<<1, 256>>>(out); }`,
+  );
+  execFileSync(program, [
+    "export",
+    join(folder, "long.cu"),
+    "--engine",
+    "sim",
+    "-o",
+    join(folder, "long.html"),
+  ]);
+  assert.ok(statSync(join(folder, "long.html")).size < 2e6);
+  const page = await openPage(browser, address("long.html"));
+  assert.equal(await shown(page).locator("h2").innerText(), "error: race");
+  assert.equal(await shown(page).locator("figure > div > svg").count(), 1);
+  assert.match(await shown(page).locator(".still").innerText(), /too large/);
 });
 
 test("a hand-written index is kept beside the course's", () => {
@@ -116,7 +194,7 @@ test("a handout has every step, More and the hints, and none of the reader's ans
   assert.equal(await page.locator("section:visible").count(), steps);
   assert.equal(await page.locator("[aria-pressed=true]:visible").count(), 0);
   assert.equal(await page.locator("section:has(.question) .pill:visible").count(), 0);
-  assert.equal(await page.locator("figure:visible:not(:has(svg))").count(), 0);
+  assert.equal(await page.locator(".figures:visible:not(:has(svg))").count(), 0);
 });
 
 test("a handout has the solution that was asked for", async () => {
@@ -138,5 +216,5 @@ test("one's own program becomes one file", async () => {
   const page = await openPage(browser, address("own.html"));
   await shown(page).locator(".cell").last().click();
   assert.equal(await shown(page).locator("h2").innerText(), "error: out-of-bounds");
-  assert.equal(await shown(page).locator(".veil").count(), 1);
+  assert.equal(await shown(page).getByRole("button", { name: "Clear" }).count(), 1);
 });

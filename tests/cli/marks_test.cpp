@@ -42,7 +42,7 @@ TEST_F(Marks, AClassGetsATableAndAPageEach) {
                                     HasSubstr("\"'=<b>\",2.8,4,\"2\",\r\n")));
   EXPECT_THAT(read_file(at("pages/Élève.html")), HasSubstr("4 of 4 points"));
   EXPECT_THAT(read_file(at("pages/student--b-.html")),
-              testing::AllOf(HasSubstr(" data-film="), Not(HasSubstr("=<b>"))));
+              testing::AllOf(HasSubstr(" data-showing="), Not(HasSubstr("=<b>"))));
   EXPECT_EQ(grading::entries_of_zip(std::filesystem::path(at("pages/for-moodle.zip"))).back().name,
             "Élève_1_assignsubmission_file_/feedback.html");
   EXPECT_TRUE(model::load(at("pages/student--b-.smemtrace")).at(0).has(model::FindingKind::race));

@@ -107,7 +107,7 @@ TEST(Page, StepsThroughTheFindingsOfARun) {
   const std::array runs = {test::run_stage(pack.lesson(), {"buggy", {}, simulator})};
   const std::string page = web::trace_page("<a>.cu", runs);
   for (const char* part :
-       {"<h1>&#60;a&#62;.cu", "<h2>error: race</h2>", "data-film", "The end of the run"}) {
+       {"<h1>&#60;a&#62;.cu", "<h2>error: race</h2>", "data-showing", "The end of the run"}) {
     EXPECT_TRUE(page.find(part) != std::string::npos) << part;
   }
   const std::array nothing = {model::Trace{}};

@@ -79,13 +79,28 @@ TEST(Libraries, GiveReferenceResultsAndRefuseTheRestOnlyWhenItIsReached) {
   EXPECT_THAT(test::line_of(run, run.problems.back()), HasSubstr("if (argc > 1)"));
 }
 
+TEST(HostHeap, HoldsNothingThatTheChecksHaveLeft) {
+  const TemporaryFolder folder;
+  write_file(folder.path() / "heap.cu", R"(#include <cstdlib>
+int main() {
+  int left = 0;
+  for (int size = 16; size < 100000; size += size / 2) {
+    const char *by_malloc = (char*)malloc(size), *by_new = new char[size];
+    for (int at = 0; at < size; ++at) left |= by_malloc[at] | by_new[at];
+  }
+  return left != 0;
+})");
+  EXPECT_TRUE(runner::run({.sources = {.files = {folder.path() / "heap.cu"}}}).passed());
+}
+
 TEST(Repeats, AreSparedOnlyWhileTheDataIsTheSame) {
-  for (const auto& [loop, printed, repeated] : {std::tuple("timing", "1\n", 9U),
+  const unsigned most = runner::resolve({}) == Engine::gpu ? 8 : 9;  // a GPU always runs two
+  for (const auto& [loop, printed, repeated] : {std::tuple("timing", "1\n", most),
                                                 {"cleared", "32768\n", 8U},
                                                 {"constant", "10\n", 0U},
                                                 {"input", "11\n", 0U},
                                                 {"in turns", "19\n", 0U},
-                                                {"unordered", "1\n", 9U}}) {
+                                                {"unordered", "1\n", most}}) {
     model::Request request = program("loops.cu", {loop});
     request.settings.engine = runner::resolve({});
     const model::Trace run = runner::run(request);

@@ -94,7 +94,7 @@ TEST_F(NoToolkit, EveryLessonBecomesAPageWithPictures) {
         test::run_command({{test::program(), "export", lesson.id, "--recording", "-o", page}});
     ASSERT_EQ(ran.status, 0) << ran.errors;
     const std::string markup = read_file(page);
-    EXPECT_TRUE(markup.find(" data-film=") != std::string::npos) << lesson.id;
+    EXPECT_TRUE(markup.find(" data-showing=") != std::string::npos) << lesson.id;
     EXPECT_TRUE(markup.find(escape_markup(lesson.steps.back().title)) != std::string::npos)
         << lesson.id;
   }

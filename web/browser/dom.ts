@@ -1,3 +1,5 @@
+import type { Menu } from "./frame";
+
 type Child = Node | string;
 
 export function make<Tag extends keyof HTMLElementTagNameMap>(
@@ -12,6 +14,16 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
 
 export function button(label: string, onclick: () => void, className = ""): HTMLButtonElement {
   return make("button", { type: "button", className, onclick }, label);
+}
+
+export function menu(
+  { name, choices, chosen }: Menu,
+  choose: (choice: number) => void,
+): HTMLSelectElement {
+  const select = make("select", { ariaLabel: name }, ...choices.map((text) => new Option(text)));
+  select.selectedIndex = chosen;
+  select.onchange = () => choose(select.selectedIndex);
+  return select;
 }
 
 export function shape(tag: string, attributes: Record<string, string | number>): SVGElement {

@@ -1,16 +1,15 @@
-// One picture, whose cells answer the mouse and the keyboard.
-import type { Cell, Picture } from "./album";
-import { button, make, present, shape } from "./dom";
-import { overlay, trailOf } from "./sources";
+// One picture. It tells the projector what the mouse and the keyboard do, and shows what comes back.
+import { button, make, menu, present, shape } from "./dom";
+import type { Action, Box, Cell, Figure, Point, Reply, Source, Touch } from "./frame";
 
-const directions: Record<string, [number, number]> = {
+const directions: Record<string, Point> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
   ArrowUp: [0, -1],
   ArrowDown: [0, 1],
 };
 
-function neighbour(cells: Cell[], from: Cell, [right, down]: [number, number]): Cell {
+function neighbour(cells: Cell[], from: Cell, [right, down]: Point): Cell {
   const cost = (cell: Cell): number => {
     const [x, y] = [cell.x - from.x, cell.y - from.y];
     const ahead = x * right + y * down;
@@ -19,111 +18,172 @@ function neighbour(cells: Cell[], from: Cell, [right, down]: [number, number]): 
   return cells.reduce((best, cell) => (cost(cell) < cost(best) ? cell : best), from);
 }
 
-class Figure {
-  private readonly marks = shape("g", {});
+const centreOf = ({ x, y, width, height }: Box): Point => [x + width / 2, y + height / 2];
+
+export class Picture {
+  private readonly frame = make("div", { className: "frame" });
   private readonly caption = make("figcaption", { ariaLive: "polite" });
+  readonly element = make("figure", {}, this.frame, this.caption);
+  private figure: Figure | undefined;
   private readonly targets = new Map<Cell, SVGElement>();
+  /** The Tab key stops at one cell only, the nearest to here; the arrow keys reach the rest. */
+  private entry: Point = [0, 0];
 
   constructor(
-    figure: HTMLElement,
-    private readonly picture: Picture,
+    private readonly number: number,
+    private readonly act: (action: Action) => Reply,
   ) {
-    const frame = make("div", { className: "frame", innerHTML: picture.svg });
-    const svg = present(frame.querySelector("svg"));
-    // Text stays legible: on a narrow screen a wide picture scrolls.
-    svg.style.minWidth = `${svg.width.baseVal.value * 0.85}px`;
-    svg.style.setProperty("--height", `${svg.height.baseVal.value}px`);
-    figure.dataset.position = String(picture.position);
-    const origin = figure.closest("article")?.querySelector(".origin");
-    if (origin) origin.textContent = picture.origin;
-    svg.append(this.marks);
-    if (picture.cells.length > 0) {
-      svg.setAttribute("role", "group");
-      for (const text of svg.querySelectorAll("text")) text.ariaHidden = "true";
-    }
-    for (const { name, x, y, width, height } of picture.places) {
-      const place = svg.appendChild(shape("rect", { x, y, width, height, class: "place" }));
-      place.appendChild(shape("title", {})).textContent = name;
-    }
-    for (const cell of picture.cells) svg.append(this.target(cell));
-    this.caption.textContent = picture.sentence;
-    figure.replaceChildren(frame, this.caption);
+    this.listenToPointer();
+    this.element.onkeydown = (event) => {
+      if (event.key === "Escape") this.ask();
+    };
   }
 
-  /** The Tab key stops at one cell only; the arrow keys reach the rest. */
-  private target(cell: Cell): SVGElement {
-    const { x, y, width, height } = cell;
-    const tabindex = this.targets.size === 0 ? 0 : -1;
-    const target = shape("rect", {
-      x,
-      y,
-      width,
-      height,
-      tabindex,
-      class: "cell",
-      role: "button",
-      "aria-label": cell.name,
+  show(figure: Figure): void {
+    const focused = this.element.contains(document.activeElement) ? document.activeElement : null;
+    const wasInCaption = this.caption.contains(focused);
+    const { scrollLeft } = this.frame;
+    this.figure = figure;
+    this.frame.innerHTML = figure.svg;
+    const svg = present(this.frame.querySelector("svg"));
+    let smallest = 12;
+    for (const text of svg.querySelectorAll("text"))
+      smallest = Math.min(smallest, Number(text.getAttribute("font-size")));
+    svg.style.setProperty("--legible", String(12.02 / smallest));
+    svg.style.setProperty("--width", `${svg.width.baseVal.value}px`);
+    svg.style.setProperty("--height", `${svg.height.baseVal.value}px`);
+    if (figure.cells.length + figure.menus.length > 0) svg.setAttribute("role", "group");
+    const entry = this.addCells(svg, figure.cells);
+    const menus = figure.menus.map((each) => {
+      const { x, y, width, height } = each;
+      const select = menu(each, (choice) =>
+        this.touch({ kind: "choose", at: centreOf(each), choice }),
+      );
+      svg.appendChild(shape("foreignObject", { x, y, width, height })).append(select);
+      return select;
     });
-    target.appendChild(shape("title", {})).textContent = cell.name;
-    target.onclick = () => this.follow(cell.node, cell.sentence);
-    target.onkeydown = (event) => {
-      const direction = directions[event.key];
-      if (direction) {
-        const next = present(this.targets.get(neighbour(this.picture.cells, cell, direction)));
-        target.tabIndex = -1;
-        next.tabIndex = 0;
-        next.focus();
-      } else if (event.key === "Enter" || event.key === " ") this.follow(cell.node, cell.sentence);
-      else if (event.key === "Escape") this.clear();
-      else return;
-      event.preventDefault();
-      event.stopPropagation();
+    this.frame.scrollLeft = scrollLeft;
+    this.caption.replaceChildren(
+      figure.sentence,
+      ...(figure.sources ? [this.links(figure.sources)] : []),
+    );
+    if (!focused) return;
+    const link = wasInCaption ? this.caption.querySelector("button") : null;
+    const same = menus.find((each) => each.ariaLabel === focused.ariaLabel);
+    (link ?? same ?? entry)?.focus({ preventScroll: true });
+  }
+
+  private touch(touch: Touch): boolean {
+    return this.act({ do: "touch", figure: this.number, ...touch }).frame !== undefined;
+  }
+
+  /** For the sources of an access, or for none. */
+  private ask(access?: number): void {
+    const side = this.figure?.side;
+    if (side !== undefined) this.act({ do: "why", side, access });
+  }
+
+  private pointOf(event: MouseEvent): Point {
+    const matrix = this.frame.querySelector("svg")?.getScreenCTM()?.inverse();
+    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(matrix);
+    return [x, y];
+  }
+
+  private listenToPointer(): void {
+    const { frame } = this;
+    const tipAt = (at: Point): string => this.act({ do: "tip", figure: this.number, at }).tip ?? "";
+    let drag: { from: Point; last: Point; hasMoved: boolean } | undefined;
+    frame.onpointerdown = (event) => {
+      const from = this.pointOf(event);
+      drag = { from, last: from, hasMoved: false };
     };
-    this.targets.set(cell, target);
+    frame.onpointermove = (event) => {
+      const at = this.pointOf(event);
+      if (drag === undefined || event.buttons !== 1) {
+        frame.title = tipAt(at);
+        return;
+      }
+      const { from, last } = drag;
+      if (!drag.hasMoved && Math.hypot(at[0] - from[0], at[1] - from[1]) < 5) return;
+      if (!this.touch({ kind: "drag", from, at, by: [at[0] - last[0], at[1] - last[1]] })) return;
+      frame.setPointerCapture(event.pointerId);
+      drag = { from, last: at, hasMoved: true };
+    };
+    frame.onclick = (event) => {
+      const hasMoved = drag?.hasMoved;
+      drag = undefined;
+      if (hasMoved || (event.target instanceof HTMLElement && event.target !== frame)) return;
+      const at = this.pointOf(event);
+      if (event.detail === 2 && this.touch({ kind: "double", at })) return;
+      // A finger can't hover, so what only has a tip tells it on a tap.
+      if (!this.touch({ kind: "click", at }) && tipAt(at)) this.caption.textContent = tipAt(at);
+    };
+    frame.onwheel = (event) => {
+      const by: Point = [-Math.sign(event.deltaX), -Math.sign(event.deltaY)];
+      const kind = event.ctrlKey ? "zoom" : "wheel";
+      if (this.touch({ kind, at: this.pointOf(event), by })) event.preventDefault();
+    };
+  }
+
+  /** Gives the one that the Tab key stops at. */
+  private addCells(svg: SVGSVGElement, cells: Cell[]): SVGElement | undefined {
+    const distance = ({ x, y }: Cell): number => Math.hypot(x - this.entry[0], y - this.entry[1]);
+    let entry: Cell | undefined;
+    this.targets.clear();
+    for (const cell of cells) {
+      const { x, y, width, height, name, hasSources } = cell;
+      const target = svg.appendChild(shape("rect", { x, y, width, height, "aria-label": name }));
+      target.setAttribute("class", hasSources ? "cell" : "place");
+      if (!hasSources) continue;
+      this.listenToCell(cell, target);
+      if (entry === undefined || distance(cell) < distance(entry)) entry = cell;
+    }
+    if (entry === undefined) return undefined;
+    for (const text of svg.querySelectorAll("text")) text.ariaHidden = "true";
+    const target = present(this.targets.get(entry));
+    target.tabIndex = 0;
     return target;
   }
 
-  private follow(node: number, sentence: string): void {
-    const mostListed = 6;
-    const { graph, cells } = this.picture;
-    const trail = trailOf(this.picture, node);
-    this.marks.replaceChildren(...overlay(this.picture, node, trail));
-    const list = make("p", { className: "links" });
-    if (graph[node]?.sources === null) list.append("This page had no room for its sources. ");
-    else if (trail.direct.length > 0)
-      list.append(trail.back ? "Its sources: " : "Here it goes into: ");
-    const link = (next: number): HTMLElement => {
-      const { label, note, isRead, sources } = present(graph[next]);
-      const target = (isRead ? sources?.[0] : undefined) ?? next;
-      const own = present(graph[target]);
-      const text = note ? `${label} (${note})` : label;
-      return button(text, () => {
-        const drawn = cells.find((cell) => cell.node === target);
-        this.follow(
-          target,
-          drawn?.sentence ?? (own.note ? `${own.label} (${own.note})` : own.label),
-        );
-        this.caption.querySelector("button")?.focus({ preventScroll: true });
-      });
+  private listenToCell(cell: Cell, target: SVGElement): void {
+    this.targets.set(cell, target);
+    target.tabIndex = -1;
+    target.setAttribute("role", "button");
+    const choose = (event: Event): void => {
+      event.stopPropagation();
+      this.entry = [cell.x, cell.y];
+      this.touch({ kind: "click", at: centreOf(cell) });
     };
-    list.append(...trail.direct.slice(0, mostListed).map(link));
-    const rest = trail.direct.slice(mostListed);
+    target.onclick = choose;
+    target.onkeydown = (event) => {
+      const direction = directions[event.key];
+      if (direction) {
+        const next = neighbour([...this.targets.keys()], cell, direction);
+        const nextTarget = present(this.targets.get(next));
+        this.entry = [next.x, next.y];
+        target.tabIndex = -1;
+        nextTarget.tabIndex = 0;
+        nextTarget.focus();
+        event.stopPropagation();
+      } else if (event.key === "Enter" || event.key === " ") choose(event);
+      else return;
+      event.preventDefault();
+    };
+  }
+
+  private links(sources: Source[]): HTMLElement {
+    const mostListed = 6;
+    const link = ({ text, access }: Source): HTMLElement => button(text, () => this.ask(access));
+    const list = make("p", { className: "links" }, sources.length > 0 ? "Its sources: " : "");
+    list.append(...sources.slice(0, mostListed).map(link));
+    const rest = sources.slice(mostListed);
     const more = button(
       `and ${rest.length} more`,
       () => more.replaceWith(...rest.map(link)),
       "more",
     );
     if (rest.length > 0) list.append(more);
-    list.append(button("Clear", () => this.clear(), "clear"));
-    this.caption.replaceChildren(sentence, list);
+    list.append(button("Clear", () => this.ask(), "clear"));
+    return list;
   }
-
-  private clear(): void {
-    this.marks.replaceChildren();
-    this.caption.textContent = this.picture.sentence;
-  }
-}
-
-export function draw(figure: HTMLElement, picture: Picture): void {
-  new Figure(figure, picture);
 }

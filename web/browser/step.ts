@@ -1,22 +1,25 @@
 // One section of a page: its question, and its pictures, which are drawn when first needed.
-import type { Album } from "./album";
-import { all, button, download } from "./dom";
-import { project } from "./film";
+
+import { all, button, download, make, menu, present } from "./dom";
+import type { Projector } from "./projector";
+import { explainOnTap, followCards } from "./prose";
+import { keepSecret, project } from "./stages";
 import { progressIn, record } from "./storage";
 
 export class Step {
-  private readonly stages: HTMLElement | null;
+  private stages: HTMLElement | null;
   private secret: boolean;
   private drawn = false;
 
   constructor(
     readonly section: HTMLElement,
-    private readonly album: Album,
+    private readonly projector: () => Projector | undefined,
     private readonly lesson: string | undefined,
   ) {
     this.stages = section.querySelector(".stages");
     const kept = this.stages?.dataset ?? {};
     this.secret = "hidesRight" in kept || "hidesOutcome" in kept;
+    if (this.stages) keepSecret(this.stages, this.secret);
     const answers = all(section, ".answer");
     const id = section.dataset.step ?? "";
     answers.forEach((answer, index) => {
@@ -32,11 +35,36 @@ export class Step {
     if (earlier !== undefined && earlier in answers) this.choose(earlier);
     if (this.secret && answers.length === 0) this.offerOtherSide();
     this.offerKernel();
+    this.offerSchedules();
+    explainOnTap(section);
+    followCards(section);
   }
 
   draw(): void {
-    if (this.stages && !this.drawn) project(this.stages, this.album, this.secret);
+    const projector = this.projector();
+    if (!this.stages?.isConnected || this.drawn || !projector) return;
+    project(this.stages, projector);
     this.drawn = true;
+  }
+
+  /** The page has the cards of each. The one without any is the step's own. */
+  private offerSchedules(): void {
+    const templates = [...this.section.querySelectorAll("template")];
+    const own = this.stages;
+    if (templates.length === 0 || !own) return;
+    const rows = templates.map((each) => (each.content.firstElementChild as HTMLElement) ?? own);
+    const choices = templates.map((each) => present(each.dataset.schedule));
+    const select = menu({ name: "Schedule", choices, chosen: rows.indexOf(own) }, (choice) => {
+      const row = present(rows[choice]);
+      this.stages?.replaceWith(row);
+      this.stages = row;
+      this.drawn = false;
+      this.draw();
+    });
+    const label = make("label", {}, "Schedule", select);
+    own.before(
+      make("div", { className: "workshop card" }, make("div", { className: "row" }, label)),
+    );
   }
 
   private offerOtherSide(): void {
@@ -72,6 +100,9 @@ export class Step {
   private reveal(): void {
     if (!this.secret) return;
     this.secret = false;
-    if (this.stages && this.drawn) project(this.stages, this.album);
+    if (this.stages) keepSecret(this.stages, false);
+    if (!this.drawn) return;
+    this.drawn = false;
+    this.draw();
   }
 }

@@ -1,9 +1,11 @@
 // What `smemlab serve` adds to a step: parameters, editors, and the check of an answer.
-import { Album } from "./album";
+
 import { button, download, make, one } from "./dom";
-import { project } from "./film";
+
 import { Kernel, type KernelFile } from "./kernel";
 import { addEditor } from "./kernel_editor";
+import { Projector } from "./projector";
+import { project } from "./stages";
 import { record } from "./storage";
 
 interface Settings {
@@ -16,7 +18,8 @@ interface Settings {
 interface Reply {
   stages: string;
   code: string;
-  album: string;
+  /** Empty if it has no picture. */
+  showings: string;
   passed?: boolean;
   /** Markup. */
   verdict?: string;
@@ -29,6 +32,7 @@ class Workshop {
   private failure: string | undefined;
   private running = false;
   private verdict = "";
+  private projector: Projector | undefined;
   /** The kernels that have an editor here, and the texts that the pictures are of. */
   private readonly shown = new Map<Kernel, string>();
 
@@ -53,7 +57,10 @@ class Workshop {
     this.running = true;
     this.update();
     const answer = await this.post(path, request, turn.signal);
-    if (turn !== this.latest) return null;
+    if (turn !== this.latest) {
+      if (typeof answer !== "string") answer[1]?.close();
+      return null;
+    }
     this.running = false;
     this.failure = typeof answer === "string" ? answer : undefined;
     if (typeof answer !== "string") {
@@ -69,7 +76,7 @@ class Workshop {
     path: string,
     request: object,
     signal: AbortSignal,
-  ): Promise<[Reply, Album] | string> {
+  ): Promise<[Reply, Projector | undefined] | string> {
     try {
       const response = await fetch(path, {
         method: "POST",
@@ -80,17 +87,21 @@ class Workshop {
       const text = await response.text();
       if (!response.ok) return text || response.statusText;
       const reply: Reply = JSON.parse(text);
-      return [reply, await Album.unpack(reply.album)];
+      // Where the browser can't draw, the page has said so, and the verdict still counts.
+      const opening = reply.showings ? Projector.open(reply.showings) : undefined;
+      return [reply, await opening?.catch(() => undefined)];
     } catch {
       return "The server does not answer. Your code is kept in this browser.";
     }
   }
 
-  private show(reply: Reply, album: Album): void {
+  private show(reply: Reply, projector: Projector | undefined): void {
     const excerpt = this.section.querySelector(".excerpt");
     if (excerpt && reply.code) excerpt.outerHTML = reply.code;
     one(this.section, ".stages").outerHTML = reply.stages;
-    project(one(this.section, ".stages"), album);
+    this.projector?.close();
+    this.projector = projector;
+    if (projector) project(one(this.section, ".stages"), projector);
     this.verdict = reply.verdict ?? "";
   }
 
@@ -107,7 +118,7 @@ class Workshop {
   }
 }
 
-function menu(
+function setting(
   label: string,
   choices: [number | string, string][],
   chosen: number | string,
@@ -128,8 +139,10 @@ function furnishStep(
   settings: Settings,
 ): void {
   const workshop = new Workshop(section, lesson, "The picture is not of this code: press Run.");
-  const menus = settings.parameters.map(({ label, choices, value }) => menu(label, choices, value));
-  const schedule = menu(
+  const menus = settings.parameters.map(({ label, choices, value }) =>
+    setting(label, choices, value),
+  );
+  const schedule = setting(
     "Schedule",
     settings.schedules.map((name) => [name, name]),
     settings.schedule,

@@ -1,2 +1,1 @@
-smemlab_library(pages USES presentation PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB OpenSSL::Crypto)
-add_dependencies(smemlab_pages web_page)
+smemlab_library(pages USES projector PRIVATE OpenSSL::Crypto)

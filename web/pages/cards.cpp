@@ -27,13 +27,13 @@ std::string card(const std::string& title, const std::string& outcome, const std
                      outcome, body);
 }
 
-std::string run_card(const std::string& title, const model::Trace& trace, std::size_t figures,
-                     const std::string& more) {
-  std::string body =
-      fmt::format("<p class=\"origin\">{}</p>", escape_markup(presentation::engine_of(trace)));
-  for (std::size_t i = 0; i < figures; ++i) body += "<figure></figure>";
-  return card(title, pill(presentation::outcome_of(trace)),
-              fmt::format("{}<div class=\"asides\">{}</div>", body, more));
+std::string run_card(const std::string& title, const model::Trace& trace,
+                     const std::string& figures, const std::string& more) {
+  return card(
+      title, pill(presentation::outcome_of(trace)),
+      fmt::format(
+          R"(<p class="origin">{}</p><div class="figures">{}</div><div class="asides">{}</div>)",
+          escape_markup(presentation::engine_of(trace)), figures, more));
 }
 
 std::string error_card(const std::string& title, const std::string& error) {

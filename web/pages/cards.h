@@ -15,10 +15,9 @@ std::string_view class_of(presentation::Tone tone);
 /// A card without a picture.
 std::string card(const std::string& title, const std::string& outcome, const std::string& body);
 
-/// With a place for its origin and for each of `figures` pictures, which a film fills, above
-/// `more`.
-std::string run_card(const std::string& title, const model::Trace& trace, std::size_t figures,
-                     const std::string& more);
+/// With its origin and `figures`, both of which the script replaces, above `more`.
+std::string run_card(const std::string& title, const model::Trace& trace,
+                     const std::string& figures, const std::string& more);
 
 std::string error_card(const std::string& title, const std::string& error);
 

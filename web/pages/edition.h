@@ -14,6 +14,9 @@ namespace smemlab::web {
 
 extern const FileKind page_file;
 
+/// Throws an `Error` that says what to do if this build can't write pages.
+void insist_on_pages();
+
 /// Where a lesson's page will stand.
 struct Edition {
   bool in_course = false;  ///< beside `course_page`, which is "index.html"

@@ -72,11 +72,32 @@ nlohmann::json settings_of(const Slide& slide) {
           {"schedules", model::schedule_names}};
 }
 
-std::string step_text(const course::Step& step, const Edition& edition) {
+/// The step's cards under each schedule, for web/browser/step.ts. Empty unless the step is about
+/// them, and they can be run here.
+std::string other_schedules(Slide slide, const SlideMarkup& own, presentation::Staging& staging,
+                            Showings& showings) {
+  if (!staging.can_run() || own.stages.empty() ||
+      std::ranges::count(slide.scene.controls, "schedule") == 0)
+    return "";
+  const model::Schedule shown = slide.scene.schedule;
+  slide.revealed = slide.scene.needs_simulator = true;
+  std::string markup =
+      own.is_simulated ? "" : "<template data-schedule=\"the GPU's own\"></template>";
+  for (std::size_t index = 0; index < model::schedule_names.size(); ++index) {
+    slide.scene.schedule = static_cast<model::Schedule>(index);
+    const bool is_own = own.is_simulated && slide.scene.schedule == shown;
+    markup += fmt::format("<template{}>{}</template>",
+                          attribute("schedule", model::schedule_names[index]),
+                          is_own ? "" : markup_of(slide, staging, showings).stages);
+  }
+  return markup;
+}
+
+std::string step_text(const course::Step& step, bool lacks_controls) {
   std::string text = prose(step.text);
   if (!step.more.empty()) text += folded("More", prose(step.more));
   if (step.question) text += question_markup(*step.question);
-  if (step.scene.has_picture && !step.scene.controls.empty() && !edition.served) {
+  if (step.scene.has_picture && lacks_controls) {
     text +=
         "<p class=\"remark\">This page shows one setting. The smemlab window, or your class's "
         "server, can run others.</p>";
@@ -117,20 +138,25 @@ std::string exercise_section(const Slide& slide, const Edition& edition,
 }
 
 std::string section_of(const course::Lesson& lesson, std::size_t index, const Edition& edition,
-                       presentation::Staging& staging, Album& album) {
+                       presentation::Staging& staging, Showings& showings) {
   const Slide slide = presentation::slide_of(lesson, index);
   course::LessonProgress progress;
   presentation::note_visit(lesson, index, progress);
   std::string attributes = progress.finished ? attribute("finishes", "") : "";
   if (slide.kind == Slide::Kind::exercise) return exercise_section(slide, edition, attributes);
 
-  const SlideMarkup markup = markup_of(slide, staging, album);
+  const SlideMarkup markup = markup_of(slide, staging, showings);
   const std::string code = fmt::format("<div class=\"code-place\">{}</div>", markup.code);
   if (slide.step != nullptr) attributes += attribute("step", slide.step->id);
   if (edition.served && slide.scene.has_picture)
     attributes += attribute("settings", json_text(settings_of(slide)));
+  const std::string schedules = edition.served || slide.step == nullptr
+                                    ? ""
+                                    : other_schedules(slide, markup, staging, showings);
+  const bool lacks_controls =
+      !edition.served && slide.scene.controls.size() > (schedules.empty() ? 0 : 1);
   return section(slide.title,
-                 slide.step != nullptr ? step_text(*slide.step, edition) + code
+                 slide.step != nullptr ? step_text(*slide.step, lacks_controls) + code + schedules
                                        : fmt::format("<div class=\"rule\">{}</div>{}{}",
                                                      prose(lesson.rule), code, rule_asides(slide)),
                  markup.stages, attributes);
@@ -141,16 +167,15 @@ std::string section_of(const course::Lesson& lesson, std::size_t index, const Ed
 std::string lesson_page(const runs::Runs& runs, const course::Lesson& lesson,
                         const model::Settings& settings, const Edition& edition, const Job& job) {
   presentation::Staging staging(runs, settings, job);
-  return within_size([&](Album& album) {
-    std::string sections;
-    for (std::size_t index = 0; index < presentation::slide_count(lesson); ++index)
-      sections += section_of(lesson, index, edition, staging, album);
-    return whole_page({lesson.title, sections, album.packed(),
-                       attribute("lesson", lesson.id) +
-                           (edition.served ? attribute("served", "") : "") +
-                           (edition.solutions ? attribute("solutions", "") : ""),
-                       edition.in_course});
-  });
+  Showings showings;
+  std::string sections;
+  for (std::size_t index = 0; index < presentation::slide_count(lesson); ++index)
+    sections += section_of(lesson, index, edition, staging, showings);
+  return whole_page({lesson.title, sections, &showings,
+                     attribute("lesson", lesson.id) +
+                         (edition.served ? attribute("served", "") : "") +
+                         (edition.solutions ? attribute("solutions", "") : ""),
+                     edition.in_course});
 }
 
 }  // namespace smemlab::web

@@ -17,10 +17,6 @@ std::string base64(std::string_view bytes) {
   return text;
 }
 
-std::string json_text(const nlohmann::json& value) {
-  return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
 std::string message(std::string_view text) {
   std::string markup;
   for (bool code = false; !text.empty(); code = !code) {

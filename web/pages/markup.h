@@ -5,15 +5,13 @@
 #include <string_view>
 
 #include "course/rich_text.h"
+#include "projector/showing.h"
 #include "support/text.h"
 
 /// Every function in `web/` returns markup, in which whatever came from a user is text.
 namespace smemlab::web {
 
 std::string base64(std::string_view bytes);
-
-/// Bytes that are not UTF-8 become U+FFFD.
-std::string json_text(const nlohmann::json& value);
 
 /// A message in which `code` stands in backticks.
 std::string message(std::string_view text);

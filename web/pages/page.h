@@ -2,18 +2,23 @@
 
 #include <string>
 
+#include "pages/showings.h"
+
 /// The frame of a page. A `title` is text; the other strings are markup.
 namespace smemlab::web {
 
 struct Page {
   std::string title;
   std::string body;
-  std::string album;       ///< `Album::packed`; empty for a page without pictures
+  const Showings* showings = nullptr;
   std::string attributes;  ///< of the `body` element, for the script
   bool in_course = false;
 };
 
-/// The whole file, with its style and its script.
+/// That a page has, or a server's reply, if it can be done.
+inline constexpr std::size_t most_page_bytes = 1'990'000;
+
+/// The whole file, with its style and its scripts. Throws an `Error` if this build has none.
 std::string whole_page(const Page& page);
 
 /// What the reader sees at a time.
@@ -23,8 +28,8 @@ std::string section(const std::string& title, const std::string& text, const std
 /// ` data-NAME="VALUE"`, where the value is text.
 std::string attribute(std::string_view name, std::string_view value);
 
-/// Cards side by side. The attribute "film" names their pictures, and "secret-film" those to show
-/// until the reader has answered.
+/// Cards side by side. The attribute "showing" names their pictures, and "secret-showing" those to
+/// show until the reader has answered.
 std::string stages(const std::string& cards, const std::string& attributes = {});
 
 }  // namespace smemlab::web

@@ -4,7 +4,6 @@
 #include "pages/code.h"
 #include "pages/markup.h"
 #include "pages/page.h"
-#include "presentation/figures.h"
 #include "presentation/report.h"
 
 namespace smemlab::web {
@@ -13,13 +12,14 @@ namespace {
 using presentation::Slide;
 using presentation::StagedRun;
 
-std::string card_of(const Slide& slide, const StagedRun& run, const std::string& kernel) {
+std::string card_of(const Slide& slide, const StagedRun& run, const std::string& kernel,
+                    const std::string& figures) {
   if (!run.trace) return error_card(run.title, run.error);
   const bool is_answer = slide.kind == Slide::Kind::exercise;
   const auto findings =
       presentation::findings_shown(*run.trace, run.edited ? nullptr : slide.lesson);
   return run_card(
-      run.title, *run.trace, presentation::figures_of(slide.scene.view).size(),
+      run.title, *run.trace, figures,
       (is_answer ? ""
                  : aside("The whole kernel", listing({kernel, slide.scene.lines_in(kernel)}))) +
           findings_markup(*run.trace, findings, !is_answer || !secrets_of(slide).remedies));
@@ -27,7 +27,7 @@ std::string card_of(const Slide& slide, const StagedRun& run, const std::string&
 
 }  // namespace
 
-SlideMarkup markup_of(const Slide& slide, presentation::Staging& staging, Album& album) {
+SlideMarkup markup_of(const Slide& slide, presentation::Staging& staging, Showings& showings) {
   const std::vector<StagedRun> runs =
       slide.scene.has_picture ? staging.runs_of(slide) : std::vector<StagedRun>();
   const presentation::Code code = code_of(
@@ -38,24 +38,33 @@ SlideMarkup markup_of(const Slide& slide, presentation::Staging& staging, Album&
   const bool widens = runs.size() == 1 && needs_wide_card(code);
   SlideMarkup markup{.code = excerpt(code, widens, rows)};
   if (runs.empty()) return markup;
+  markup.is_simulated = std::ranges::any_of(runs, [](const StagedRun& run) {
+    return run.trace && run.trace->provenance.engine == "sim";
+  });
 
-  std::string cards;
-  for (const StagedRun& run : runs)
-    cards += card_of(slide, run, staging.source(slide, run.stage->kernel));
   std::string attributes = layout_attributes(slide.scene.view);
   replay::Player player;
   const Room room = runs.size() > 1 ? Room::half : widens ? Room::beside_wide_card : Room::whole;
-  const auto add_film = [&](std::string_view name, const Slide& shown) {
+  std::vector<std::string> pictures;
+  const auto add_showing = [&](std::string_view name, const Slide& shown) {
     const bool reached = show(player, shown, runs);
-    if (player.size() != 0)
-      attributes += attribute(name, std::to_string(album.add_film(player, slide.scene.view, room)));
+    if (player.size() == 0) return reached;
+    const std::size_t number = showings.add(player, slide.scene.view, room);
+    attributes += attribute(name, std::to_string(number));
+    if (pictures.empty()) pictures = showings.plain_pictures(number);
     return reached;
   };
+  if (secrets.pending()) add_showing("secret-showing", slide);
   Slide revealed = slide;
   revealed.revealed = slide.revealed || secrets.pending();
-  if (!add_film("film", revealed))
+  const bool is_reached = add_showing("showing", revealed);
+  std::string cards;
+  for (std::size_t side = 0; const StagedRun& run : runs) {
+    cards += card_of(slide, run, staging.source(slide, run.stage->kernel),
+                     run.trace ? pictures.at(side++) : "");
+  }
+  if (!is_reached)
     cards += "<p class=\"missed\">This run does not reach the moment that the step describes.</p>";
-  if (secrets.pending()) add_film("secret-film", slide);
   if (secrets.right_side) attributes += attribute("hides-right", "");
   if (secrets.outcome) attributes += attribute("hides-outcome", "");
   markup.stages = stages(cards, attributes);

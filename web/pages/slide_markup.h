@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pages/album.h"
+#include "pages/showings.h"
 #include "presentation/staging.h"
 
 namespace smemlab::web {
@@ -8,11 +8,11 @@ namespace smemlab::web {
 struct SlideMarkup {
   std::string code;
   std::string stages;  ///< a card for each side; empty for a slide without a picture
+  bool is_simulated = false;
 };
 
-/// Puts the pictures into the album. A slide that keeps secrets gets two films: until they are
-/// revealed, and after.
+/// A slide that keeps secrets gets two showings: until they are revealed, and after.
 SlideMarkup markup_of(const presentation::Slide& slide, presentation::Staging& staging,
-                      Album& album);
+                      Showings& showings);
 
 }  // namespace smemlab::web

@@ -2,14 +2,13 @@
 
 #include <algorithm>
 
-#include "pages/album.h"
 #include "pages/cards.h"
 #include "pages/code.h"
 #include "pages/edition.h"
 #include "pages/markup.h"
 #include "pages/page.h"
+#include "pages/showings.h"
 #include "presentation/direction.h"
-#include "presentation/figures.h"
 #include "presentation/report.h"
 #include "presentation/run_choice.h"
 #include "presentation/versions.h"
@@ -56,7 +55,8 @@ std::string answer_card(const Feedback& feedback) {
 
 class ReportWriter {
  public:
-  ReportWriter(const std::vector<presentation::SharedTrace>& traces, Album& album) : album_(album) {
+  ReportWriter(const std::vector<presentation::SharedTrace>& traces, Showings& showings)
+      : showings_(showings) {
     player_.show(traces);
   }
 
@@ -169,6 +169,9 @@ class ReportWriter {
 
   /// The sides where they stand. `room` is that of a single one.
   std::string stages_in(std::string_view view, Room room, bool with_files = false) {
+    const std::size_t showing =
+        showings_.add(player_, view, player_.size() > 1 ? Room::half : room);
+    const std::vector<std::string> pictures = showings_.plain_pictures(showing);
     std::string cards;
     for (std::size_t i = 0; i < player_.size(); ++i) {
       const model::Trace& trace = player_.side(i).trace();
@@ -176,16 +179,15 @@ class ReportWriter {
                                 : trace.label.empty() ? "The run"
                                                       : trace.label;
       cards +=
-          run_card(title, trace, presentation::figures_of(view).size(),
+          run_card(title, trace, pictures[i],
                    (with_files ? files_of(trace) : "") +
                        findings_markup(trace, presentation::findings_shown(trace, nullptr), true));
     }
-    const std::size_t film = album_.add_film(player_, view, player_.size() > 1 ? Room::half : room);
-    return stages(cards, layout_attributes(view) + attribute("film", std::to_string(film)));
+    return stages(cards, layout_attributes(view) + attribute("showing", std::to_string(showing)));
   }
 
   std::optional<presentation::Slide> slide_;  ///< of a verdict
-  Album& album_;
+  Showings& showings_;
   replay::Player player_;
 };
 
@@ -194,22 +196,21 @@ std::string report_page(const std::string& title, std::span<const model::Trace> 
   std::vector<presentation::SharedTrace> traces;
   for (const model::Trace& run : runs.first(std::min(runs.size(), replay::Player::max_sides)))
     traces.emplace_back(std::shared_ptr<void>(), &run);  // not owned
-  return within_size([&](Album& album) {
-    ReportWriter writer(traces, album);
-    std::string sections = feedback == nullptr ? "" : writer.verdict(*feedback);
-    if (presentation::are_versions(traces))
-      sections += writer.difference() + writer.speed(presentation::speed_of_versions(traces));
-    for (std::size_t side = 0; side < traces.size(); ++side) {
-      const std::vector<const model::Finding*> findings =
-          presentation::findings_shown(runs[side], nullptr);
-      for (const model::Finding* finding :
-           std::span(findings).first(std::min(findings.size(), most_findings)))
-        sections += writer.finding(side, *finding);
-    }
-    if (!runs.empty()) sections += writer.buffers();
-    if (!runs.empty()) sections += writer.end();
-    return whole_page({title, sections, album.packed()});
-  });
+  Showings showings;
+  ReportWriter writer(traces, showings);
+  std::string sections = feedback == nullptr ? "" : writer.verdict(*feedback);
+  if (presentation::are_versions(traces))
+    sections += writer.difference() + writer.speed(presentation::speed_of_versions(traces));
+  for (std::size_t side = 0; side < traces.size(); ++side) {
+    const std::vector<const model::Finding*> findings =
+        presentation::findings_shown(runs[side], nullptr);
+    for (const model::Finding* finding :
+         std::span(findings).first(std::min(findings.size(), most_findings)))
+      sections += writer.finding(side, *finding);
+  }
+  if (!runs.empty()) sections += writer.buffers();
+  if (!runs.empty()) sections += writer.end();
+  return whole_page({title, sections, &showings});
 }
 
 }  // namespace

@@ -144,12 +144,7 @@ void add_routes(httplib::Server& http, Workshop& workshop, Turns& turns, const s
 void serve(Workshop& workshop, const Listening& listening,
            const std::function<void(const std::string&)>& announce, const std::stop_token& stop) {
   const Gate gate = gate_for(listening);
-  const std::filesystem::path editor_file = share_folder() / "web" / "editor.js";
-  if (!std::filesystem::exists(editor_file))
-    throw Error(
-        "this smemlab was built without the browser's editor: build it with -DSMEMLAB_EDITOR=ON, "
-        "as `./smemlab serve` does");
-  const std::string editor = read_file(editor_file);
+  const std::string editor = read_file(share_folder() / "web" / "editor.js");
   Turns turns(listening.working, listening.waiting);
 
   httplib::Server http;
@@ -162,11 +157,12 @@ void serve(Workshop& workshop, const Listening& listening,
   // The default would let a second server share the port.
   http.set_socket_options(
       [](socket_t socket) { httplib::set_socket_opt(socket, SOL_SOCKET, SO_REUSEADDR, 1); });
-  http.set_default_headers({{"Content-Security-Policy",
-                             "default-src 'self' 'unsafe-inline' data:; frame-ancestors 'none'"},
-                            {"X-Content-Type-Options", "nosniff"},
-                            {"Referrer-Policy", "same-origin"},
-                            {"Cache-Control", "no-cache"}});
+  http.set_default_headers(
+      {{"Content-Security-Policy",
+        "default-src 'self' 'unsafe-inline' 'wasm-unsafe-eval' data:; frame-ancestors 'none'"},
+       {"X-Content-Type-Options", "nosniff"},
+       {"Referrer-Policy", "same-origin"},
+       {"Cache-Control", "no-cache"}});
   http.set_pre_routing_handler([&](const Request& request, Response& response) {
     using Handled = httplib::Server::HandlerResponse;
     return passes(gate, request, response) ? Handled::Unhandled : Handled::Handled;

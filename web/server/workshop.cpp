@@ -17,13 +17,10 @@ namespace {
 
 using nlohmann::json;
 
-/// A reply is looked at once, and a class waits while it is drawn.
-constexpr unsigned reply_thrift = 1;
-
-std::string reply(json fields, const web::SlideMarkup& markup, const web::Album& album) {
+std::string reply(json fields, const web::SlideMarkup& markup, const web::Showings& showings) {
   fields["code"] = markup.code;
   fields["stages"] = markup.stages;
-  fields["album"] = album.packed();
+  fields["showings"] = showings.packed(web::most_page_bytes);
   return web::json_text(fields);
 }
 
@@ -107,14 +104,14 @@ std::string Workshop::run(const std::string& request_text, const std::stop_token
     if (!admitted.refusal.empty()) throw Error(admitted.refusal);
     edits[lesson.stage(stage).kernel] = admitted.device_code;
   }
-  web::Album album(reply_thrift);
+  web::Showings showings;
   model::Settings settings = settings_;
   const Job job{.stop = stop};
   if (!edits.empty())
     settings.most_ops =
         grading::allowed_ops(most_accesses(runs_, slide, settings_, job), scene.schedule);
   presentation::Staging staging(runs_, settings, job, edits);
-  return reply({}, web::markup_of(slide, staging, album), album);
+  return reply({}, web::markup_of(slide, staging, showings), showings);
 }
 
 std::string Workshop::check(const std::string& request_text, const std::stop_token& stop) {
@@ -122,11 +119,11 @@ std::string Workshop::check(const std::string& request_text, const std::stop_tok
   const course::Lesson& lesson = catalogue_.at(request.at("lesson").get<std::string>());
   const Job job{.stop = stop};
   const grading::Verdict verdict = marker_of(lesson)(request.at("answer").get<std::string>(), job);
-  web::Album album(reply_thrift);
+  web::Showings showings;
   web::SlideMarkup markup{.stages = web::stages("")};
   if (verdict.failed_run) {
     presentation::Staging staging(runs_, settings_, job);
-    markup = web::markup_of(presentation::judged_slide(lesson, verdict), staging, album);
+    markup = web::markup_of(presentation::judged_slide(lesson, verdict), staging, showings);
   }
   const presentation::Outcome outcome = presentation::outcome_of(verdict);
   return reply({{"passed", verdict.passed},
@@ -136,7 +133,7 @@ std::string Workshop::check(const std::string& request_text, const std::stop_tok
                                             ? ""
                                             : "<pre class=\"printed\">" +
                                                   escape_markup(verdict.printed) + "</pre>")}},
-               markup, album);
+               markup, showings);
 }
 
 }  // namespace smemlab::server

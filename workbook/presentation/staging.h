@@ -29,6 +29,9 @@ class Staging {
   /// Throws `NotDone` unless each run was done, or is of edited code that went past a limit.
   std::vector<StagedRun> runs_of(const Slide& slide);
 
+  /// Otherwise it has only recordings.
+  [[nodiscard]] bool can_run() const { return machine_.compiles(); }
+
   /// A stage's kernel or host program as it is run.
   [[nodiscard]] std::string source(const Slide& slide, const std::filesystem::path& file) const;
 

@@ -101,7 +101,7 @@ bool BlockReader::read(std::span<const Word> record) {
     decode_held();
   }
   if (holding_ == Holding::nothing) {
-    decoder_.decode(record, BlockDecoder::Reading::all);
+    decoder_.decode(record);
   } else {
     held_.insert(held_.end(), record.begin(), record.end());
   }
@@ -123,7 +123,7 @@ void BlockReader::end_round() {
 
 KnownStretches::Known* BlockReader::decode_unless_known(KnownStretches& known) {
   if (KnownStretches::Known* found = known.find(hash())) {
-    decode_held(BlockDecoder::Reading::skim);
+    decode_held(true);
     return found;
   }
   decoder_.hand_over();
@@ -133,10 +133,10 @@ KnownStretches::Known* BlockReader::decode_unless_known(KnownStretches& known) {
   return nullptr;
 }
 
-void BlockReader::decode_held(BlockDecoder::Reading reading) {
+void BlockReader::decode_held(bool is_known) {
   for (std::span<const Word> rest = held_; !rest.empty();) {
     const unsigned size = record_words(rest[0], rest[1]);
-    decoder_.decode(rest.first(size), reading);
+    is_known ? decoder_.skim(rest.first(size)) : decoder_.decode(rest.first(size));
     rest = rest.subspan(size);
   }
   held_.clear();

@@ -68,7 +68,7 @@ class BlockReader {
   void end_round();
   /// Returns the stretch, if it is known and so has only been skimmed. Else a tally has begun.
   KnownStretches::Known* decode_unless_known(KnownStretches& known);
-  void decode_held(BlockDecoder::Reading reading = BlockDecoder::Reading::all);
+  void decode_held(bool is_known = false);
 
   const Decoding& decoding_;
   KnownStretches& known_blocks_;

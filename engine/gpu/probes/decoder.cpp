@@ -19,7 +19,13 @@ constexpr std::size_t usual_batch_events = 112;
 constexpr std::size_t most_batch_events = 2048;
 constexpr std::size_t most_batch_samples = 16384;
 
-unsigned value_words_of(Word header) { return (header >> log::value_words_shift) & 7; }
+unsigned loads_made_in(std::span<const Word> record) {
+  return static_cast<std::uint16_t>(record[1] >> log::loads_shift);
+}
+
+bool is_known_load_in(std::span<const Word> record) {
+  return (record[0] & log::is_plain_load) != 0 && (record[0] & log::is_regular) != 0;
+}
 
 /// Of a regular record.
 model::Pattern pattern_of(Word steps, unsigned row_bits) {
@@ -69,17 +75,6 @@ SMEMLAB_WIDE_VECTORS void to_addresses(std::span<const Word> keys, bool is_globa
 
 }  // namespace
 
-unsigned words_before_values(Word header, Word lanes) {
-  return log::header_words + ((header & log::is_regular) != 0
-                                  ? log::regular_words
-                                  : lane_count(static_cast<LaneMask>(lanes)));
-}
-
-unsigned record_words(Word header, Word lanes) {
-  return words_before_values(header, lanes) +
-         (lane_count(static_cast<LaneMask>(lanes)) * value_words_of(header));
-}
-
 struct BlockDecoder::Record {
   explicit Record(std::span<const Word> words)
       : kind(static_cast<log::Record>(words[0])),
@@ -89,12 +84,12 @@ struct BlockDecoder::Record {
               .warp = static_cast<std::uint8_t>((words[0] >> log::warp_shift) % model::warp_size),
               .width = static_cast<std::uint8_t>((words[0] >> log::width_shift) % 64)},
         is_global((words[0] & log::is_global) != 0),
-        is_known_load((words[0] & log::is_plain_load) != 0 && (words[0] & log::is_regular) != 0),
+        is_known_load(is_known_load_in(words)),
         count(event.lane_count()),
         value_words(value_words_of(words[0])),
         is_regular((words[0] & log::is_regular) != 0),
         row_bits((words[1] >> log::row_bits_shift) % 8),
-        loads_made(static_cast<std::uint16_t>(words[1] >> log::loads_shift)),
+        loads_made(loads_made_in(words)),
         keys(words.subspan(log::header_words, is_regular ? log::regular_words : count)),
         values(words.subspan(log::header_words + keys.size())) {}
 
@@ -176,7 +171,7 @@ void BlockDecoder::begin(std::span<const Word> words) {
   shuffles_.certain = has_skimmed_ = false;
   wrong_masks_.clear();
   sampled_.clear();
-  barriers_awaited_ = 0;
+  barriers_awaited_ = complete_warps_ = 0;
   last_ = {};
   expect_snapshot();
 }
@@ -229,22 +224,24 @@ void BlockDecoder::repeat_loads(Warp& warp, unsigned made) {
     addresses[address++] = load.first;
     addresses[address++] = std::bit_cast<model::MemoryAddress>(load.pattern);
   }
+  warp.loads_made = made;
+  warp.at_warp_sync = 0;
   last_ = loads.back().event;
 }
 
-void BlockDecoder::decode(std::span<const Word> words, Reading reading) {
+inline BlockDecoder::Record BlockDecoder::record_of(std::span<const Word> words) const {
   Record record(words);
   if (record.event.site < decoding_.semantics.size() && record.kind != log::Record::bypass) {
     record.event.semantics = decoding_.semantics[record.event.site];
   }
+  return record;
+}
+
+void BlockDecoder::decode(std::span<const Word> words) {
+  const Record record = record_of(words);
   if (record.kind == log::Record::snapshot) return add_snapshot_piece(record);
   Warp& warp = warps_.at(record.event.warp);
-  has_skimmed_ |= reading == Reading::skim;
-  if (record.loads_made > warp.loads_made) {
-    if (reading == Reading::all) repeat_loads(warp, record.loads_made);
-    warp.loads_made = record.loads_made;
-    warp.at_warp_sync = 0;
-  }
+  if (record.loads_made > warp.loads_made) repeat_loads(warp, record.loads_made);
   if (is_batch_full()) hand_over();
   // The hardware lets some mismatched masks through: lanes that go on are waiting no longer.
   warp.at_warp_sync &= ~record.event.lanes;
@@ -255,14 +252,31 @@ void BlockDecoder::decode(std::span<const Word> words, Reading reading) {
     complete_warp_syncs(warp);
     return complete_barrier();
   }
-  if (record.kind == log::Record::arrive) {
-    add_arrival(record, reading);
-  } else if (reading == Reading::all || record.is_global || record.kind == log::Record::warp_sync) {
-    add_event(record);
-  }
+  add_event(record);
   if (record.is_known_load) remember_load(record);
   if (record.kind != log::Record::bypass) last_ = record.event;
   if ((words[0] & log::is_awaited) != 0) hand_over();
+}
+
+void BlockDecoder::skim(std::span<const Word> words) {
+  const auto kind = static_cast<log::Record>(words[0]);
+  const auto lanes = static_cast<LaneMask>(words[1]);
+  Warp& warp = warps_.at((words[0] >> log::warp_shift) % model::warp_size);
+  has_skimmed_ = true;
+  warp.loads_made = std::max(warp.loads_made, loads_made_in(words));
+  if ((words[0] & log::is_global) != 0 || kind == log::Record::exit ||
+      kind == log::Record::warp_sync)
+    return decode(words);
+  warp.at_warp_sync &= ~lanes;
+  if (is_known_load_in(words)) remember_load(record_of(words));
+  if (kind != log::Record::arrive) return;
+  note_arrival(warp, lanes, words[log::header_words] % 16);
+  last_arrival_.site = static_cast<model::Id>(words[0] >> log::site_shift);
+  last_arrival_.path = words[2] & ~log::stamp_bit;
+  if (last_arrival_.site < decoding_.semantics.size())
+    last_arrival_.semantics = decoding_.semantics[last_arrival_.site];
+  last_arrival_.semantics.number = words[log::header_words] % 16;
+  complete_barrier();
 }
 
 void BlockDecoder::add_event(const Record& record) {
@@ -287,6 +301,13 @@ void BlockDecoder::add_event(const Record& record) {
       activity_.events.push_back(record.as(EventKind::async_wait));
       break;
 
+    case log::Record::arrive:
+      last_arrival_ = record.as(EventKind::arrive);
+      last_arrival_.semantics.number = record.key(0) % 16;
+      activity_.events.push_back(last_arrival_);
+      note_arrival(warps_[record.event.warp], record.event.lanes, last_arrival_.semantics.number);
+      complete_barrier();
+      break;
     case log::Record::shuffle:
       add_shuffle(record);
       break;
@@ -305,15 +326,10 @@ void BlockDecoder::add_event(const Record& record) {
   }
 }
 
-void BlockDecoder::add_arrival(const Record& record, Reading reading) {
-  last_arrival_ = record.as(EventKind::arrive);
-  last_arrival_.semantics.number = record.key(0) % 16;
-  if (reading == Reading::all) activity_.events.push_back(last_arrival_);
-  Warp& warp = warps_[record.event.warp];
-  warp.at_barrier |= record.event.lanes;
-  if (record.event.lanes == all_lanes) warp.loads_made = 0;
-  barriers_awaited_ |= 1U << last_arrival_.semantics.number;
-  complete_barrier();
+void BlockDecoder::note_arrival(Warp& warp, LaneMask lanes, unsigned barrier) {
+  warp.at_barrier |= lanes;
+  if (lanes == all_lanes) warp.loads_made = 0;
+  barriers_awaited_ |= 1U << barrier;
 }
 
 void BlockDecoder::add_caller_outside_mask(const model::Event& event, unsigned lane,
@@ -445,8 +461,10 @@ void BlockDecoder::complete_warp_syncs(Warp& warp) {
 
 void BlockDecoder::complete_barrier() {
   if (several(barriers_awaited_)) return;
-  if (std::ranges::any_of(warps_, [](const Warp& warp) { return warp.at_barrier != warp.live; }))
-    return;
+  for (; complete_warps_ < warps_.size(); ++complete_warps_) {
+    if (warps_[complete_warps_].at_barrier != warps_[complete_warps_].live) return;
+  }
+  complete_warps_ = 0;
   if (std::ranges::any_of(warps_, [](const Warp& warp) { return warp.live != 0; })) {
     activity_.events.push_back({.path = last_arrival_.path,
                                 .site = last_arrival_.site,

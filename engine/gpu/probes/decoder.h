@@ -9,14 +9,24 @@
 #include "gpu/probes/log.h"
 #include "gpu/probes/needs.h"
 #include "gpu/probes/shuffle_suspects.h"
+#include "model/lanes.h"
 
 namespace smemlab::gpu {
 
-/// The number of words in a record, from its first two.
-unsigned record_words(log::Word header, log::Word lanes);
+inline unsigned value_words_of(log::Word header) { return (header >> log::value_words_shift) & 7; }
 
-/// The same, without its values.
-unsigned words_before_values(log::Word header, log::Word lanes);
+/// The number of words in a record without its values, from its first two.
+inline unsigned words_before_values(log::Word header, log::Word lanes) {
+  return log::header_words + ((header & log::is_regular) != 0
+                                  ? log::regular_words
+                                  : lane_count(static_cast<LaneMask>(lanes)));
+}
+
+/// The same with them.
+inline unsigned record_words(log::Word header, log::Word lanes) {
+  return words_before_values(header, lanes) +
+         (lane_count(static_cast<LaneMask>(lanes)) * value_words_of(header));
+}
 
 /// One more word in a hash.
 inline log::Word mixed(log::Word hash, log::Word word) {
@@ -38,15 +48,14 @@ struct Decoding {
 /// barriers; this works out when each barrier completed.
 class BlockDecoder {
  public:
-  /// To skim is to pass on only what `model::BlockObserver::repeat` names.
-  enum class Reading : std::uint8_t { all, skim };
-
   explicit BlockDecoder(const Decoding& decoding);
 
   /// With the block's first record.
   void begin(std::span<const log::Word> words);
   /// Takes any record between its first and its last. The words may still have their stamps.
-  void decode(std::span<const log::Word> words, Reading reading);
+  void decode(std::span<const log::Word> words);
+  /// The same, but it passes on only what `model::BlockObserver::repeat` names.
+  void skim(std::span<const log::Word> words);
   /// Shows the observer all that has been decoded.
   void hand_over();
   [[nodiscard]] model::BlockObserver& observer() { return *observer_; }
@@ -89,11 +98,12 @@ class BlockDecoder {
   void repeat_loads(Warp& warp, unsigned made);
   void remember_load(const Record& record);
   void add_event(const Record& record);
+  [[nodiscard]] Record record_of(std::span<const log::Word> words) const;
   void add_access(const Record& record);
   void add_shuffle(const Record& record);
   void add_lanes_addresses(const Record& record);
   void add_caller_outside_mask(const model::Event& event, unsigned lane, model::LaneMask mask);
-  void add_arrival(const Record& record, Reading reading);
+  void note_arrival(Warp& warp, model::LaneMask lanes, unsigned barrier);
   void add_snapshot_piece(const Record& record);
   void add_samples(const Record& record);
   void add_warp_sync(const Record& record);
@@ -112,6 +122,7 @@ class BlockDecoder {
   std::set<std::pair<model::Id, model::CallPath>> wrong_masks_;
   std::uint16_t barriers_awaited_ = 0;  ///< a bit for each number
   std::vector<Warp> warps_;
+  unsigned complete_warps_ = 0;  ///< the first so many have no lane that has yet to arrive
   model::Event last_;
   model::Event last_arrival_;
   std::int64_t snapshot_bytes_due_ = 0;

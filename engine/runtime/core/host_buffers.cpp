@@ -83,6 +83,14 @@ CUDA_API void* smemlab_allocated(void* block, std::size_t size) {
   return block;
 }
 
+/// The heap holds what the checks have left there, where a program on its own would mostly find
+/// zeros. A block that is larger than any which `malloc` reuses has fresh pages.
+CUDA_API void* smemlab_allocated_unset(void* block, std::size_t size) {
+  constexpr std::size_t largest_reused = std::size_t{64} << 20;
+  if (block != nullptr && size <= largest_reused) std::memset(block, 0, size);
+  return smemlab_allocated(block, size);
+}
+
 CUDA_API void* smemlab_freeing(void* block) {
   if (block == nullptr) return block;
   if (const FreeListener listener = free_listener)

@@ -54,7 +54,7 @@ std::vector<Look> TileGrid::looks(const LookChooser& chooser, Colour blank) cons
     for (std::int64_t y = rows.cells[row]; y < rows.cells[row + 1]; ++y) {
       const bool top = y == rows.cells[row];
       const std::int64_t first = (y * grid.columns) + left;
-      const std::int64_t count = std::min(std::ssize(line), grid.cells - first);
+      const std::int64_t count = std::min<std::int64_t>(std::ssize(line), grid.cells - first);
       if (count <= 0) continue;
       const bool direct = top && group == 1;
       chooser.find_looks(grid.region, grid.first_cell + first,

@@ -262,7 +262,7 @@ class RoundsView final : public View {
     if (!is_new) return;
     // The frame is the same at every moment, so that playing moves nothing but values.
     pan_ = 0;
-    focus_ = {};
+    focus_ = {0, 0};
     for (std::size_t side = player.size(); side-- > 0;) {
       if (!rounds_[side]) continue;
       const auto subject = rounds_[side]->places.find(readings_[side].subject());

@@ -148,7 +148,8 @@ ThreadAxes ThreadPane::place(Canvas& canvas, const replay::Side& side, Box box) 
                std::max(corner.y + room.y - canvas.px(5), top + 1)}};
   const auto count = static_cast<Position>(count_);
   const auto most = static_cast<Position>((axes.box.max.x - left) / canvas.px(3));
-  axes.stretch = {static_cast<Position>(first_), count, std::clamp<Position>(most, 1, count)};
+  axes.stretch = {static_cast<Position>(first_), count,
+                  static_cast<std::size_t>(std::clamp<Position>(most, 1, count))};
   return axes;
 }
 

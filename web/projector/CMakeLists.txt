@@ -1,0 +1,2 @@
+smemlab_library(projector USES presentation)
+target_link_libraries(smemlab_projector PUBLIC nlohmann_json::nlohmann_json)
