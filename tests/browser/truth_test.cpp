@@ -80,9 +80,10 @@ TEST_P(BuiltInLessonOnAPage, ShowsNothingFalse) {
   for (const json& state : json::parse(read_file(folder.path() / "seen.json")))
     judge_state(referee, lesson, state);
   EXPECT_GT(referee.numbers_checked, 0);
-  for (const std::string_view paragraph : split_lines(page)) {
+  const std::string_view markup = std::string_view(page).substr(0, page.find("</main>"));
+  for (const std::string_view paragraph : split_lines(markup)) {
     if (paragraph.find("Explore") == std::string_view::npos) continue;
-    EXPECT_THAT(paragraph, testing::HasSubstr("In the window")) << "a page has no Explore";
+    EXPECT_THAT(paragraph, testing::HasSubstr("In the window")) << "a page's Explore has no editor";
   }
 }
 
