@@ -83,7 +83,10 @@ Difference told(const std::array<Side, 2>& sides, std::size_t index, const Unmat
                                             : "",
           own.flow().location_of(found.own).line, own.trace().label,
           model::index_name(own.launch()->block, store.thread), value_text(own, found.own),
-          own.flow().name_of(found.own), theirs)};
+          own.flow().name_of(found.own), theirs),
+      found.other == no_access
+          ? std::nullopt
+          : std::optional(other.moment_at(other.flow()[found.other].event + 1))};
 }
 
 }  // namespace
@@ -118,6 +121,11 @@ std::string seek_first_difference(Player& player) {
   const auto found = first_difference(player.side(0).shared(), player.side(1).shared());
   if (!found) return std::string(no_difference);
   player.seek(found->side, found->moment);
+  if (found->other_moment) {
+    Bookmark both = player.bookmark();
+    both.sides.at(1 - found->side).moment = *found->other_moment;
+    player.go_to(both);
+  }
   player.ask_why(found->side, found->store);
   return found->sentence;
 }

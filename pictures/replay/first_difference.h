@@ -13,6 +13,7 @@ struct Difference {
   model::Moment moment;  ///< just after it
   model::AccessId store = 0;
   std::string sentence;
+  std::optional<model::Moment> other_moment;  ///< just after the other side's store, if it has one
 };
 
 /// Pairs the nth store to an element with the other run's nth to the element of that name, so that

@@ -318,8 +318,22 @@ void Player::ask_why(std::size_t side, std::optional<model::AccessId> access) {
   for (Side& each : sides_) each.subject.reset();
   sides_[side].subject = access;
   if (!access || size() < max_sides || sides_[1 - side].block() == nullptr) return;
-  if (const AccessId same = same_element(side, *access); same != no_access)
-    sides_[1 - side].subject = same;
+  const Side& own = sides_[side];
+  Side& other = sides_[1 - side];
+  const Flow::Access& asked = own.flow()[*access];
+  AccessId same = no_access;
+  // A store that has been replaced since goes with the other side's of that time.
+  if (asked.writes() && asked.event < own.point().position &&
+      own.flow().last_store(asked.place, own.point().position) != *access) {
+    if (const auto then =
+            alignment() == nullptr
+                ? std::nullopt
+                : alignment_->match(side, own.moment_at(asked.event + 1), other.block()))
+      same = access_to(other, own.flow().name_of(*access),
+                       std::min(then->position, other.point().position));
+  }
+  if (same == no_access) same = same_element(side, *access);
+  if (same != no_access) other.subject = same;
 }
 
 model::AccessId Player::subject(std::size_t side) const {

@@ -64,7 +64,7 @@ for (const options of browsers) {
     });
 
     test("a host that forbids WebAssembly still shows the text and the first picture", async () => {
-      const page = await open("strict/lesson-scan-races.html");
+      const page = await open("strict/lesson-scan-races.html#1");
       assert.match(await page.$eval("[role=alert]", (each) => each.textContent), /WebAssembly/);
       assert.ok(await page.$(`${shown} svg`));
       await press(page, ".turns .primary");

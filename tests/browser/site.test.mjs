@@ -162,6 +162,46 @@ int main() { unsigned* out; cudaMalloc(&out, 1024); churn<<<1, 256>>>(out); }`,
   assert.match(await shown(page).locator(".still").innerText(), /too large/);
 });
 
+test("an early round's value goes with the other side's of that round", async () => {
+  const page = await openPage(browser, address("lesson-scan-races.html", 2));
+  await shown(page).locator(".answer").first().click();
+  await shown(page)
+    .getByRole("button", { name: /^after\[32\] = 3\b/ })
+    .first()
+    .click();
+  assert.match(await shown(page).locator("figcaption").last().innerText(), /^after\[32\] is 2\b/);
+});
+
+test("two versions each show the store at which they first differ", async () => {
+  const version = (name, index) => {
+    writeFileSync(
+      join(folder, name),
+      `__global__ void turn(int* out) {
+  __shared__ int row[64];
+  row[threadIdx.x] = threadIdx.x;
+  __syncthreads();
+  out[threadIdx.x] = row[${index}];
+}
+int main() { int* out; cudaMalloc(&out, 256); turn<<<1, 64>>>(out); }`,
+    );
+    return join(folder, name);
+  };
+  execFileSync(program, [
+    "export",
+    version("a.cu", "threadIdx.x"),
+    "--beside",
+    version("b.cu", "63 - threadIdx.x"),
+    "--engine",
+    "sim",
+    "-o",
+    join(folder, "two.html"),
+  ]);
+  const page = await openPage(browser, address("two.html"));
+  const [first, second] = await shown(page).locator("figcaption").allInnerTexts();
+  assert.match(first, /^out\[0\] is 0/);
+  assert.match(second, /^out\[0\] is 63/);
+});
+
 test("a hand-written index is kept beside the course's", () => {
   assert.equal(readFileSync(join(folder, "index.html.old-1"), "utf8"), own);
 });

@@ -91,6 +91,12 @@ export function explorerBar(act: Act): Bar {
     menus,
     below,
   );
+  // Here these keys step through the run, where elsewhere they turn the lesson's steps.
+  transport.onkeydown = (event) => {
+    if (event.key !== "ArrowLeft" && event.key !== "ArrowRight") return;
+    event.stopPropagation();
+    step(event.key === "ArrowLeft");
+  };
   let shown = "";
   const labelled = (each: Menu, number: number): HTMLElement =>
     make(

@@ -67,6 +67,7 @@ export class Picture {
       figure.sentence,
       ...(figure.sources ? [this.links(figure.sources)] : []),
     );
+    this.caption.classList.toggle("hint", figure.sentence.startsWith("Click"));
     if (!focused) return;
     const link = wasInCaption ? this.caption.querySelector("button") : null;
     const same = menus.find((each) => each.ariaLabel === focused.ariaLabel);
@@ -153,6 +154,12 @@ export class Picture {
       event.stopPropagation();
       this.entry = [cell.x, cell.y];
       this.touch({ kind: "click", at: centreOf(cell) });
+      // With the keyboard, the cell itself must stay in sight.
+      if (
+        event instanceof MouseEvent &&
+        this.caption.getBoundingClientRect().top > innerHeight - 90
+      )
+        this.caption.scrollIntoView({ block: "nearest" });
     };
     target.onclick = choose;
     target.onkeydown = (event) => {

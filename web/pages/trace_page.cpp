@@ -13,6 +13,7 @@
 #include "presentation/run_choice.h"
 #include "presentation/versions.h"
 #include "replay/first_difference.h"
+#include "scene/wording.h"
 
 namespace smemlab::web {
 namespace {
@@ -149,9 +150,13 @@ class ReportWriter {
   /// Only this section lists whole files, which may be long.
   std::string end() {
     player_.seek(replay::Viewpoint{.moment = "launch last, end"});
-    return section("The end of the run", "<p>A block of the last launch that was kept.</p>",
-                   stages_in(presentation::view_for(player_.side(player_.leader()), nullptr),
-                             Room::whole, true));
+    return section(
+        "The end of the run",
+        player_.side(0).block() == nullptr
+            ? fmt::format("<p>{}</p>", message(scene::no_block_text(player_.side(0).trace())))
+            : "<p>A block of the last launch that was kept.</p>",
+        stages_in(presentation::view_for(player_.side(player_.leader()), nullptr), Room::whole,
+                  true));
   }
 
  private:

@@ -37,6 +37,16 @@ Screen::Screen(Showing showing, std::span<const std::shared_ptr<const model::Tra
   player_.go_to(showing_.bookmark);
   timeline_ = presentation::timeline_of(player_, view_);
   timeline_block_ = player_.side(timeline_.leader).block();
+  // A slide may put its other side elsewhere than that stop does.
+  timeline_.go_to(player_, timeline_.present);
+  const bool is_apart =
+      player_.shown() > 1 && player_.side(1 - timeline_.leader).moment() !=
+                                 showing_.bookmark.sides[1 - timeline_.leader].moment;
+  if (const presentation::Stop stop = timeline_.stops[timeline_.present];
+      is_apart && stop.label != presentation::this_moment)
+    timeline_.stops.insert(timeline_.stops.begin() + ++timeline_.present,
+                           {presentation::this_moment, stop.position});
+  player_.go_to(showing_.bookmark);
   opening_stop_ = timeline_.present;
 }
 
@@ -50,7 +60,7 @@ void Screen::make_figures(float width) {
                             !explores_, player_);
     }
   }
-  if (!explores_) return;
+  if (!explores_ || player_.side(player_.leader()).block() == nullptr) return;
   const float height =
       scene::track_height * presentation::enlargement_of(tracks_view) * replay::Player::max_sides;
   figures_.emplace_back(tracks_view, std::nullopt,
@@ -117,7 +127,13 @@ bool Screen::step(const json& action) {
 
 /// A page can run nothing, so it has only the blocks and the formula that came with it.
 void Screen::grant_wishes() {
-  for (std::size_t side = 0; side < player_.size(); ++side) player_.answer(side, std::nullopt);
+  for (std::size_t side = 0; side < player_.size(); ++side) {
+    std::optional<model::Inspection> inspection = player_.side(side).inspection;
+    if (inspection && !inspection->formula)
+      inspection->formula = {.notes = {"A page has only the formula that it opens with. `smemlab "
+                                       "why` and the window give any other."}};
+    player_.answer(side, std::move(inspection));
+  }
   player_.wanted.reset();
   if (const auto side = std::exchange(player_.wanted_sources, {});
       side && !player_.show_chosen_store(*side))
@@ -145,6 +161,7 @@ bool Screen::act(const json& action) {
     explores_ = true;
   } else if (const std::size_t stop = action.at("stop"); stop == opening_stop_) {
     player_.go_to(showing_.bookmark);
+    timeline_.present = stop;
   } else {
     timeline_.go_to(player_, stop);
     timeline_.present = stop;

@@ -73,7 +73,7 @@ Timeline timeline_of(const replay::Player& player, std::string_view view) {
   const auto at = std::ranges::lower_bound(timeline.stops, now, {}, &Stop::position);
   timeline.present = at - timeline.stops.begin();
   if (at == timeline.stops.end() || at->position != now)
-    timeline.stops.insert(at, {"this moment", now});
+    timeline.stops.insert(at, {this_moment, now});
   return timeline;
 }
 

@@ -19,6 +19,9 @@ struct Stop {
   model::Position position = 0;
 };
 
+/// The label of a stop that is no phase's end.
+inline constexpr const char* this_moment = "this moment";
+
 struct Timeline {
   std::size_t leader = 0;
   std::vector<Stop> stops;  ///< the block's start, the end of each phase, and the present moment
