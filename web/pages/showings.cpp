@@ -69,7 +69,7 @@ std::optional<std::string> Showings::packed_with(const std::set<std::size_t>& ru
     const bool shows_buffers = scene::view_named(showing.view).traits.shows_buffers;
     const bool is_live = std::ranges::all_of(showing.runs, [&](std::size_t run) {
       const auto& inspection = runs_[run]->inspection;
-      return runs.contains(run) && !(shows_buffers && inspection && !is_worth_storing(*inspection));
+      return runs.contains(run) && (!shows_buffers || !inspection || is_worth_storing(*inspection));
     });
     if (!is_live && !stills_.contains(number)) {
       json& frame = stills_[number] = Screen(showing, runs_).draw();

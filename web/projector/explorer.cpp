@@ -45,6 +45,7 @@ Menu block_menu(replay::Player& player) {
   const std::size_t leader = player.leader();
   const model::Trace& trace = player.side(leader).trace();
   std::vector<model::Moment> ends;
+  ends.reserve(trace.blocks.size());
   for (const model::Block& block : trace.blocks)
     ends.push_back({block.launch, block.index, block.activity.end()});
   return menu_of(

@@ -32,6 +32,7 @@ const scene::ViewInfo tracks_view{
 Screen::Screen(Showing showing, std::span<const std::shared_ptr<const model::Trace>> runs)
     : showing_(std::move(showing)), view_(showing_.view) {
   std::vector<std::shared_ptr<const model::Trace>> own;
+  own.reserve(showing_.runs.size());
   for (const std::size_t run : showing_.runs) own.push_back(runs[run]);
   player_.show(own);
   player_.go_to(showing_.bookmark);

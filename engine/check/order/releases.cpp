@@ -99,7 +99,8 @@ bool Releases::holds(Node set, Stamp access, Search& search) {
     access.lanes &= ~lanes_in(node, access);
     ++steps;
   }
-  if ((credit_ += credit_per_question - steps) < 0) gave_up_ = true;
+  const std::int64_t earned = credit_per_question - steps;
+  if (credit_.fetch_add(earned) + earned < 0) gave_up_ = true;
   return access.lanes == 0;
 }
 
