@@ -35,8 +35,8 @@ void handle_phase_keys(replay::Player& player) {
     player.step(Stride::barrier, Direction::back);
   if (pressed(ImGuiKey_RightArrow) && side.point().position < side.block()->activity.end())
     player.step(Stride::barrier, Direction::forward);
-  if (pressed(ImGuiKey_Home)) seek_block_end(player, Direction::back);
-  if (pressed(ImGuiKey_End)) seek_block_end(player, Direction::forward);
+  if (pressed(ImGuiKey_Home)) player.seek_block_end(Direction::back);
+  if (pressed(ImGuiKey_End)) player.seek_block_end(Direction::forward);
 }
 
 void handle_timeline_keys(replay::Player& player) {
@@ -60,8 +60,8 @@ void handle_timeline_keys(replay::Player& player) {
     toggle_play(player, player.playing().value_or(Direction::forward));
   }
   if (pressed(ImGuiKey_Space, ImGuiMod_Shift)) toggle_play(player, Direction::back);
-  if (pressed(ImGuiKey_Home, ImGuiMod_None)) seek_block_end(player, Direction::back);
-  if (pressed(ImGuiKey_End, ImGuiMod_None)) seek_block_end(player, Direction::forward);
+  if (pressed(ImGuiKey_Home, ImGuiMod_None)) player.seek_block_end(Direction::back);
+  if (pressed(ImGuiKey_End, ImGuiMod_None)) player.seek_block_end(Direction::forward);
   if (pressed(ImGuiKey_L, ImGuiMod_None)) player.link(!player.linked());
   if (pressed(ImGuiKey_F, ImGuiMod_None)) {
     using Kind = replay::Follow::Kind;

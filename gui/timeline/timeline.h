@@ -15,9 +15,6 @@ void draw_transport(const Theme& theme, replay::Player& player);
 /// Pauses if the player plays that way, else plays, from the other end if it stands at this one.
 void toggle_play(replay::Player& player, replay::Direction direction);
 
-/// Moves the leader to its block's start or end.
-void seek_block_end(replay::Player& player, replay::Direction direction);
-
 /// The keys of `handle_timeline_keys` and the mouse in the memory, for the shortcut sheet.
 std::span<const KeyHelp> view_keys();
 

@@ -35,7 +35,7 @@ void draw_buttons(const Theme& theme, replay::Player& player) {
     return player.playing() == direction ? Icon::pause : icon;
   };
   if (button(Icon::to_start, "To the block's start (Home)", "timeline/start"))
-    seek_block_end(player, Direction::back);
+    player.seek_block_end(Direction::back);
   if (button(Icon::step_back, "Step back (Left)", "timeline/back")) step(Direction::back);
   if (button(play_icon(Direction::back, Icon::play_back), "Play backwards or pause (Shift+Space)",
              "timeline/play-back")) {
@@ -47,7 +47,7 @@ void draw_buttons(const Theme& theme, replay::Player& player) {
   if (button(Icon::step_forward, "Step forward (Right)", "timeline/forward"))
     step(Direction::forward);
   if (button(Icon::to_end, "To the block's end (End)", "timeline/end"))
-    seek_block_end(player, Direction::forward);
+    player.seek_block_end(Direction::forward);
 }
 
 /// A combo whose rows are drawn by `row(index)`, which is called only for those in sight.
@@ -145,12 +145,6 @@ void draw_follow(replay::Player& player, float unit) {
 
 }  // namespace
 
-void seek_block_end(replay::Player& player, Direction direction) {
-  const replay::Side& side = player.side(player.leader());
-  const bool back = direction == Direction::back;
-  player.seek(player.leader(), side.moment_at(back ? 0 : side.block()->activity.end()));
-}
-
 void toggle_play(replay::Player& player, Direction direction) {
   if (player.playing() == direction) return player.pause();
   const replay::Side& side = player.side(player.leader());
@@ -158,9 +152,9 @@ void toggle_play(replay::Player& player, Direction direction) {
   if (direction == Direction::forward) {
     const bool at_end = side.block() == &blocks.back() &&
                         side.point() == replay::Point{blocks.back().activity.end()};
-    if (at_end) seek_block_end(player, Direction::back);
+    if (at_end) player.seek_block_end(Direction::back);
   } else if (side.block() == &blocks.front() && side.point().position == 0) {
-    seek_block_end(player, Direction::forward);
+    player.seek_block_end(Direction::forward);
   }
   player.play(direction);
 }

@@ -205,6 +205,12 @@ void Player::seek_opening() {
   }
 }
 
+bool Player::seek_block_end(Direction direction) {
+  const Side& lead = sides_[leader_];
+  const bool goes_back = direction == Direction::back;
+  return seek(leader_, lead.moment_at(goes_back ? 0 : lead.block()->activity.end()));
+}
+
 bool Player::step(Stride by, Direction direction) {
   if (sides_.empty() || sides_[leader_].block() == nullptr) return false;
   const Side& lead = sides_[leader_];

@@ -66,6 +66,9 @@ class Player {
   [[nodiscard]] Bookmark bookmark() const;
   void go_to(const Bookmark& mark);
 
+  /// Moves the leader, which needs a block, to that block's start or end.
+  bool seek_block_end(Direction direction);
+
   /// Goes where the first side's gravest finding shows best, or else to the first block's end.
   void seek_opening();
 

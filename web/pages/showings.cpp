@@ -1,6 +1,6 @@
 #include "pages/showings.h"
 
-#include <numeric>
+#include <algorithm>
 
 #include "model/buffer_packing.h"
 #include "model/stream.h"
@@ -46,21 +46,21 @@ std::vector<std::string> Showings::plain_pictures(std::size_t showing) const {
   return sides;
 }
 
-std::size_t Showings::bytes_shown(std::size_t run) const {
+bool Showings::keeps(std::size_t run, const model::Block& block, Blocks which) const {
+  return which == Blocks::all || blocks_shown_[run].contains({block.launch, block.index});
+}
+
+std::size_t Showings::bytes_kept(std::size_t run, Blocks which) const {
   std::size_t bytes = 0;
   for (const model::Block& block : runs_[run]->blocks)
-    bytes += blocks_shown_[run].contains({block.launch, block.index}) ? block.activity.bytes() : 0;
+    if (keeps(run, block, which)) bytes += block.activity.bytes();
   return bytes;
 }
 
 std::optional<std::string> Showings::packed_with(const std::set<std::size_t>& runs,
-                                                 bool has_all_blocks) const {
+                                                 Blocks which) const {
   std::size_t unpacked = 0;
-  for (const std::size_t run : runs) {
-    unpacked += has_all_blocks ? 0 : bytes_shown(run);
-    for (const model::Block& block : runs_[run]->blocks)
-      unpacked += has_all_blocks ? block.activity.bytes() : 0;
-  }
+  for (const std::size_t run : runs) unpacked += bytes_kept(run, which);
   if (unpacked > most_unpacked_bytes) return std::nullopt;
 
   json contents{{"showings", json::array()}, {"recorded", json::array()}};
@@ -85,9 +85,7 @@ std::optional<std::string> Showings::packed_with(const std::set<std::size_t>& ru
   std::string bytes = json_text(contents) + '\0';
   model::Writer writer([&](std::string_view chunk) { bytes += chunk; }, model::as_it_is);
   for (const std::size_t run : runs) {
-    writer.write(*runs_[run], [&](const model::Block& block) {
-      return has_all_blocks || blocks_shown_[run].contains({block.launch, block.index});
-    });
+    writer.write(*runs_[run], [&](const model::Block& block) { return keeps(run, block, which); });
   }
   return base64(model::compress_well(bytes));
 }
@@ -96,11 +94,12 @@ std::string Showings::packed(std::size_t most_bytes) const {
   if (showings_.empty()) return "";
   std::set<std::size_t> runs;
   for (std::size_t run = 0; run < runs_.size(); ++run) runs.insert(run);
-  for (bool has_all_blocks = true;; has_all_blocks = false) {
-    const std::optional<std::string> text = packed_with(runs, has_all_blocks);
+  for (Blocks which = Blocks::all;; which = Blocks::shown) {
+    const std::optional<std::string> text = packed_with(runs, which);
     if (text && (text->size() <= most_bytes || runs.empty())) return *text;
-    if (!has_all_blocks)
-      runs.erase(std::ranges::max(runs, {}, [&](std::size_t run) { return bytes_shown(run); }));
+    if (which == Blocks::shown)
+      runs.erase(
+          std::ranges::max(runs, {}, [&](std::size_t run) { return bytes_kept(run, which); }));
   }
 }
 

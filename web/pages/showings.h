@@ -24,11 +24,13 @@ class Showings {
 
  private:
   using Place = std::pair<std::uint32_t, std::uint64_t>;  ///< a launch and a block
+  enum class Blocks : std::uint8_t { all, shown };
 
   /// Nothing if it is too long for a browser's memory.
   [[nodiscard]] std::optional<std::string> packed_with(const std::set<std::size_t>& runs,
-                                                       bool has_all_blocks) const;
-  [[nodiscard]] std::size_t bytes_shown(std::size_t run) const;
+                                                       Blocks which) const;
+  [[nodiscard]] bool keeps(std::size_t run, const model::Block& block, Blocks which) const;
+  [[nodiscard]] std::size_t bytes_kept(std::size_t run, Blocks which) const;
 
   std::vector<std::shared_ptr<const model::Trace>> runs_;
   std::vector<std::set<Place>> blocks_shown_;  ///< by run

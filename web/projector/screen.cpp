@@ -116,14 +116,10 @@ json Screen::draw(float width) {
 }
 
 bool Screen::step(const json& action) {
-  const replay::Side& side = player_.side(player_.leader());
-  if (side.block() == nullptr) return false;
-  const bool goes_back = action.at("back");
-  if (action.at("toEnd"))
-    return player_.seek(player_.leader(),
-                        side.moment_at(goes_back ? 0 : side.block()->activity.end()));
-  return player_.step(player_.stride,
-                      goes_back ? replay::Direction::back : replay::Direction::forward);
+  if (player_.side(player_.leader()).block() == nullptr) return false;
+  const auto direction = action.at("back") ? replay::Direction::back : replay::Direction::forward;
+  return action.at("toEnd") ? player_.seek_block_end(direction)
+                            : player_.step(player_.stride, direction);
 }
 
 /// A page can run nothing, so it has only the blocks and the formula that came with it.
@@ -160,11 +156,13 @@ bool Screen::act(const json& action) {
     explorer_menus(player_, view_).at(action.at("menu")).choose(action.at("choice"));
   } else if (what == "explore") {
     explores_ = true;
-  } else if (const std::size_t stop = action.at("stop"); stop == opening_stop_) {
-    player_.go_to(showing_.bookmark);
-    timeline_.present = stop;
   } else {
-    timeline_.go_to(player_, stop);
+    const std::size_t stop = action.at("stop");
+    if (stop == opening_stop_) {
+      player_.go_to(showing_.bookmark);
+    } else {
+      timeline_.go_to(player_, stop);
+    }
     timeline_.present = stop;
   }
   return true;
