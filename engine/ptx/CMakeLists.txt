@@ -1,1 +1,1 @@
-smemlab_library(ptx USES model source PRIVATE libdwarf::dwarf)
+smemlab_library(ptx USES model source PRIVATE libdwarf::dwarf nlohmann_json::nlohmann_json)

@@ -166,6 +166,8 @@ struct Section {
   std::map<std::string, std::size_t> labels;
 };
 
+inline constexpr std::string_view entries_marker = "\n// debug entries ";
+
 struct Module {
   std::string version;  ///< "9.0"
   std::string target;   ///< "sm_75"
@@ -173,6 +175,7 @@ struct Module {
   std::vector<Function> functions;  ///< one for each name
   std::map<std::uint32_t, std::string> files;
   std::map<std::string, Section> sections;
+  std::string entries;  ///< the rest of the text after `entries_marker`: see `entries_comment`
 
   /// Null if there is none.
   [[nodiscard]] const Function* function(std::string_view name) const;

@@ -43,4 +43,16 @@ struct Entry {
 /// Each entry comes before its children. Empty if the module is no debug build.
 std::vector<Entry> read_entries(const Module& module);
 
+/// The same, from its DWARF sections. WebAssembly has no libdwarf, and so can't.
+std::vector<Entry> read_dwarf_entries(const Module& module);
+
+/// A comment for the end of some PTX, from which `read_entries` gets these without any DWARF.
+std::string entries_comment(const std::vector<Entry>& entries);
+
+/// The PTX with that comment in place of its debug sections.
+std::string with_entries_read(const std::string& ptx);
+
+/// Throws the `Error` for debug info that makes no sense.
+[[noreturn]] void fail_damaged(std::string_view cause);
+
 }  // namespace smemlab::ptx

@@ -5,12 +5,9 @@
 #include <cstring>
 
 #include "support/error.h"
+#include "ptx/debug/entries.h"
 
 namespace smemlab::ptx {
-
-void fail_damaged(std::string_view cause) {
-  throw Error("the compiler's debug info can't be read: " + std::string(cause));
-}
 
 DebugObject::DebugObject(const Module& module) {
   images_.emplace_back();  // As in ELF, section 0 is none.

@@ -56,7 +56,4 @@ class DebugObject {
   std::unique_ptr<Dwarf_Debug_s, int (*)(Dwarf_Debug)> debug_{nullptr, dwarf_object_finish};
 };
 
-/// Throws the `Error` for debug info that makes no sense.
-[[noreturn]] void fail_damaged(std::string_view cause);
-
 }  // namespace smemlab::ptx

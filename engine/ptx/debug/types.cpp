@@ -6,7 +6,6 @@
 #include <ranges>
 
 #include "ptx/debug/names.h"
-#include "ptx/debug/object.h"
 
 namespace smemlab::ptx {
 namespace {

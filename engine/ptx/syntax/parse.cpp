@@ -124,6 +124,11 @@ class ModuleParser {
 
 }  // namespace
 
-Module parse(std::string_view text) { return ModuleParser(text).run(); }
+Module parse(std::string_view text) {
+  const std::size_t end = std::min(text.rfind(entries_marker), text.size());
+  Module module = ModuleParser(text.substr(0, end)).run();
+  if (end != text.size()) module.entries = text.substr(end + entries_marker.size());
+  return module;
+}
 
 }  // namespace smemlab::ptx

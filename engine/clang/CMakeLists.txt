@@ -1,0 +1,1 @@
+smemlab_library(clang USES model PRIVATE smemlab_ptx smemlab_source libdwarf::dwarf)
