@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/instructions/floats.h"
+#include "sim/instructions/rounding.h"
 
 namespace smemlab::sim {
 namespace {
@@ -50,6 +51,8 @@ u64 saturate_integer(const Lane& x) {
 }
 
 u64 integer_to_float(const Lane& x) {
+  if (x.mode.rounding != Rounding::nearest)
+    return from_double(rounded_integer(x.a, x.mode.from.is_signed(), x.mode.rounding), x.mode);
   const auto convert = [&](auto value) {
     return x.mode.type == f32 ? double{static_cast<float>(value)} : static_cast<double>(value);
   };
@@ -64,7 +67,7 @@ double source_value(const Lane& x) {
 
 u64 float_to_integer(const Lane& x) {
   const Type type = x.mode.type;
-  const double value = std::nearbyint(source_value(x));
+  const double value = rounded_to_whole(source_value(x), x.mode.rounding);
   if (std::isnan(value))
     return x.mode.from == f64 || type.bits == 64 ? u64{1} << (type.bits - 1U) : 0;
   if (value <= static_cast<double>(lowest(type))) return lowest(type);
@@ -89,7 +92,7 @@ u64 float_to_float(const Lane& x) {
     if (mode.from == f32 && mode.ftz) value = from_bits<float>(canonical_nan);
   }
   mode.ftz = mode.ftz && mode.type == f32;
-  return from_double(mode.variant != 0 ? std::nearbyint(value) : value, mode);
+  return from_double(mode.variant != 0 ? rounded_to_whole(value, mode.rounding) : value, mode);
 }
 
 u64 floats_to_halves(const Lane& x) {

@@ -4,17 +4,21 @@
 #include <functional>
 
 #include "sim/instructions/floats.h"
+#include "sim/instructions/rounding.h"
 
 namespace smemlab::sim {
 namespace {
 
 using Formula = double (*)(double a, double b, double c, const Mode& mode);
 
+/// Of `0.0 / 0.0`. Processors differ in its sign.
+constexpr u64 fresh_double_nan = 0xFFF8'0000'0000'0000;
+
 /// A double-precision result passes on a NaN operand. Of several, the second wins, then the third.
 double with_payload(double result, double a, double b = 0, double c = 0) {
   const double source = std::isnan(b) ? b : std::isnan(c) ? c : a;
-  return std::isnan(result) && std::isnan(source) ? from_bits<double>(to_bits(source) | quiet_bit)
-                                                  : result;
+  const u64 nan = std::isnan(source) ? to_bits(source) | quiet_bit : fresh_double_nan;
+  return std::isnan(result) ? from_bits<double>(nan) : result;
 }
 
 /// Narrow numbers are computed as doubles, which have so many more bits that rounding twice gives
@@ -86,10 +90,21 @@ double power_of_two(double a) { return std::exp2(a); }
 double reciprocal(double a) { return 1 / a; }
 double reciprocal_root(double a) { return 1 / std::sqrt(a); }
 
+double directed_fma(double a, double b, double c, const Mode& mode) {
+  return rounded_fma(a, b, c, mode.rounding);
+}
+double directed_product(double a, double b, double /*c*/, const Mode& mode) {
+  return rounded_fma(a, b, std::copysign(0.0, a * b), mode.rounding);
+}
+double directed_quotient(double a, double b, double /*c*/, const Mode& mode) {
+  return rounded_quotient(a, b, mode.rounding);
+}
+
 /// If both operands are NaN, a division gives the first, unlike the other instructions.
+template <Scalar Divide>
 u64 quotient(const Lane& x) {
   if (x.mode.type == f64 && std::isnan(from_bits<double>(x.a))) return x.a | quiet_bit;
-  return binary<std::divides<double>{}>(x);
+  return Divide(x);
 }
 
 /// `div.approx` multiplies by a reciprocal, which is zero for the largest numbers.
@@ -121,6 +136,31 @@ struct WithGpuNan {
     }
   }
 };
+
+/// Null for an instruction that always rounds to the nearest. Narrow numbers are rounded twice, but
+/// in one direction.
+Scalar directed_form(std::string_view opcode) {
+  using In = const Mode&;
+  constexpr auto forms = std::to_array<std::pair<std::string_view, Scalar>>({
+      {"add", formula<[](double a, double b, double, In in) {
+         return rounded_fma(a, 1, b, in.rounding);
+       }>},
+      {"sub", formula<[](double a, double b, double, In in) {
+         return rounded_fma(b, -1, a, in.rounding);
+       }>},
+      {"mul", formula<directed_product>},
+      {"fma", formula<directed_fma>},
+      {"mad", formula<directed_fma>},
+      {"div", quotient<formula<directed_quotient>>},
+      {"rcp", formula<[](double a, double, double, In in) {
+         return rounded_quotient(1, a, in.rounding);
+       }>},
+      {"sqrt",
+       formula<[](double a, double, double, In in) { return rounded_root(a, in.rounding); }>},
+  });
+  const auto* found = std::ranges::find(forms, opcode, [](const auto& form) { return form.first; });
+  return found == forms.end() ? nullptr : found->second;
+}
 
 /// Handlers for the usual modifiers.
 struct Fast {
@@ -157,7 +197,10 @@ constexpr std::array instructions{
     Arithmetic{"add", 2, float_sum, fast<2>(std::plus())},
     Arithmetic{"sub", 2, binary<std::minus<double>{}>, fast<2>(std::minus())},
     Arithmetic{"mul", 2, binary<std::multiplies<double>{}>, fast<2>(std::multiplies())},
-    Arithmetic{"div", 2, quotient, {elementwise<float, 2, WithGpuNan<std::divides<>>>}},
+    Arithmetic{"div",
+               2,
+               quotient<binary<std::divides<double>{}>>,
+               {elementwise<float, 2, WithGpuNan<std::divides<>>>}},
     Arithmetic{"fma", 3, formula<fused>, fused_fast},
     Arithmetic{"mad", 3, formula<fused>, fused_fast},
     common<2, formula<extreme<false>>>("min"),
@@ -181,7 +224,10 @@ Op arithmetic_op(const Arithmetic& entry, const Mode& mode, bool approximate) {
     return scalar_op(entry.opcode == "rcp" ? upper_word<reciprocal> : upper_word<reciprocal_root>,
                      mode);
   }
-  const bool usual = mode.rounding == Rounding::nearest && !mode.saturate && mode.variant == 0;
+  if (const Scalar directed = directed_form(entry.opcode);
+      directed != nullptr && mode.rounding != Rounding::nearest)
+    return scalar_op(directed, mode);
+  const bool usual = !mode.saturate && mode.variant == 0;
   Handler handler = nullptr;
   if (mode.type == f32) handler = mode.ftz ? entry.fast.flushing : entry.fast.single_precision;
   if (mode.type == f64 && !mode.ftz) handler = entry.fast.double_precision;

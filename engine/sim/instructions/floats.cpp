@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/half.h"
+#include "sim/instructions/rounding.h"
 
 namespace smemlab::sim {
 namespace {
@@ -59,9 +60,13 @@ u64 from_double(double value, const Mode& mode) {
   if (mode.relu && value <= 0) value = 0;
   u64 bits = to_bits(value);
   if (mode.type == f32) {
-    bits = std::isnan(value) ? canonical_nan : to_bits(static_cast<float>(value));
+    const auto narrowed = [&](double wide) {
+      return mode.rounding == Rounding::nearest ? static_cast<float>(wide)
+                                                : rounded_to_float(wide, mode.rounding);
+    };
+    bits = std::isnan(value) ? canonical_nan : to_bits(narrowed(value));
     // What reaches the least normal number only by a subnormal's coarser rounding is flushed too.
-    if (mode.ftz && std::abs(static_cast<float>(2 * value)) < 0x1p-125F) bits &= ~low_bits(31);
+    if (mode.ftz && std::abs(narrowed(2 * value)) < 0x1p-125F) bits &= ~low_bits(31);
   } else if (mode.type != f64) {
     bits = double_to_half(value, mode.type, mode.rounding);
   }

@@ -17,8 +17,7 @@ inline constexpr u64 quiet_bit = u64{1} << 51;
 /// The value of a number of `type`. With `ftz`, a subnormal one counts as zero.
 double to_double(u64 bits, Type type, bool ftz);
 
-/// Rounds `value` to `mode.type`, and applies the mode's saturation and flushing. Rounding to
-/// single precision follows the processor's mode, which a `scalar_op` sets.
+/// Rounds `value` to `mode.type`, and applies the mode's saturation and flushing.
 u64 from_double(double value, const Mode& mode);
 
 u64 float_sum(const Lane& x);

@@ -1,24 +1,17 @@
 #include "sim/instructions/lanes.h"
 
-#include <cfenv>
-
 namespace smemlab::sim {
 namespace {
 
-// The compiler can't move arithmetic across the changes of rounding, as it is behind a pointer.
 const Op* run_scalar(Machine& machine, const Op* op) {
-  constexpr std::array roundings{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
   std::array<Row<u64>, 4> operands;
   for (std::size_t index = 0; index < operands.size(); ++index) {
     gather(machine.registers, op->slots[index + 1], operands[index]);
   }
-  const bool directed = op->mode.rounding != Rounding::nearest;
-  if (directed) std::fesetround(roundings[static_cast<std::size_t>(op->mode.rounding)]);
   auto& [a, b, c, d] = operands;
   for_each_lane(machine.lanes, [&](unsigned lane) {
     a[lane] = op->scalar({a[lane], b[lane], c[lane], d[lane], op->mode});
   });
-  if (directed) std::fesetround(FE_TONEAREST);
   scatter(machine.registers, op->slots[0], a, machine.lanes);
   return op + 1;
 }

@@ -104,11 +104,10 @@ Op integer_op(Type type, Function /*unused*/) {
                                              : elementwise<u32, Count, Function>};
 }
 
-/// An op that calls `scalar` for each running lane, with `mode`'s rounding in force.
+/// An op that calls `scalar` for each running lane.
 Op scalar_op(Scalar scalar, Mode mode = {});
 
 /// A `Scalar` with a fixed mode, for `elementwise`: all that other modes would need compiles away.
-/// The mode must round to the nearest.
 template <Scalar Function, Mode Fixed>
 struct InMode {
   auto operator()(auto... operands) const {
