@@ -1,5 +1,5 @@
 # The installed tree can be moved: the programs find everything from their own place. The component
-# "terminal" is whole without "window".
+# "terminal" is whole without "window", and without "compiler", which is the Clang of static sites.
 function(smemlab_bundle component)
   if(NOT SMEMLAB_BUNDLE)
     return()
@@ -13,7 +13,11 @@ endfunction()
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME terminal)
 install(TARGETS smemlab RUNTIME_DEPENDENCY_SET terminal DESTINATION bin)
-install(DIRECTORY lessons kernels assets "${SMEMLAB_SHARE}/web" DESTINATION share/smemlab)
+install(DIRECTORY lessons kernels assets DESTINATION share/smemlab)
+install(DIRECTORY "${SMEMLAB_SHARE}/web" DESTINATION share/smemlab PATTERN compiler EXCLUDE)
+if(SMEMLAB_PAGES)
+  install(DIRECTORY "${SMEMLAB_SHARE}/web/site/compiler" DESTINATION share/smemlab/web/site COMPONENT compiler)
+endif()
 install(FILES LICENSE DESTINATION share/smemlab)
 if(SMEMLAB_ENGINES)
   install(TARGETS smemlab_cudart smemlab-supervise smemlab-nvrtc RUNTIME_DEPENDENCY_SET terminal

@@ -17,23 +17,7 @@ find_program(SMEMLAB_ZSTD zstd REQUIRED)
 set(SMEMLAB_WASM_BUILD "${CMAKE_CURRENT_BINARY_DIR}/wasm" CACHE PATH
     "Where the WebAssembly is built; several builds of one checkout may share it")
 
-add_custom_command(
-  OUTPUT packages.stamp
-  COMMAND "${SMEMLAB_NPM}" ci --prefix "${CMAKE_CURRENT_SOURCE_DIR}" --no-audit --no-fund --loglevel=error
-          "$<$<NOT:$<BOOL:${SMEMLAB_TESTS}>>:--omit=dev>"
-  COMMAND "${CMAKE_COMMAND}" -E touch packages.stamp
-  DEPENDS package-lock.json
-  COMMAND_EXPAND_LISTS VERBATIM)
-
-set(bundle "${SMEMLAB_ESBUILD}" --bundle --minify --target=es2022 --log-level=warning "--outdir=${parts}")
-file(GLOB scripts CONFIGURE_DEPENDS browser/* editor/*)
-add_custom_command(
-  OUTPUT "${parts}/main.js" "${parts}/style.css" "${parts}/editor.js"
-  COMMAND ${bundle} browser/main.ts browser/style.css
-  COMMAND ${bundle} --format=esm editor/editor.ts
-  DEPENDS ${scripts} "${CMAKE_CURRENT_BINARY_DIR}/packages.stamp"
-  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
-  VERBATIM)
+include(site.cmake)
 
 # Emscripten's scripts look for its own Python and Node.js.
 cmake_path(GET SMEMLAB_EMCMAKE PARENT_PATH emscripten)
@@ -45,11 +29,12 @@ add_custom_command(
   COMMAND ${with_emscripten} "${CMAKE_COMMAND}" "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/wasm"
           "-DBUILD=${SMEMLAB_WASM_BUILD}" "-DEMCMAKE=${SMEMLAB_EMCMAKE}" "-DHEADERS=${SMEMLAB_WASM_HEADERS}"
           -P "${CMAKE_CURRENT_SOURCE_DIR}/wasm/build.cmake"
-  COMMAND ${bundle} --bundle=false "${SMEMLAB_WASM_BUILD}/projector.js"
+  COMMAND ${esbuild} "--outdir=${parts}" --bundle=false "${SMEMLAB_WASM_BUILD}/projector.js"
   COMMAND "${SMEMLAB_ZSTD}" -19 --quiet --force "${SMEMLAB_WASM_BUILD}/projector.wasm" -o "${parts}/projector.wasm.zst"
   COMMAND "${CMAKE_COMMAND}" -E touch "${parts}/projector.js" "${parts}/projector.wasm.zst"
   DEPENDS ${inputs}
   COMMENT "Building the pages' WebAssembly"
   VERBATIM)
 
-add_custom_target(web_parts ALL DEPENDS "${parts}/main.js" "${parts}/projector.js")
+add_custom_target(web_parts ALL DEPENDS "${parts}/projector.js")
+add_dependencies(web_parts web_scripts)

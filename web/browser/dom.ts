@@ -16,6 +16,27 @@ export function button(label: string, onclick: () => void, className = ""): HTML
   return make("button", { type: "button", className, onclick }, label);
 }
 
+/** A message as text, in which what stands between backticks is code. */
+export function sentence(text: string): Child[] {
+  return text.split("`").map((piece, at) => (at % 2 === 1 ? make("code", {}, piece) : piece));
+}
+
+export function remark(text: string): HTMLElement {
+  return make("p", { className: "remark" }, ...sentence(text));
+}
+
+/** A menu of values with their names, and the label that holds it. */
+export function choice(
+  label: string,
+  choices: [number | string, string][],
+  chosen: number | string,
+): [HTMLElement, HTMLSelectElement] {
+  const options = choices.map(([value, text]) => new Option(text, String(value)));
+  const select = make("select", {}, ...options);
+  select.value = String(chosen);
+  return [make("label", {}, label, select), select];
+}
+
 export function menu(
   { name, choices, chosen }: Menu,
   choose: (choice: number) => void,

@@ -1,6 +1,7 @@
 // An editor for a kernel, with the ways to start again and to go back to an earlier version.
 import type { openEditor } from "../editor/editor";
-import { button, make } from "./dom";
+import { type Backend, Lasting } from "./backend";
+import { button, make, sentence } from "./dom";
 import type { Kernel } from "./kernel";
 
 function versionMenu(kernel: Kernel): HTMLElement {
@@ -21,41 +22,52 @@ function versionMenu(kernel: Kernel): HTMLElement {
   return menu;
 }
 
-let failedLoads = 0;
-
-/** Tries until the server answers. A browser remembers a failed address, so each try has its own. */
-async function loadEditor(parent: HTMLElement): Promise<{ openEditor: typeof openEditor }> {
+/** Tries until the editor arrives, and says in `parent` why it hasn't. Nothing if it never will. */
+async function loadEditor(
+  parent: HTMLElement,
+  backend: Backend,
+): Promise<typeof openEditor | undefined> {
   const note = make("p", { className: "status bad", role: "alert" });
-  note.textContent = "The server does not answer. The editor opens with your code once it does.";
   for (;;) {
     try {
-      const address = `./editor.js?${failedLoads}`; // apart, so that the bundler leaves it alone
-      const module = await import(address);
+      const module = await backend.loadEditor();
       note.remove();
-      return module;
-    } catch {
-      ++failedLoads;
+      return module.openEditor;
+    } catch (error) {
+      const more = error instanceof Lasting ? "" : " The editor opens with your code once it can.";
+      const words = (error as Error).message + more;
+      if (note.textContent !== words) note.replaceChildren(...sentence(words));
       if (!note.isConnected) parent.append(note);
+      if (error instanceof Lasting) return undefined;
       await new Promise((resolve) => setTimeout(resolve, 2000));
     }
   }
 }
 
-/** `buttons` come first in the row below it. Ctrl+Enter calls `submit`. */
-export async function addEditor(
-  parent: HTMLElement,
-  kernel: Kernel,
-  submit: () => void,
-  buttons: HTMLElement[],
-  startedAgain: () => void = () => {},
-): Promise<void> {
-  const module = await loadEditor(parent);
-  const editor = module.openEditor({
+interface Setup {
+  backend: Backend;
+  kernel: Kernel;
+  /** First in the row below the editor. */
+  buttons: HTMLElement[];
+  /** Ctrl+Enter. Absent where the code can't be run. */
+  submit?: () => void;
+  startedAgain?: () => void;
+}
+
+/** False if the editor can't be had. */
+export async function addEditor(parent: HTMLElement, setup: Setup): Promise<boolean> {
+  const { backend, kernel, buttons, submit } = setup;
+  const open = await loadEditor(parent, backend);
+  if (open === undefined) return false;
+  const editor = open({
     parent,
     text: kernel.text,
     label: "The kernel's code",
-    submit,
-    changed: (text) => kernel.edit(text),
+    submit: () => submit?.(),
+    changed: (text) => {
+      if (submit && text !== kernel.text) backend.compiler?.prepare();
+      kernel.edit(text);
+    },
   });
   const warning = make("p", { className: "status bad", role: "alert" });
   kernel.listen(() => {
@@ -66,7 +78,8 @@ export async function addEditor(
   });
   const again = button("Start again", () => {
     kernel.replace(kernel.shipped, "before starting again");
-    startedAgain();
+    setup.startedAgain?.();
   });
   parent.append(make("div", { className: "row" }, ...buttons, again, versionMenu(kernel)), warning);
+  return true;
 }

@@ -1,75 +1,81 @@
 // Shows one step at a time.
 import { button, make, one, present } from "./dom";
 import type { Step } from "./step";
-import { progressIn, record } from "./storage";
 
-export function paginate(
-  steps: Step[],
-  lesson: string | undefined,
-  opened: (index: number) => void,
-): void {
-  const last = steps.length - 1;
-  let current = 0;
-  const titleOf = (step: Step): HTMLElement => one(step.section, "h2");
-  const marks = steps.map((step, index) => {
-    const label = `Step ${index + 1}: ${titleOf(step).textContent}`;
-    return make("button", {
-      type: "button",
-      ariaLabel: label,
-      title: label,
-      onclick: () => turn(index),
-    });
-  });
-  const back = button("Back", () => turn(current - 1));
-  const next = button(
-    "Next",
-    () => {
-      if (current < last) turn(current + 1);
-      else home?.click();
-    },
-    "primary",
+interface Hooks {
+  opened?(index: number): void;
+  /** By the reader. */
+  turned(index: number): void;
+  /** Where Next leads from the last step. */
+  home?: HTMLElement | null;
+}
+
+const titleOf = (step: Step): HTMLElement => one(step.section, "h2");
+
+export class Pager {
+  /** A mark for each step, for the caller to place. */
+  readonly marks = make("nav", { className: "marks", ariaLabel: "Steps" });
+  private current = 0;
+  private readonly back = button("Back", () => this.turn(this.current - 1));
+  private readonly next = button("Next", () => this.goOn(), "primary");
+  private readonly turns = make(
+    "nav",
+    { className: "turns", ariaLabel: "Back and next" },
+    this.back,
+    this.next,
   );
-  const home = document.querySelector<HTMLElement>("header a");
-  const turns = make("nav", { className: "turns", ariaLabel: "Back and next" }, back, next);
 
-  function open(index: number): void {
-    current = Math.min(Math.max(index, 0), last);
-    const step = present(steps[current]);
-    steps.forEach(({ section }, at) => {
-      section.classList.toggle("away", at !== current);
-      present(marks[at]).ariaCurrent = at === current ? "step" : null;
-    });
-    back.disabled = current === 0;
-    next.disabled = current === last && home === null;
-    next.textContent = current === last && home !== null ? "Lessons" : "Next";
-    one(step.section, ".text").append(turns);
-    step.draw();
-    opened(current);
-    record(lesson, (progress) => {
-      progress.section = current;
-      progress.finished ||= "finishes" in step.section.dataset;
+  constructor(
+    private readonly steps: Step[],
+    private readonly hooks: Hooks,
+  ) {
+    steps.forEach((step, index) => {
+      const label = `Step ${index + 1}: ${titleOf(step).textContent}`;
+      const mark = button("", () => this.turn(index));
+      this.marks.append(Object.assign(mark, { ariaLabel: label, title: label }));
     });
   }
 
-  function turn(index: number): void {
-    open(index);
-    if (location.protocol !== "about:") history.replaceState(null, "", `#${current + 1}`);
-    const title = titleOf(present(steps[current]));
+  get step(): Step {
+    return present(this.steps[this.current]);
+  }
+
+  open(index: number): void {
+    const last = this.steps.length - 1;
+    const current = Math.min(Math.max(index, 0), last);
+    this.current = current;
+    this.steps.forEach(({ section }, at) => {
+      section.classList.toggle("away", at !== current);
+      present(this.marks.children[at]).ariaCurrent = at === current ? "step" : null;
+    });
+    this.back.disabled = current === 0;
+    this.next.disabled = current === last && !this.hooks.home;
+    this.next.textContent = current === last && this.hooks.home ? "Lessons" : "Next";
+    one(this.step.section, ".text").append(this.turns);
+    this.step.draw();
+    this.hooks.opened?.(current);
+  }
+
+  /** The arrow keys turn, unless the reader is typing or choosing. */
+  press(event: KeyboardEvent): void {
+    const typing =
+      event.target instanceof Element &&
+      event.target.closest("input, textarea, select, .cm-editor");
+    if (typing || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.key === "ArrowRight") this.turn(this.current + 1);
+    if (event.key === "ArrowLeft") this.turn(this.current - 1);
+  }
+
+  private goOn(): void {
+    if (this.current < this.steps.length - 1) this.turn(this.current + 1);
+    else this.hooks.home?.click();
+  }
+
+  private turn(index: number): void {
+    this.open(index);
+    const title = titleOf(this.step);
     title.tabIndex = -1;
     title.focus({ preventScroll: true });
-    scrollTo(0, 0);
+    this.hooks.turned(this.current);
   }
-
-  const named = (): number => Number.parseInt(location.hash.slice(1), 10) - 1;
-  one(document, "header").append(make("nav", { className: "marks", ariaLabel: "Steps" }, ...marks));
-  addEventListener("hashchange", () => open(named() || 0));
-  addEventListener("keydown", (event) => {
-    const typing =
-      event.target instanceof Element && event.target.closest("input, select, .cm-editor");
-    if (typing || event.altKey || event.ctrlKey || event.metaKey) return;
-    if (event.key === "ArrowRight") turn(current + 1);
-    if (event.key === "ArrowLeft") turn(current - 1);
-  });
-  if (named() >= 0) open(named());
-  else open(lesson === undefined ? 0 : progressIn(lesson).section);
 }

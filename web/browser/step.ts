@@ -81,10 +81,10 @@ export class Step {
 
   private offerKernel(): void {
     const kernel = this.section.dataset.exercise;
-    if (kernel === undefined || "served" in document.body.dataset) return;
-    this.section
-      .querySelector(".text")
-      ?.append(button("Download the kernel", () => download(`${this.lesson}.cu`, kernel), "offer"));
+    if (kernel === undefined) return;
+    const save = (): void => download(`${this.lesson}.cu`, kernel);
+    const offer = button("Download the kernel", save, "offer kernel-offer");
+    this.section.querySelector(".text")?.append(offer);
   }
 
   private choose(chosen: number): void {

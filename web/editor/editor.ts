@@ -1,4 +1,4 @@
-// Bundled apart from the page, and sent only by `smemlab serve`.
+// Bundled apart from the page, which fetches it when an editor is first opened.
 import { indentWithTab } from "@codemirror/commands";
 import { cpp } from "@codemirror/lang-cpp";
 import { Prec } from "@codemirror/state";
