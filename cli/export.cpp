@@ -8,7 +8,7 @@
 #include "cli/window.h"
 #include "course/catalogue.h"
 #include "model/stream.h"
-#include "pages/edition.h"
+#include "pages/site.h"
 #include "presentation/heading.h"
 #include "presentation/report.h"
 #include "presentation/staging.h"
@@ -17,7 +17,6 @@
 #include "scene/painters/svg.h"
 #include "scene/views.h"
 #include "support/output_file.h"
-#include "support/parallel.h"
 #include "support/text.h"
 
 namespace smemlab::cli {
@@ -62,7 +61,7 @@ std::string page(const Options& options, const Job& job) {
                           {.solutions = options.solutions}, job);
 }
 
-/// Replaces no page until all are made.
+/// Replaces no file until all are made.
 void export_course(const Options& options) {
   if (!options.targets.empty())
     throw Error("--all writes every lesson, so it takes no lesson or file");
@@ -70,22 +69,19 @@ void export_course(const Options& options) {
   const course::Catalogue catalogue = course::load_catalogue(options.packs);
   if (!catalogue.mistakes.empty())
     throw Error("a lesson of the pack can't be read: `smemlab verify DIR` says why");
+  const OutputFile index(options.output / "index.html", web::page_file);
+  const auto contents = web::site_files(lesson_runs(options), catalogue, options.settings,
+                                        options.solutions, TerminalJob().job());
   std::vector<OutputFile> files;
-  files.reserve(catalogue.lessons.size() + 1);
-  for (const course::Lesson& lesson : catalogue.lessons)
-    files.emplace_back(options.output / web::file_name(lesson), web::page_file);
-  files.emplace_back(options.output / "index.html", web::page_file);
-
-  std::vector<std::string> pages(catalogue.lessons.size());
-  in_parallel(pages.size(), options.settings.jobs, "writing the lessons", TerminalJob().job(),
-              [&](std::size_t i, const Job& quiet) {
-                pages[i] =
-                    web::lesson_page(lesson_runs(options), catalogue.lessons[i], options.settings,
-                                     {.in_course = true, .solutions = options.solutions}, quiet);
-              });
-  pages.push_back(web::course_page(catalogue));
-  for (std::size_t i = 0; i < pages.size(); ++i) write_output(files[i], pages[i]);
-  fmt::print(stderr, "Open {} in a browser.\n", printable(files.back().path().string()));
+  files.reserve(contents.size());
+  for (const auto& [path, bytes] : contents)
+    files.emplace_back(options.output / path,
+                       path.ends_with(".html") ? web::page_file : web::site_part);
+  for (auto file = files.begin(); const auto& [path, bytes] : contents)
+    write_output(*file++, bytes);
+  fmt::print(stderr,
+             "Open {} in a browser. To edit and check there, put the folder on a web host.\n",
+             printable(index.path().string()));
 }
 
 /// Puts the player at the step, or else at the lesson's rule. Gives the view that it asks for.

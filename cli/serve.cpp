@@ -36,10 +36,10 @@ int serve([[maybe_unused]] const Options& options) {
     throw Error("SMEMLAB_TOKEN must be at least 16 letters and digits");
 
   const TerminalJob terminal;
-  server::Workshop workshop(live_runs(), course::load_catalogue(options.packs), options.settings,
-                            options.solutions, terminal.job());
+  server::Classroom classroom(live_runs(), course::load_catalogue(options.packs), options.settings,
+                              options.solutions, terminal.job());
   server::serve(
-      workshop,
+      classroom,
       {options.host, options.port, token, thread_count(options.settings.jobs), options.queue,
        options.public_url},
       [](const std::string& link) {

@@ -1,6 +1,6 @@
 # What each top-level folder may know of the others. All but engine/ get their traces through
 # runs::Runs.
-set(SMEMLAB_ENGINE_LIBRARIES check ptx clang device formula sim gpu toolchain profile runtime runner)
+set(SMEMLAB_ENGINE_LIBRARIES check ptx clang device formula sim gpu toolchain profile runtime runner player)
 set(SMEMLAB_FOLDERS base engine pictures workbook web gui)
 set(SMEMLAB_USES_base "")
 set(SMEMLAB_USES_engine base)

@@ -1,5 +1,6 @@
 add_subdirectory(projector)
 add_subdirectory(pages)
+add_subdirectory(workshop)
 if(SMEMLAB_ENGINES)
   add_subdirectory(server)
 endif()
@@ -21,14 +22,22 @@ include(site.cmake)
 
 # Emscripten's scripts look for its own Python and Node.js.
 cmake_path(GET SMEMLAB_EMCMAKE PARENT_PATH emscripten)
-set(with_emscripten "${CMAKE_COMMAND}" -E env --modify "PATH=path_list_prepend:${emscripten}")
 find_path(SMEMLAB_WASM_HEADERS nlohmann/json.hpp REQUIRED)
+
+# Sets RESULT to the command that builds a target of wasm/. The other arguments are more include folders.
+function(smemlab_wasm_command result target)
+  list(JOIN ARGN "$<SEMICOLON>" headers)
+  set(${result} "${CMAKE_COMMAND}" -E env --modify "PATH=path_list_prepend:${emscripten}" "${CMAKE_COMMAND}"
+      "-DSOURCE=${PROJECT_SOURCE_DIR}/web/wasm" "-DBUILD=${SMEMLAB_WASM_BUILD}" "-DEMCMAKE=${SMEMLAB_EMCMAKE}"
+      "-DHEADERS=${SMEMLAB_WASM_HEADERS}" "-DENGINE_HEADERS=${headers}" -DTARGET=${target}
+      -P "${PROJECT_SOURCE_DIR}/web/wasm/build.cmake" PARENT_SCOPE)
+endfunction()
+
 file(GLOB_RECURSE inputs CONFIGURE_DEPENDS ../base/* ../pictures/* ../workbook/* projector/* wasm/*)
+smemlab_wasm_command(build_projector projector)
 add_custom_command(
   OUTPUT "${parts}/projector.js" "${parts}/projector.wasm.zst"
-  COMMAND ${with_emscripten} "${CMAKE_COMMAND}" "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/wasm"
-          "-DBUILD=${SMEMLAB_WASM_BUILD}" "-DEMCMAKE=${SMEMLAB_EMCMAKE}" "-DHEADERS=${SMEMLAB_WASM_HEADERS}"
-          -P "${CMAKE_CURRENT_SOURCE_DIR}/wasm/build.cmake"
+  COMMAND ${build_projector}
   COMMAND ${esbuild} "--outdir=${parts}" --bundle=false "${SMEMLAB_WASM_BUILD}/projector.js"
   COMMAND "${SMEMLAB_ZSTD}" -19 --quiet --force "${SMEMLAB_WASM_BUILD}/projector.wasm" -o "${parts}/projector.wasm.zst"
   COMMAND "${CMAKE_COMMAND}" -E touch "${parts}/projector.js" "${parts}/projector.wasm.zst"
@@ -38,3 +47,21 @@ add_custom_command(
 
 add_custom_target(web_parts ALL DEPENDS "${parts}/projector.js")
 add_dependencies(web_parts web_scripts)
+
+if(NOT SMEMLAB_ENGINES OR SMEMLAB_SANITIZE)
+  return()
+endif()
+file(GLOB_RECURSE engine_inputs CONFIGURE_DEPENDS ../engine/* pages/* workshop/*)
+smemlab_wasm_command(build_engine engine ${CUDAToolkit_INCLUDE_DIRS} "${PROJECT_BINARY_DIR}/engine/clang"
+                     "${PROJECT_BINARY_DIR}/engine/runtime")
+add_custom_command(
+  OUTPUT "${site}/engine.js" "${site}/engine.wasm.zst"
+  COMMAND ${build_engine}
+  COMMAND ${esbuild} "--outdir=${site}" --bundle=false "${SMEMLAB_WASM_BUILD}/engine.js"
+  COMMAND "${SMEMLAB_ZSTD}" -15 --quiet --force "${SMEMLAB_WASM_BUILD}/engine.wasm" -o "${site}/engine.wasm.zst"
+  COMMAND "${CMAKE_COMMAND}" -E touch "${site}/engine.js" "${site}/engine.wasm.zst"
+  DEPENDS ${inputs} ${engine_inputs}
+  COMMENT "Building a static site's engine"
+  VERBATIM)
+add_custom_target(web_engine ALL DEPENDS "${site}/engine.js")
+add_dependencies(web_engine web_parts smemlab_clang smemlab_session)

@@ -29,6 +29,9 @@ struct SecondLooks {
   enum class Profiles : std::uint8_t { none, with_advice, all };
   Profiles profiles = Profiles::none;
   bool line_code = false;  ///< for `Profile::code`
+
+  bool script = false;  ///< for `Trace::script`
+  bool code = false;    ///< for `Script::code`
 };
 
 }  // namespace smemlab::model

@@ -1,47 +1,11 @@
 #include "model/json.h"
 
-#include <nlohmann/json.hpp>
-
+#include "model/json_keys.h"
 #include "model/packing.h"
+#include "model/script.h"
 
 namespace smemlab::model {
-namespace {
-
 using nlohmann::json;
-
-template <typename T>
-void write_key(json& object, const char* key, const T& value) {
-  object[key] = value;
-}
-
-template <typename T>
-void write_key(json& object, const char* key, const std::optional<T>& value) {
-  if (value) object[key] = *value;
-}
-
-template <typename T>
-void read_key(const json& object, const char* key, T& value) {
-  if (const auto found = object.find(key); found != object.end()) found->get_to(value);
-}
-
-template <typename T>
-void read_key(const json& object, const char* key, std::optional<T>& value) {
-  if (object.contains(key)) read_key(object, key, value.emplace());
-}
-
-}  // namespace
-
-#define SMEMLAB_WRITE_KEY(key) write_key(object, #key, value.key);
-#define SMEMLAB_READ_KEY(key) read_key(object, #key, value.key);
-// NOLINTBEGIN(bugprone-macro-parentheses): T is a type
-#define SMEMLAB_JSON(T, ...)                                                  \
-  static void to_json(json& object, const T& value) {                         \
-    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(SMEMLAB_WRITE_KEY, __VA_ARGS__)) \
-  }                                                                           \
-  static void from_json(const json& object, T& value) {                       \
-    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(SMEMLAB_READ_KEY, __VA_ARGS__))  \
-  }
-// NOLINTEND(bugprone-macro-parentheses)
 
 static void to_json(json& pair, const MemoryAddress& address) {
   pair = json::array({address.origin(), address.offset()});
@@ -120,6 +84,33 @@ SMEMLAB_JSON(ElementStore, moment, thread, location, value)
 SMEMLAB_JSON(ElementFate, element, value, writer, is_final, store, grid, block, block_accesses,
              repeated_in)
 SMEMLAB_JSON(Trace, label, lesson, fingerprint, outcome, plain_outcome, timings, schedule_search)
+SMEMLAB_JSON(Diagnostic, file, line, message)
+SMEMLAB_JSON(NumberLayout::Number, offset, type, path)
+SMEMLAB_JSON(NumberLayout, stride, numbers)
+SMEMLAB_JSON(ScriptCall, kind, to, from, size, value, name, bytes, layout, is_judged,
+             is_whole_buffer, stream, event, grid, block, dynamic_bytes, dynamic_limit,
+             is_cooperative, arguments, stack, place)
+SMEMLAB_JSON(Symbols, kernels, variables)
+SMEMLAB_JSON(CompiledCode::Unit, debug, optimised, array_types)
+SMEMLAB_JSON(CompiledCode, units, aliases, texts, error, errors)
+SMEMLAB_JSON(Script, calls, files, symbols, cuda_version, reference, code)
+SMEMLAB_JSON(Scripts, hosts, codes, endings)
+
+template <typename T>
+std::string to_message_pack(const T& value) {
+  std::string bytes;
+  json::to_msgpack(value, bytes);
+  return bytes;
+}
+
+template <typename T>
+void from_message_pack(std::string_view bytes, T& value) {
+  try {
+    json::from_msgpack(bytes).get_to(value);
+  } catch (const json::exception& error) {
+    throw damaged(error.what());
+  }
+}
 
 template <typename T>
 std::string to_json_text(const T& value) {
@@ -139,6 +130,9 @@ void from_json_text(std::string_view text, T& value) {
 #define SMEMLAB_CHUNK(T)                       \
   template std::string to_json_text(const T&); \
   template void from_json_text(std::string_view, T&);
+#define SMEMLAB_MESSAGE(T)                        \
+  template std::string to_message_pack(const T&); \
+  template void from_message_pack(std::string_view, T&);
 // NOLINTEND(bugprone-macro-parentheses)
 
 SMEMLAB_CHUNK(Provenance)
@@ -158,5 +152,8 @@ SMEMLAB_CHUNK(FetchedOutput)
 SMEMLAB_CHUNK(BufferState)
 SMEMLAB_CHUNK(Inspection)
 SMEMLAB_CHUNK(Trace)
+SMEMLAB_MESSAGE(ScriptCall)
+SMEMLAB_MESSAGE(Script)
+SMEMLAB_MESSAGE(Scripts)
 
 }  // namespace smemlab::model

@@ -17,4 +17,11 @@ std::string to_json_text(const T& value);
 template <typename T>
 void from_json_text(std::string_view text, T& value);
 
+// For scripts, whose strings hold any bytes.
+template <typename T>
+std::string to_message_pack(const T& value);
+
+template <typename T>
+void from_message_pack(std::string_view bytes, T& value);
+
 }  // namespace smemlab::model

@@ -40,10 +40,10 @@ std::string Request::key() const {
       settings.engine == Engine::gpu
           ? std::to_string(settings.device)
           : fmt::format("{} {} {}", name(settings.schedule), settings.seed, settings.most_ops)};
-  parts.push_back(fmt::format("{} {} {} {}", detail.wanted_launch, detail.wanted_block,
-                              detail.wanted_element,
-                              std::array{second_looks.schedules, second_looks.blocks,
-                                         second_looks.buffers, second_looks.line_code}));
+  parts.push_back(
+      fmt::format("{} {} {} {}", detail.wanted_launch, detail.wanted_block, detail.wanted_element,
+                  std::array{second_looks.schedules, second_looks.blocks, second_looks.buffers,
+                             second_looks.line_code, second_looks.script, second_looks.code}));
   parts.push_back(fmt::format("{} {}", static_cast<int>(second_looks.profiles), settings.gpu));
   parts.push_back(fingerprint(expectations.options()));
   add_to_key(sources, parts);

@@ -10,6 +10,7 @@
 #include "model/format_2.h"
 #include "model/json.h"
 #include "model/packing.h"
+#include "model/script.h"
 #include "model/validate.h"
 #include "support/files.h"
 
@@ -81,6 +82,7 @@ void Writer::write(const FetchedOutput& output) { write_chunk("FTCH", pack(outpu
 void Writer::write(const Launch& launch) { write_chunk("LNCH", to_json_text(launch)); }
 void Writer::write(const Block& block) { write_chunk("BLCK", pack_block(block)); }
 void Writer::write(const Problem& problem) { write_chunk("PROB", to_json_text(problem)); }
+void Writer::write(const ScriptCall& call) { write_chunk("CALL", to_message_pack(call)); }
 void Writer::end() { write_chunk("END ", ""); }
 
 void Writer::write(const Readback& readback) {
@@ -157,6 +159,10 @@ void Reader::read_chunk(std::string_view tag, std::string_view payload) {
   if (tag == "FTCH") return run.fetched.push_back(unpack_output(run.program, payload));
   if (tag == "INSP") return void(run.inspection = unpack_inspection(run.program, payload));
   if (tag == "BLCK") return run.blocks.push_back(unpack_block(payload));
+  if (tag == "CALL") {
+    if (!run.script) run.script = std::make_shared<Script>();
+    return from_message_pack(payload, run.script->calls.emplace_back());
+  }
   throw damaged("a chunk is of no known kind");
 }
 

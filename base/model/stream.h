@@ -48,6 +48,7 @@ class Writer {
   void write(const Block& block);
   void write(const Readback& readback);
   void write(const Problem& problem);
+  void write(const ScriptCall& call);
 
   /// A whole run, `begin_run` included, with the blocks that `keeps` chooses or else with all.
   void write(const Trace& trace, const std::function<bool(const Block&)>& keeps = {});

@@ -148,6 +148,9 @@ class SavedLaunches {
   [[nodiscard]] virtual std::uint64_t bytes() const = 0;
 };
 
+struct Script;
+struct ScriptCall;
+
 /// One run of one program: everything that a report or a picture of it needs.
 struct Trace {
   std::string label;        ///< a lesson's stage, such as "buggy"; else empty
@@ -174,6 +177,7 @@ struct Trace {
   std::shared_ptr<const SavedLaunches> saved_launches;        ///< may be null; not stored
   std::vector<std::shared_ptr<const FetchedOutput>> fetched;  ///< not stored
   std::optional<Inspection> inspection;                       ///< see `add_inspection`
+  std::shared_ptr<Script> script;                             ///< if one was wanted; not stored
 
   // Null where it was not kept.
   [[nodiscard]] const Launch* launch(std::uint32_t index) const;

@@ -134,7 +134,7 @@ class Folder {
   [[nodiscard]] NodeId zero_factor(NodeId id, Kind kind) const {
     const Node& node = nodes_[id];
     if (node.op != Operator::multiply || !std::isfinite(term_of(id).number())) return 0;
-    const auto* zero = std::ranges::find_if(
+    const auto zero = std::ranges::find_if(
         node.inputs, [&](NodeId input) { return input != 0 && is_plain(input, kind, 0); });
     return zero == node.inputs.end() ? 0 : *zero;
   }

@@ -5,16 +5,18 @@
 
 #include <algorithm>
 #include <csignal>
-#include <set>
 
 #include "model/stream.h"
 #include "process/process.h"
 #include "runner/environment.h"
+#include "runner/findings.h"
 #include "runner/host_lines.h"
 #include "runner/notices.h"
 #include "runner/output.h"
 #include "runner/runner.h"
 #include "runner/saved/second_looks.h"
+#include "runner/script.h"
+#include "runner/setup.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -26,26 +28,9 @@ using Clock = std::chrono::steady_clock;
 using Kind = model::Problem::Kind;
 
 constexpr std::uint64_t most_output = std::uint64_t{32} << 20;
-constexpr std::uint64_t readback_bytes = std::uint64_t{1} << 20;
-constexpr std::chrono::duration<double> longest_timeout = 24h * 365;
 constexpr auto poll_interval = 20ms;
 /// How long a program that must stop gets to say where it stands.
 constexpr auto grace = 5s;
-
-/// A block marks its reads of unwritten memory before it is known whether their values are used.
-void drop_harmless_faults(model::Trace& trace) {
-  constexpr auto kind = model::FindingKind::uninitialized_read;
-  std::set<model::Location> harmful;
-  for (const model::Finding& finding : trace.findings) {
-    if (finding.kind == kind) harmful.insert(finding.locations.begin(), finding.locations.end());
-  }
-  for (model::Block& block : trace.blocks) {
-    std::erase_if(block.faults, [&](const model::Fault& fault) {
-      const model::Event& event = block.activity.events.at(fault.event);
-      return fault.kind == kind && !harmful.contains(trace.program.locate(event.site, event.path));
-    });
-  }
-}
 
 /// One run, from the runner's side.
 class Child {
@@ -86,9 +71,10 @@ class Child {
     trace.timings = notices_.timings;
     for (model::Profile& profile : trace.profiles)
       profile.failure = setup_.sources.translate(profile.failure);
-    for (model::Finding& finding : trace.findings)
-      locate_on_host(finding, program_.host, trace.program.files);
-    drop_harmless_faults(trace);
+    settle_findings(trace, [&](const runtime::Frames& frames) {
+      return locate_on_host(frames, program_.host, trace.program.files);
+    });
+    if (request_.second_looks.script) complete_script(program_, request_, setup_, trace);
     for (model::Problem& problem : trace.problems) {
       problem.message = setup_.sources.translate(problem.message);
     }
@@ -244,45 +230,14 @@ class Child {
 
 runtime::Setup make_setup(const Program& program, const model::Request& request,
                           model::Engine engine) {
-  const bool traced = is_traced(request.mode);
-  const model::Settings& settings = request.settings;
-  runtime::Setup setup{
-      .units = program.device_code().units(),
-      .sources = program.sources(),
-      .cuda_version = program.host.entry.toolkit_version.value_or(CUDA_VERSION),
-      .optimised = request.mode != model::Mode::traced,
-      .host_variables = program.host.host_variables(),
-      .on_gpu = engine == model::Engine::gpu,
-      .gpu_index = settings.device,
-      .helpers = library_folder(),
-      .simulator = {.schedule = settings.schedule,
-                    .seed = settings.seed,
-                    .detail = request.detail,
-                    .threads = settings.jobs,
-                    .architecture = request.sources.architecture,
-                    .most_ops = settings.most_ops},
-      .probed = traced && engine != model::Engine::sim,
-      .checked = traced,
-      .timed = request.mode == model::Mode::timed,
-      .only_profiled = request.mode == model::Mode::profiled,
-      .first_needless_launch = request.needs_outcome ? 0
-                               : request.lesson
-                                   ? 1
-                                   : static_cast<std::uint32_t>(request.sources.launches.size()),
-      .second_looks = traced ? request.second_looks
-                             : model::SecondLooks{.line_code = request.second_looks.line_code},
-      .expectations = request.expectations,
-      .readback_bytes = traced && request.detail.detailed ? readback_bytes : 0,
-      .seconds = std::min(settings.timeout, longest_timeout).count()};
-  for (const std::string_view flag : request.sources.flags) {
-    constexpr std::string_view limit = "-maxrregcount=";
-    if (flag.starts_with(limit))
-      setup.most_registers = parse_integer<int>(flag.substr(limit.size())).value();
-  }
-  // Only the simulator runs a block twice in the same way.
-  setup.second_looks.blocks &= engine == model::Engine::sim && request.detail.detailed;
+  runtime::Setup setup = setup_for(request, engine);
+  setup.units = program.device_code().units();
+  setup.sources = program.sources();
+  setup.cuda_version = program.host.entry.toolkit_version.value_or(CUDA_VERSION);
+  setup.host_variables = program.host.host_variables();
+  setup.helpers = library_folder();
   if (setup.only_profiled || setup.second_looks.profiles != model::SecondLooks::Profiles::none)
-    setup.gpu_table = gpu_table_for(settings);
+    setup.gpu_table = gpu_table_for(request.settings);
   if (setup.timed && !setup.on_gpu) throw Error("timing needs a GPU: the simulator only counts");
   try {
     setup.toolkit = toolchain::find_toolkit();
@@ -298,9 +253,10 @@ model::Trace run_child(const Program& program, const model::Request& request, ru
   child.run(job);
   model::Trace trace = child.result();
   if (runtime::LaunchReader& saved = child.launches(); !saved.reports.empty()) {
-    take_second_looks(std::make_shared<const SavedRun>(program, std::move(setup),
-                                                       std::move(saved.reports), saved.bytes_read),
-                      trace, job);
+    take_second_looks(
+        std::make_shared<const SavedRun>(std::make_shared<Program>(program), std::move(setup),
+                                         std::move(saved.reports), saved.bytes_read),
+        trace, job);
   }
   return trace;
 }

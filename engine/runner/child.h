@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runner/program.h"
+#include "runner/setup.h"
 #include "runtime/protocol.h"
 
 namespace smemlab::runner {
@@ -10,10 +11,6 @@ class StartFailure : public Error {
  public:
   using Error::Error;
 };
-
-inline bool is_traced(model::Mode mode) {
-  return mode == model::Mode::traced || mode == model::Mode::traced_optimised;
-}
 
 /// The setup that `request` asks for on an engine other than `automatic`.
 runtime::Setup make_setup(const Program& program, const model::Request& request,

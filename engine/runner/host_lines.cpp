@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <mutex>
 
 #include "process/process.h"
 #include "support/text.h"
@@ -26,19 +27,29 @@ std::vector<std::string_view> callers_places(std::string_view answers) {
   return places;
 }
 
+/// What `addr2line` says. A built program never changes, and the runs of a lesson ask the same.
+std::string look_up(const std::filesystem::path& program, const runtime::Frames& frames) {
+  static std::mutex mutex;
+  static std::map<std::pair<std::filesystem::path, runtime::Frames>, std::string> known;
+  if (const std::scoped_lock lock(mutex); known.contains({program, frames}))
+    return known[{program, frames}];
+  const std::filesystem::path tool = toolchain::find_binary_tool("addr2line");
+  if (tool.empty()) return {};
+  process::Command command{.arguments = {tool, "--inlines", "--functions", "--exe", program}};
+  for (const std::uint64_t frame : frames) {
+    if (frame != 0) command.arguments.push_back(fmt::format("{:#x}", frame));
+  }
+  const std::string answers = process::run_tool(command, std::chrono::minutes{1}).output;
+  const std::scoped_lock lock(mutex);
+  return known[{program, frames}] = answers;
+}
+
 }  // namespace
 
 model::Location locate_on_host(const runtime::Frames& frames, const toolchain::Build& host,
                                std::vector<model::SourceFile>& files) {
   if (frames[0] == 0) return {};
-  const std::filesystem::path tool = toolchain::find_binary_tool("addr2line");
-  if (tool.empty()) return {};
-  process::Command command{
-      .arguments = {tool, "--inlines", "--functions", "--exe", host.program()}};
-  for (const std::uint64_t frame : frames) {
-    if (frame != 0) command.arguments.push_back(fmt::format("{:#x}", frame));
-  }
-  const std::string answers = process::run_tool(command, std::chrono::minutes{1}).output;
+  const std::string answers = look_up(host.program(), frames);
   for (const std::string_view answer : callers_places(answers)) {
     const std::size_t colon = answer.rfind(':');
     const auto path = host.map.user_path(answer.substr(0, colon));
@@ -55,30 +66,6 @@ model::Location locate_on_host(const runtime::Frames& frames, const toolchain::B
     return {static_cast<model::Id>(file), line};
   }
   return {};
-}
-
-void locate_on_host(model::Finding& finding, const toolchain::Build& host,
-                    std::vector<model::SourceFile>& files) {
-  using Role = model::HostPlace::Role;
-  const std::vector<model::HostPlace> places = std::exchange(finding.host_places, {});
-  std::ptrdiff_t leading = 0;
-  for (const auto& [fact, stack, role] : places) {
-    runtime::Frames frames{};
-    std::copy_n(stack.begin(), std::min(stack.size(), frames.size()), frames.begin());
-    const model::Location place = locate_on_host(frames, host, files);
-    if (!place.known()) continue;
-    std::vector<model::Location>& locations = finding.locations;
-    const bool alone = std::ranges::all_of(
-        locations, [&](model::Location other) { return other.file == place.file; });
-    finding.facts[fact] =
-        alone ? fmt::format("line {}", place.line)
-              : fmt::format("line {} of {}", place.line,
-                            std::filesystem::path(files[place.file].path).filename().string());
-    if (role == Role::only_named || std::ranges::count(locations, place) != 0) continue;
-    locations.insert(role == Role::first_location ? locations.begin() + leading++ : locations.end(),
-                     place);
-  }
-  if (!places.empty()) finding.put_into_words();
 }
 
 }  // namespace smemlab::runner

@@ -1,17 +1,14 @@
 #pragma once
 
-#include "runner/program.h"
+#include "model/program.h"
 #include "runtime/protocol.h"
+#include "toolchain/build.h"
 
 namespace smemlab::runner {
 
-/// The innermost of `frames` that is in the user's code; unknown if none is, or if there is no
-/// `addr2line`. Adds its file to `files` if it is not there.
+/// The innermost of the frames that is in the user's code; unknown if none is, or if `addr2line` is
+/// missing. Adds its file to `files`.
 model::Location locate_on_host(const runtime::Frames& frames, const toolchain::Build& host,
                                std::vector<model::SourceFile>& files);
-
-/// Puts the lines of a finding's `host_stacks` into its words, and in front of its locations.
-void locate_on_host(model::Finding& finding, const toolchain::Build& host,
-                    std::vector<model::SourceFile>& files);
 
 }  // namespace smemlab::runner

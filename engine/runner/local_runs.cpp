@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "model/script.h"
 #include "runner/child.h"
 #include "runner/runner.h"
 #include "source/functions.h"
@@ -30,6 +31,14 @@ model::Trace run_edited(model::Request request, const Job& job) {
   return run(request, job);
 }
 
+void shorten_paths(model::Script& script, const std::string& pack) {
+  for (model::SourceFile& file : script.files) file.path = replace_all(file.path, pack, "");
+  if (!script.code) return;
+  for (auto& [alias, path] : script.code->aliases) path = replace_all(path, pack, "");
+  for (auto& [path, text] : std::exchange(script.code->texts, {}))
+    script.code->texts[replace_all(path, pack, "")] = std::move(text);
+}
+
 /// Makes every path in the trace or the error relative to the pack, and so the same on any machine.
 model::Trace run_in_pack(const model::Request& request, const Job& job) {
   const std::string pack = request.lesson->pack / "";
@@ -41,6 +50,7 @@ model::Trace run_in_pack(const model::Request& request, const Job& job) {
     for (model::Problem& problem : trace.problems) shorten(problem.message);
     shorten(trace.outcome.standard_output);
     shorten(trace.outcome.standard_error);
+    if (trace.script) shorten_paths(*trace.script, pack);
     return trace;
   } catch (const model::CompileError& error) {
     std::vector<model::Diagnostic> errors = error.errors();

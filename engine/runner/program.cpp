@@ -1,12 +1,9 @@
 #include "runner/program.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "model/npy.h"
-#include "source/definitions.h"
-#include "source/lexer.h"
+#include "runner/stale_definition.h"
 #include "support/files.h"
 #include "toolchain/device_build.h"
 
@@ -27,30 +24,6 @@ model::Sources combine(model::Sources host, const model::Sources& device) {
   append(host.defines, device.defines);  // of two values for a name, the later one counts
   host.edits.insert(device.edits.begin(), device.edits.end());
   return host;
-}
-
-/// Why the host program can't stay as it was built: it uses something that an edit defines anew.
-std::optional<std::string> stale_definition(const model::Request& request,
-                                            const toolchain::Build& host) {
-  const model::Sources& device = *request.device_code;
-  for (const auto& [file, text] : device.edits) {
-    const std::filesystem::path& built =
-        file == device.files.front() && !request.sources.pre_includes.empty()
-            ? request.sources.pre_includes.back()
-            : file;
-    const std::set<std::string> changed = source::changed_definitions(host.map.text(built), text);
-    for (const auto& [other, its_text] : host.map.texts) {
-      if (changed.empty() || other == built) continue;
-      const source::Tokens tokens(its_text);
-      const auto use = std::ranges::find_if(tokens.all(), [&](const source::Token& token) {
-        return changed.contains(std::string(token.text));
-      });
-      if (use != tokens.all().end())
-        return fmt::format(
-            "the host program depends on `{}`, so its definition must stay as it was", use->text);
-    }
-  }
-  return std::nullopt;
 }
 
 }  // namespace
@@ -85,7 +58,7 @@ Program build(const model::Request& request, const Job& job,
     auto [replacement, obstacle] =
         toolchain::build_device_code(*request.device_code, program.host, job);
     kept(replacement.entry);
-    if (!obstacle) obstacle = stale_definition(request, program.host);
+    if (!obstacle) obstacle = stale_definition(request, program.host.map);
     if (!obstacle) return {program.host, replacement};
     if (!request.may_rebuild_host) throw model::CompileError(*obstacle, {{.message = *obstacle}});
   } catch (const toolchain::MissingTool&) {  // `nvcc` can do without NVRTC

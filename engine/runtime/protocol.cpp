@@ -1,22 +1,13 @@
 #include "runtime/protocol.h"
 
-#include <nlohmann/json.hpp>
-
-// A path is sent as raw bytes, since it need not be UTF-8.
-template <>
-struct nlohmann::adl_serializer<std::filesystem::path> {
-  static void to_json(json& value, const std::filesystem::path& path) { value = path.string(); }
-  static void from_json(const json& value, std::filesystem::path& path) {
-    path = value.get<std::string>();
-  }
-};
+#include "model/json_keys.h"
 
 namespace smemlab::model {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Detail, detailed, watched_blocks, wanted_launch, wanted_block,
                                    wanted_element)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SecondLooks, schedules, blocks, buffers, profiles, line_code)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SecondLooks, schedules, blocks, buffers, profiles, line_code,
+                                   script)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuTable, id, name, measured, SMEMLAB_GPU_FIGURES)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Expectation, output, reference)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Expectations, list, tolerance)
 }  // namespace smemlab::model
 
@@ -56,5 +47,11 @@ std::string encode(const Setup& setup) {
 }
 
 Setup decode_setup(const std::string& bytes) { return nlohmann::json::from_msgpack(bytes); }
+
+Notice make_notice(Notice::Kind kind, std::string_view text, const Frames& frames) {
+  Notice notice{.kind = kind, .frames = frames};
+  text.copy(notice.text.data(), notice.text.size() - 1);
+  return notice;
+}
 
 }  // namespace smemlab::runtime

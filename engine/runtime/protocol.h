@@ -102,4 +102,7 @@ struct Notice {
 };
 static_assert(sizeof(Notice) <= PIPE_BUF);
 
+/// Cuts `text` short if it must. Safe in a signal handler.
+Notice make_notice(Notice::Kind kind, std::string_view text, const Frames& frames = {});
+
 }  // namespace smemlab::runtime

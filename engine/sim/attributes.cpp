@@ -57,7 +57,7 @@ std::optional<int> device_attribute(int which, int architecture) {
   if (which == cudaDevAttrComputeCapabilityMajor) return architecture / 10;
   if (which == cudaDevAttrComputeCapabilityMinor) return architecture % 10;
   if (which < 1 || which >= cudaDevAttrMax) return std::nullopt;
-  const auto* found =
+  const auto found =
       std::ranges::find_if(attributes, [&](const auto& entry) { return entry.first == which; });
   return found == attributes.end() ? 0 : found->second;
 }

@@ -42,8 +42,9 @@ void prefer_huge_pages(std::span<std::uint8_t> bytes) {
 
 class Simulator final : public device::Device {
  public:
-  explicit Simulator(const Options& options)
+  explicit Simulator(const Options& options, std::string* printed = nullptr)
       : options_(options),
+        rerun_{printed},
         threads_(thread_count(options.threads)),
         garbage_(options.seed),
         scheduler_(options.schedule, options.seed) {}
@@ -222,8 +223,8 @@ class Simulator final : public device::Device {
 
 }  // namespace
 
-std::unique_ptr<device::Device> make_simulator(const Options& options) {
-  return std::make_unique<Simulator>(options);
+std::unique_ptr<device::Device> make_simulator(const Options& options, std::string* printed) {
+  return std::make_unique<Simulator>(options, printed);
 }
 
 std::unique_ptr<device::Device> make_simulator(const Options& options,

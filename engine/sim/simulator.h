@@ -49,8 +49,9 @@ struct Rerun {
 /// Whether the flow graph leaves it open that the kernel uses a variable before it is set.
 bool may_use_unset_variables(const ptx::Image& image, const model::Kernel& kernel);
 
-/// A device that interprets PTX. Device `printf` goes to the C `stdout`.
-std::unique_ptr<device::Device> make_simulator(const Options& options);
+/// A device that interprets PTX. Device `printf` goes to `printed`, or else to the C `stdout`.
+std::unique_ptr<device::Device> make_simulator(const Options& options,
+                                               std::string* printed = nullptr);
 /// A simulator that is ready for the saved launch, whichever engine ran it: its memory lies at the
 /// addresses that it had.
 std::unique_ptr<device::Device> make_simulator(const Options& options,

@@ -24,7 +24,7 @@ namespace {
 using Arguments = std::vector<std::string>;
 
 /// Part of every key: change it when the same sources would give other files.
-constexpr const char* nvcc_recipe = "nvcc 4";
+constexpr const char* nvcc_recipe = "nvcc 5";
 constexpr std::chrono::minutes nvcc_time_limit{5};
 
 std::string kind_of(const fs::path& file) { return lower_case(file.extension().string()); }

@@ -143,23 +143,16 @@ std::optional<std::string> compile(const SourceTree& tree, const Build& program,
   }
   const UnitFiles made = unit_files(workspace.path(), 0);
   tree.check_unchanged();
-  std::map<std::string, std::string> renamings;
-  const auto fitted = [&](const fs::path& file) {
-    std::string ptx = workspace.relative(read_file(file));
-    for (const auto& [theirs, ours] : renamings) ptx = replace_all(ptx, theirs, ours);
-    return ptx;
+  const auto text_of = [&](const fs::path& file) {
+    return fs::exists(file) ? workspace.relative(read_file(file)) : "";
   };
-  std::string debug_ptx = fitted(made.debug_ptx);
-  if (const Interface offered(debug_ptx); expected.unmet_by(offered)) {
-    renamings = expected.renamings(offered);
-    debug_ptx = fitted(made.debug_ptx);
-    if (auto difference = expected.unmet_by(Interface(debug_ptx))) return difference;
-  }
+  std::array builds{text_of(made.debug_ptx), text_of(made.optimised_ptx),
+                    text_of(made.array_types_ptx)};
+  if (auto difference = expected.fit(builds)) return difference;
   const UnitFiles kept = unit_files(entry, 0);
-  write_file(kept.debug_ptx, debug_ptx);
-  if (fs::exists(made.array_types_ptx))
-    write_file(kept.array_types_ptx, fitted(made.array_types_ptx));
-  write_file(kept.optimised_ptx, fitted(made.optimised_ptx));
+  write_file(kept.debug_ptx, builds[0]);
+  write_file(kept.optimised_ptx, builds[1]);
+  if (!builds[2].empty()) write_file(kept.array_types_ptx, builds[2]);
   return std::nullopt;
 }
 

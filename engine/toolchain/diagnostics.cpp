@@ -8,8 +8,8 @@
 #include <optional>
 #include <set>
 
+#include "source/launches.h"
 #include "support/text.h"
-#include "toolchain/launches.h"
 #include "toolchain/libraries.h"
 
 namespace smemlab::toolchain {
@@ -56,7 +56,7 @@ std::optional<std::string_view> error_message(std::string_view line) {
 void add_launch(model::Diagnostic& error, const SourceMap& map) {
   for (const auto& [alias, path] : map.aliases) {
     if (error.launch.empty() && !alias.ends_with('/'))
-      error.launch = suggest_launch(map.text(path));
+      error.launch = source::suggest_launch(map.text(path));
   }
   if (error.launch.empty()) return;
   error.message += fmt::format(". To run it on made-up data, start from\n  --launch {}",

@@ -6,23 +6,9 @@
 #include <algorithm>
 #include <array>
 #include <memory>
-#include <nlohmann/json.hpp>
 #include <optional>
 
-namespace smemlab::model {
-
-// Only what a number needs. `Type`'s own functions are private to the traces' format.
-static void to_json(nlohmann::json& row, const NumberLayout::Number& number) {
-  row = {number.offset, number.type.kind, number.type.name, number.type.size};
-}
-
-static void from_json(const nlohmann::json& row, NumberLayout::Number& number) {
-  number = {row.at(0), {row.at(1), row.at(2), row.at(3)}};
-}
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NumberLayout, stride, numbers)
-
-}  // namespace smemlab::model
+#include "model/json_keys.h"
 
 namespace smemlab::toolchain {
 

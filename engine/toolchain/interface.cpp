@@ -29,18 +29,18 @@ Interface::Interface(std::string_view ptx) {
   const ptx::Module module = ptx::parse(ptx);
   for (const ptx::Function& function : module.functions) {
     if (!function.is_kernel) continue;
-    std::vector<std::uint64_t>& sizes = kernels_[function.name];
+    std::vector<std::uint64_t>& sizes = symbols_.kernels[function.name];
     for (const ptx::Variable& parameter : function.parameters) sizes.push_back(parameter.size());
   }
   for (const ptx::Variable& variable : module.variables) {
-    if (host_can_name(variable)) variables_[variable.name] = variable.size();
+    if (host_can_name(variable)) symbols_.variables[variable.name] = variable.size();
   }
 }
 
 std::vector<std::string> Interface::template_instances() const {
   constexpr std::string_view result_type = "void ";  // only a template's symbol has it
   std::vector<std::string> names;
-  for (const auto& [symbol, sizes] : kernels_) {
+  for (const auto& [symbol, sizes] : symbols_.kernels) {
     const std::string name = demangle(symbol);
     if (!name.starts_with(result_type)) continue;
     names.push_back(name.substr(result_type.size(), name.find(">(") + 1 - result_type.size()));
@@ -53,10 +53,10 @@ std::map<std::string, std::string> Interface::renamings(const Interface& offered
     return replace_all(replace_all(demangle(symbol), " const", ""), " restrict", "");
   };
   std::map<std::string, std::string> renamed;
-  for (const auto& [symbol, sizes] : kernels_) {
-    if (offered.kernels_.contains(symbol)) continue;
-    for (const auto& [theirs, their_sizes] : offered.kernels_) {
-      if (kernels_.contains(theirs) || plain(theirs) != plain(symbol)) continue;
+  for (const auto& [symbol, sizes] : symbols_.kernels) {
+    if (offered.symbols_.kernels.contains(symbol)) continue;
+    for (const auto& [theirs, their_sizes] : offered.symbols_.kernels) {
+      if (symbols_.kernels.contains(theirs) || plain(theirs) != plain(symbol)) continue;
       renamed[theirs] = symbol;
       break;
     }
@@ -65,19 +65,28 @@ std::map<std::string, std::string> Interface::renamings(const Interface& offered
 }
 
 std::optional<std::string> Interface::unmet_by(const Interface& offered) const {
-  for (const auto& [symbol, sizes] : kernels_) {
-    const auto found = offered.kernels_.find(symbol);
-    if (found != offered.kernels_.end() && found->second == sizes) continue;
+  for (const auto& [symbol, sizes] : symbols_.kernels) {
+    const auto found = offered.symbols_.kernels.find(symbol);
+    if (found != offered.symbols_.kernels.end() && found->second == sizes) continue;
     return fmt::format("the host program needs the kernel `{}`: keep its name and its parameters",
                        demangle(symbol));
   }
-  for (const auto& [symbol, size] : variables_) {
-    const auto found = offered.variables_.find(symbol);
-    if (found != offered.variables_.end() && found->second == size) continue;
+  for (const auto& [symbol, size] : symbols_.variables) {
+    const auto found = offered.symbols_.variables.find(symbol);
+    if (found != offered.symbols_.variables.end() && found->second == size) continue;
     return fmt::format("the host program needs the variable `{}`: keep its name and its {} bytes",
                        demangle(symbol), size);
   }
   return std::nullopt;
+}
+
+std::optional<std::string> Interface::fit(std::span<std::string> builds) const {
+  const Interface offered(builds.front());
+  if (!unmet_by(offered)) return std::nullopt;
+  for (const auto& [theirs, ours] : renamings(offered)) {
+    for (std::string& ptx : builds) ptx = replace_all(ptx, theirs, ours);
+  }
+  return unmet_by(Interface(builds.front()));
 }
 
 }  // namespace smemlab::toolchain

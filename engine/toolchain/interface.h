@@ -3,9 +3,12 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "model/script.h"
 
 namespace smemlab::toolchain {
 
@@ -13,20 +16,23 @@ namespace smemlab::toolchain {
 class Interface {
  public:
   explicit Interface(std::string_view ptx);
+  explicit Interface(model::Symbols symbols) : symbols_(std::move(symbols)) {}
 
   /// "flip<float>": NVRTC compiles only the instances that it is asked for.
   [[nodiscard]] std::vector<std::string> template_instances() const;
 
-  /// The first thing in this interface that `offered` lacks or has in another size, in words.
-  [[nodiscard]] std::optional<std::string> unmet_by(const Interface& offered) const;
+  [[nodiscard]] const model::Symbols& symbols() const { return symbols_; }
 
-  /// The symbols of `offered` whose kernels differ from these only by qualifiers, and ours for
-  /// them.
-  [[nodiscard]] std::map<std::string, std::string> renamings(const Interface& offered) const;
+  /// Other device code, made to take the place of this one's: kernels that differ from these only
+  /// by qualifiers get our symbols, in each of the builds. Gives the first thing that the first
+  /// build then lacks or has in another size, in words.
+  [[nodiscard]] std::optional<std::string> fit(std::span<std::string> builds) const;
 
  private:
-  std::map<std::string, std::vector<std::uint64_t>> kernels_;  ///< with their parameters' sizes
-  std::map<std::string, std::uint64_t> variables_;
+  [[nodiscard]] std::optional<std::string> unmet_by(const Interface& offered) const;
+  [[nodiscard]] std::map<std::string, std::string> renamings(const Interface& offered) const;
+
+  model::Symbols symbols_;
 };
 
 }  // namespace smemlab::toolchain

@@ -11,8 +11,4 @@ namespace smemlab::toolchain {
 /// malformed launch.
 std::string with_launches(const std::string& source, std::span<const std::string> launches);
 
-/// A guess at a launch of the source's `solve`, or else of its first kernel. Empty if it has
-/// neither.
-std::string suggest_launch(const std::string& source);
-
 }  // namespace smemlab::toolchain

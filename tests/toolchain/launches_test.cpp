@@ -5,6 +5,7 @@
 #include <random>
 
 #include "model/npy.h"
+#include "source/launches.h"
 #include "support/error.h"
 
 namespace smemlab::toolchain {
@@ -26,7 +27,7 @@ TEST(Launches, KeepTheSourcesLinesOrAreRefused) {
   std::mt19937 random(14);
   unsigned refused = 0;
   for (int turn = 0; turn < 2000; ++turn) {
-    std::ignore = suggest_launch(damaged(source, random));
+    std::ignore = source::suggest_launch(damaged(source, random));
     try {
       EXPECT_THAT(with_launches(source, std::array{damaged(launch, random)}),
                   testing::StartsWith(source));

@@ -6,6 +6,9 @@
 #include "pages/markup.h"
 #include "pages/page.h"
 #include "presentation/slide.h"
+#include "source/device_part.h"
+#include "support/files.h"
+#include "support/folders.h"
 
 namespace smemlab::web {
 
@@ -30,7 +33,9 @@ nlohmann::json standings_in(const course::Lesson& lesson) {
 // The prefix keeps a lesson called "index" from replacing the list.
 std::string file_name(const course::Lesson& lesson) { return "lesson-" + lesson.id + ".html"; }
 
-std::string course_page(const course::Catalogue& catalogue) {
+std::string kit_name(const course::Lesson& lesson) { return "lesson-" + lesson.id + ".kit"; }
+
+std::string course_page(const course::Catalogue& catalogue, bool with_playground) {
   std::string body;
   const std::string* part = nullptr;
   for (const course::Lesson& lesson : catalogue.lessons) {
@@ -45,9 +50,26 @@ std::string course_page(const course::Catalogue& catalogue) {
         attribute("lesson", lesson.id) + attribute("standings", json_text(standings_in(lesson))),
         escape_markup(lesson.title), message(lesson.summary));
   }
+  if (with_playground) {
+    body +=
+        "</ul><h2>Your own code</h2><ul><li><a class=\"card\" "
+        "href=\"playground.html\"><b>Playground</b>"
+        "<span>Write any kernel, launch it, and see what it does.</span></a></li>\n";
+  }
   return whole_page(
       {.title = "smemlab: see what a CUDA kernel does to shared memory",
        .body = fmt::format("<nav class=\"course\" aria-label=\"Lessons\">{}</ul></nav>", body)});
+}
+
+std::string playground_page() {
+  const std::string starter(
+      trim(source::device_part(read_file(share_folder() / "assets" / "new-program.cu"))));
+  const Showings none;
+  return whole_page(
+      {"Playground",
+       fmt::format("<div class=\"playground\"{}{}></div>", attribute("code", starter + "\n"),
+                   attribute("schedules", json_text(model::schedule_names))),
+       &none, attribute("playground", "") + compiler_attribute(), true});
 }
 
 }  // namespace smemlab::web

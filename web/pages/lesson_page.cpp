@@ -45,19 +45,30 @@ nlohmann::json kernel_file(const course::Lesson& lesson, const course::Stage& st
           {"shipped", lesson.source(stage.kernel)}};
 }
 
-/// What web/browser/workshop.ts lets the reader change.
-nlohmann::json settings_of(const Slide& slide) {
+/// A server can run any values.
+Choices all_choices(const Slide& slide) {
   constexpr std::size_t most_choices = 33;
+  Choices all;
+  for (const course::Parameter& parameter : slide.lesson->parameters) {
+    if (!slide.pins(parameter.name)) all[parameter.name] = parameter.spread(most_choices);
+  }
+  return all;
+}
+
+/// What web/browser/workshop.ts lets the reader change.
+nlohmann::json settings_of(const Slide& slide, const Choices& offered) {
   const course::Lesson& lesson = *slide.lesson;
   const course::Stage& left = lesson.stage(slide.scene.left);
   nlohmann::json parameters = nlohmann::json::array();
   for (const course::Parameter& parameter : lesson.parameters) {
-    if (slide.pins(parameter.name)) continue;
+    if (!offered.contains(parameter.name)) continue;
     const std::int64_t now = slide.scene.values.at(parameter.name);
     std::map<std::int64_t, std::string> choices{{now, std::to_string(now)}};
-    for (const std::int64_t value : parameter.spread(most_choices))
+    for (const std::int64_t value : offered.at(parameter.name))
       choices[value] = std::to_string(value);
-    for (const course::Choice& choice : parameter.choices) choices[choice.value] = choice.label;
+    for (const course::Choice& choice : parameter.choices) {
+      if (choices.contains(choice.value)) choices[choice.value] = choice.label;
+    }
     parameters.push_back({{"name", parameter.name},
                           {"label", parameter.label},
                           {"value", now},
@@ -126,15 +137,28 @@ std::string exercise_section(const Slide& slide, const Edition& edition,
     text += folded("The solution", prose(exercise.explanation) +
                                        listing({lesson.source(exercise.solution.kernel)}));
   }
+  const std::string obstacle = edition.kit != nullptr ? edition.kit->add_exercise() : "";
+  const std::string command = fmt::format("`smemlab grade {0} {0}.cu`", lesson.id);
   if (!edition.served) {
-    text += fmt::format("<p>{}</p>",
-                        message(fmt::format("To check an answer: `smemlab grade {0} {0}.cu`, or "
-                                            "ask for a link to your class's `smemlab serve`.",
-                                            lesson.id)));
+    text += fmt::format(
+        "<p class=\"remark\">{}</p>",
+        message(
+            edition.kit != nullptr && obstacle.empty()
+                ? fmt::format("This check is practice. Marks come from {}, with NVIDIA's compiler "
+                              "and perhaps more tests.",
+                              command)
+                : fmt::format(
+                      "{}To check an answer: {}, or ask for a link to your class's "
+                      "`smemlab serve`.",
+                      obstacle.empty()
+                          ? ""
+                          : fmt::format("A browser can't judge this exercise: {}. ", obstacle),
+                      command)));
   }
   const std::string kernel = lesson.source(exercise.faulty.kernel);
   return section(slide.title, text, stages(card("The kernel to work on", "", listing({kernel}))),
-                 attributes + attribute("exercise", kernel));
+                 attributes + attribute("exercise", kernel) +
+                     (obstacle.empty() ? "" : attribute("unjudged", "")));
 }
 
 std::string section_of(const course::Lesson& lesson, std::size_t index, const Edition& edition,
@@ -148,13 +172,19 @@ std::string section_of(const course::Lesson& lesson, std::size_t index, const Ed
   const SlideMarkup markup = markup_of(slide, staging, showings);
   const std::string code = fmt::format("<div class=\"code-place\">{}</div>", markup.code);
   if (slide.step != nullptr) attributes += attribute("step", slide.step->id);
-  if (edition.served && slide.scene.has_picture)
-    attributes += attribute("settings", json_text(settings_of(slide)));
-  const std::string schedules = edition.served || slide.step == nullptr
-                                    ? ""
-                                    : other_schedules(slide, markup, staging, showings);
+  const std::optional<Choices> choices = !slide.scene.has_picture ? std::nullopt
+                                         : edition.served         ? all_choices(slide)
+                                         : edition.kit != nullptr ? edition.kit->add_step(slide)
+                                                                  : std::nullopt;
+  if (choices) attributes += attribute("settings", json_text(settings_of(slide, *choices)));
+  const std::string schedules =
+      choices || slide.step == nullptr ? "" : other_schedules(slide, markup, staging, showings);
   const bool lacks_controls =
-      !edition.served && slide.scene.controls.size() > (schedules.empty() ? 0 : 1);
+      std::ranges::any_of(slide.scene.controls, [&](const std::string& name) {
+        return !edition.served &&
+               (name == "schedule" ? !choices && schedules.empty()
+                                   : name != "engine" && !(choices && choices->contains(name)));
+      });
   return section(slide.title,
                  slide.step != nullptr ? step_text(*slide.step, lacks_controls) + code + schedules
                                        : fmt::format("<div class=\"rule\">{}</div>{}{}",
@@ -171,11 +201,13 @@ std::string lesson_page(const runs::Runs& runs, const course::Lesson& lesson,
   std::string sections;
   for (std::size_t index = 0; index < presentation::slide_count(lesson); ++index)
     sections += section_of(lesson, index, edition, staging, showings);
-  return whole_page({lesson.title, sections, &showings,
-                     attribute("lesson", lesson.id) +
-                         (edition.served ? attribute("served", "") : "") +
-                         (edition.solutions ? attribute("solutions", "") : ""),
-                     edition.in_course});
+  return whole_page(
+      {lesson.title, sections, &showings,
+       attribute("lesson", lesson.id) + (edition.served ? attribute("served", "") : "") +
+           (edition.kit != nullptr ? attribute("kit", kit_name(lesson)) + compiler_attribute()
+                                   : "") +
+           (edition.solutions ? attribute("solutions", "") : ""),
+       edition.in_course});
 }
 
 }  // namespace smemlab::web

@@ -72,6 +72,12 @@ std::string attribute(std::string_view name, std::string_view value) {
   return fmt::format(R"( data-{}="{}")", name, escape_markup(value));
 }
 
+std::string compiler_attribute() {
+  return std::filesystem::exists(share_folder() / "web" / "site" / "compiler")
+             ? attribute("compiler", "")
+             : "";
+}
+
 std::string stages(const std::string& cards, const std::string& attributes) {
   return fmt::format("<div class=\"stages\"{}>{}</div>", attributes, cards);
 }

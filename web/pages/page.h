@@ -28,6 +28,9 @@ std::string section(const std::string& title, const std::string& text, const std
 /// ` data-NAME="VALUE"`, where the value is text.
 std::string attribute(std::string_view name, std::string_view value);
 
+/// For the `body` of a static site's page: whether the site has the compiler.
+std::string compiler_attribute();
+
 /// Cards side by side. The attribute "showing" names their pictures, and "secret-showing" those to
 /// show until the reader has answered.
 std::string stages(const std::string& cards, const std::string& attributes = {});

@@ -57,8 +57,8 @@ std::size_t Showings::bytes_kept(std::size_t run, Blocks which) const {
   return bytes;
 }
 
-std::optional<std::string> Showings::packed_with(const std::set<std::size_t>& runs,
-                                                 Blocks which) const {
+std::optional<std::string> Showings::bytes_with(const std::set<std::size_t>& runs,
+                                                Blocks which) const {
   std::size_t unpacked = 0;
   for (const std::size_t run : runs) unpacked += bytes_kept(run, which);
   if (unpacked > most_unpacked_bytes) return std::nullopt;
@@ -87,15 +87,23 @@ std::optional<std::string> Showings::packed_with(const std::set<std::size_t>& ru
   for (const std::size_t run : runs) {
     writer.write(*runs_[run], [&](const model::Block& block) { return keeps(run, block, which); });
   }
-  return base64(model::compress_well(bytes));
+  return bytes;
 }
 
 std::string Showings::packed(std::size_t most_bytes) const {
+  return within(most_bytes,
+                [](std::string_view bytes) { return base64(model::compress_well(bytes)); });
+}
+
+std::string Showings::bytes() const { return within(SIZE_MAX, model::as_it_is); }
+
+std::string Showings::within(std::size_t most_bytes, model::Codec pack) const {
   if (showings_.empty()) return "";
   std::set<std::size_t> runs;
   for (std::size_t run = 0; run < runs_.size(); ++run) runs.insert(run);
   for (Blocks which = Blocks::all;; which = Blocks::shown) {
-    const std::optional<std::string> text = packed_with(runs, which);
+    std::optional<std::string> text = bytes_with(runs, which);
+    if (text) text = pack(*text);
     if (text && (text->size() <= most_bytes || runs.empty())) return *text;
     if (which == Blocks::shown)
       runs.erase(

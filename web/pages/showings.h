@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "model/stream.h"
 #include "projector/showing.h"
 #include "replay/player.h"
 
@@ -22,13 +23,17 @@ class Showings {
   /// first lose the blocks that no showing opens with, and then leave only still pictures.
   [[nodiscard]] std::string packed(std::size_t most_bytes) const;
 
+  /// The same for a projector in the same browser, as it is.
+  [[nodiscard]] std::string bytes() const;
+
  private:
   using Place = std::pair<std::uint32_t, std::uint64_t>;  ///< a launch and a block
   enum class Blocks : std::uint8_t { all, shown };
 
   /// Nothing if it is too long for a browser's memory.
-  [[nodiscard]] std::optional<std::string> packed_with(const std::set<std::size_t>& runs,
-                                                       Blocks which) const;
+  [[nodiscard]] std::optional<std::string> bytes_with(const std::set<std::size_t>& runs,
+                                                      Blocks which) const;
+  [[nodiscard]] std::string within(std::size_t most_bytes, model::Codec pack) const;
   [[nodiscard]] bool keeps(std::size_t run, const model::Block& block, Blocks which) const;
   [[nodiscard]] std::size_t bytes_kept(std::size_t run, Blocks which) const;
 

@@ -196,29 +196,38 @@ class ReportWriter {
   replay::Player player_;
 };
 
-std::string report_page(const std::string& title, std::span<const model::Trace> runs,
-                        const Feedback* feedback) {
-  std::vector<presentation::SharedTrace> traces;
-  for (const model::Trace& run : runs.first(std::min(runs.size(), replay::Player::max_sides)))
-    traces.emplace_back(std::shared_ptr<void>(), &run);  // not owned
-  Showings showings;
+std::string sections_of(const std::vector<presentation::SharedTrace>& traces,
+                        const Feedback* feedback, Showings& showings) {
   ReportWriter writer(traces, showings);
   std::string sections = feedback == nullptr ? "" : writer.verdict(*feedback);
   if (presentation::are_versions(traces))
     sections += writer.difference() + writer.speed(presentation::speed_of_versions(traces));
   for (std::size_t side = 0; side < traces.size(); ++side) {
     const std::vector<const model::Finding*> findings =
-        presentation::findings_shown(runs[side], nullptr);
+        presentation::findings_shown(*traces[side], nullptr);
     for (const model::Finding* finding :
          std::span(findings).first(std::min(findings.size(), most_findings)))
       sections += writer.finding(side, *finding);
   }
-  if (!runs.empty()) sections += writer.buffers();
-  if (!runs.empty()) sections += writer.end();
-  return whole_page({title, sections, &showings});
+  if (!traces.empty()) sections += writer.buffers();
+  if (!traces.empty()) sections += writer.end();
+  return sections;
+}
+
+std::string report_page(const std::string& title, std::span<const model::Trace> runs,
+                        const Feedback* feedback) {
+  std::vector<presentation::SharedTrace> traces;
+  for (const model::Trace& run : runs.first(std::min(runs.size(), replay::Player::max_sides)))
+    traces.emplace_back(std::shared_ptr<void>(), &run);  // not owned
+  Showings showings;
+  return whole_page({title, sections_of(traces, feedback, showings), &showings});
 }
 
 }  // namespace
+
+std::string report_sections(const presentation::SharedTrace& run, Showings& showings) {
+  return sections_of({run}, nullptr, showings);
+}
 
 std::string trace_page(const std::string& title, std::span<const model::Trace> runs) {
   return report_page(title, runs, nullptr);

@@ -32,7 +32,19 @@ json Projector::answer(const json& request) {
     return {
         {"tip", screen->tip(action.at("figure"), {action.at("at").at(0), action.at("at").at(1)})}};
   if (!what.empty() && what != "restart" && !screen->act(action)) return json::object();
-  return {{"frame", screen->draw(width)}};
+  return {{"frame", screen->draw(width, request.value("halfWidth", 0.0F))}};
+}
+
+const char* result_of(const std::function<json()>& work) {
+  static std::string text;
+  try {
+    text = json_text(work());
+  } catch (const std::bad_alloc&) {
+    text = json_text({{"error", "this needs more memory than the browser gives"}});
+  } catch (const std::exception& failure) {
+    text = json_text({{"error", failure.what()}});
+  }
+  return text.c_str();
 }
 
 namespace {
@@ -40,16 +52,6 @@ namespace {
 std::map<std::size_t, Projector>& open_projectors() {
   static std::map<std::size_t, Projector> all;
   return all;
-}
-
-const char* result_of(const std::function<json()>& work) {
-  static std::string text;
-  try {
-    text = json_text(work());
-  } catch (const std::exception& failure) {
-    text = json_text({{"error", failure.what()}});
-  }
-  return text.c_str();
 }
 
 }  // namespace

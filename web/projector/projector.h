@@ -21,6 +21,10 @@ class Projector {
   std::map<std::size_t, std::unique_ptr<Screen>> screens_;
 };
 
+/// For a function that a script calls: the work's JSON, or {"error": why}. It lasts until the next
+/// call.
+const char* result_of(const std::function<nlohmann::json()>& work);
+
 }  // namespace smemlab::web
 
 // What the browser calls. A result holds until the next call, and says "error" if there was one.

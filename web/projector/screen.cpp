@@ -15,11 +15,13 @@ using nlohmann::json;
 
 constexpr float whole_width = 780;
 
-/// On a screen of 1280x720, as in the window.
-scene::Point size_of(Room room, const scene::ViewInfo& view, bool explores) {
+/// On a screen of 1280x720, as in the window. Explore has the whole screen, and `half` is of that.
+scene::Point size_of(Room room, const scene::ViewInfo& view, bool explores, float half) {
   const float height = explores ? 335 : 520;
   if (room == Room::half)
-    return view.traits.is_wide ? scene::Point{whole_width, 215} : scene::Point{374, height};
+    return view.traits.is_wide
+               ? scene::Point{whole_width, 215}
+               : scene::Point{explores ? std::clamp(half, 374.0F, whole_width) : 374, height};
   return {room == Room::whole ? whole_width : 636, height};
 }
 
@@ -51,11 +53,11 @@ Screen::Screen(Showing showing, std::span<const std::shared_ptr<const model::Tra
   opening_stop_ = timeline_.present;
 }
 
-void Screen::make_figures(float width) {
+void Screen::make_figures(float width, float half_width) {
   figures_.clear();
   for (std::size_t side = 0; side < player_.shown(); ++side) {
     for (const presentation::Figure& part : presentation::figures_of(view_)) {
-      const scene::Point size = size_of(showing_.room, *part.view, explores_);
+      const scene::Point size = size_of(showing_.room, *part.view, explores_, half_width);
       figures_.emplace_back(*part.view, side,
                             scene::Point{std::min(size.x, width), std::round(size.y * part.share)},
                             !explores_, player_);
@@ -86,9 +88,10 @@ json Screen::timeline() {
   return {{"labels", labels}, {"present", timeline_.present}};
 }
 
-json Screen::draw(float width) {
+json Screen::draw(float width, float half_width) {
   width = std::min(width, whole_width);
-  if (scene::changed(figures_are_for_, {view_, explores_, width})) make_figures(width);
+  if (scene::changed(figures_are_for_, {view_, explores_, width, half_width}))
+    make_figures(width, half_width);
   json frame{{"sides", json::array()}, {"stacked", scene::view_named(view_).traits.is_wide}};
   for (std::size_t index = 0; index < player_.shown(); ++index) {
     const replay::Side& side = player_.side(index);

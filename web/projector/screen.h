@@ -13,7 +13,7 @@ class Screen {
   Screen(Showing showing, std::span<const std::shared_ptr<const model::Trace>> runs);
 
   /// Gives a `Frame`, whose pictures are at most so wide if they can be.
-  nlohmann::json draw(float width = 1e6);
+  nlohmann::json draw(float width = 1e6, float half_width = 0);
   /// Takes an `Action`, which is about the last frame. Returns whether it may have changed
   /// anything.
   bool act(const nlohmann::json& action);
@@ -22,7 +22,7 @@ class Screen {
   }
 
  private:
-  void make_figures(float width);
+  void make_figures(float width, float half_width);
   nlohmann::json timeline();
   bool step(const nlohmann::json& action);
   void grant_wishes();
@@ -33,7 +33,7 @@ class Screen {
   bool explores_ = false;
   bool lists_sources_ = false;  ///< the reader has asked for them
 
-  std::tuple<std::string, bool, float> figures_are_for_;
+  std::tuple<std::string, bool, float, float> figures_are_for_;
   std::vector<Figure> figures_;
 
   presentation::Timeline timeline_;

@@ -112,24 +112,24 @@ class RequestWatch {
   std::jthread watcher_;
 };
 
-void add_routes(httplib::Server& http, Workshop& workshop, Turns& turns, const std::string& editor,
-                const std::stop_token& stop) {
+void add_routes(httplib::Server& http, Classroom& classroom, Turns& turns,
+                const std::string& editor, const std::stop_token& stop) {
   http.Get("/editor.js", [&editor](const Request&, Response& response) {
     response.set_content(editor, "text/javascript");
   });
-  http.Get("/([^/]*)", [&workshop](const Request& request, Response& response) {
+  http.Get("/([^/]*)", [&classroom](const Request& request, Response& response) {
     const std::string* page =
-        workshop.page(request.path == "/" ? "index.html" : request.path.substr(1));
+        classroom.page(request.path == "/" ? "index.html" : request.path.substr(1));
     if (page == nullptr) return refuse(response, httplib::NotFound_404, "There is no such page.");
     response.set_content(*page, "text/html; charset=utf-8");
   });
   for (const auto& [path, action] :
-       {std::pair("/run", &Workshop::run), std::pair("/check", &Workshop::check)}) {
-    http.Post(path, [&workshop, &turns, action, stop](const Request& request, Response& response) {
+       {std::pair("/run", &Classroom::run), std::pair("/check", &Classroom::check)}) {
+    http.Post(path, [&classroom, &turns, action, stop](const Request& request, Response& response) {
       const auto work = [&] {
         if (request.is_connection_closed()) throw Cancelled();
         const RequestWatch watch(request, stop);
-        response.set_content((workshop.*action)(request.body, watch.stop()), "application/json");
+        response.set_content((classroom.*action)(request.body, watch.stop()), "application/json");
       };
       if (turns.take(work)) return;
       response.set_header("Retry-After", "5");
@@ -141,10 +141,10 @@ void add_routes(httplib::Server& http, Workshop& workshop, Turns& turns, const s
 
 }  // namespace
 
-void serve(Workshop& workshop, const Listening& listening,
+void serve(Classroom& classroom, const Listening& listening,
            const std::function<void(const std::string&)>& announce, const std::stop_token& stop) {
   const Gate gate = gate_for(listening);
-  const std::string editor = read_file(share_folder() / "web" / "editor.js");
+  const std::string editor = read_file(share_folder() / "web" / "site" / "editor.js");
   Turns turns(listening.working, listening.waiting);
 
   httplib::Server http;
@@ -168,7 +168,7 @@ void serve(Workshop& workshop, const Listening& listening,
     return passes(gate, request, response) ? Handled::Unhandled : Handled::Handled;
   });
   http.set_exception_handler(explain_failure);
-  add_routes(http, workshop, turns, editor, stop);
+  add_routes(http, classroom, turns, editor, stop);
 
   const int port = listening.port == 0                            ? http.bind_to_any_port(gate.host)
                    : http.bind_to_port(gate.host, listening.port) ? listening.port

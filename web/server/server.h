@@ -4,7 +4,7 @@
 #include <stop_token>
 #include <string>
 
-#include "server/workshop.h"
+#include "server/classroom.h"
 
 namespace smemlab::server {
 
@@ -19,7 +19,7 @@ struct Listening {
 
 /// Answers requests until it is told to stop. `announce` gets the link to hand out. Throws an
 /// `Error` if it can't listen.
-void serve(Workshop& workshop, const Listening& listening,
+void serve(Classroom& classroom, const Listening& listening,
            const std::function<void(const std::string&)>& announce, const std::stop_token& stop);
 
 }  // namespace smemlab::server

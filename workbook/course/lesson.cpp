@@ -23,7 +23,7 @@ std::optional<std::int64_t> value_named(const Parameter& parameter, std::string_
 }  // namespace
 
 std::string_view words_for_work(std::string_view name) {
-  const auto* kind = std::ranges::find(work_kinds, name, &WorkKind::name);
+  const auto kind = std::ranges::find(work_kinds, name, &WorkKind::name);
   return kind == work_kinds.end() ? "" : kind->words;
 }
 

@@ -43,7 +43,7 @@ void add_exercise(const Exercise& exercise, const Values& values, model::Request
     request.sources.defines.push_back(fmt::format("TEST_{}={}", name, values.at(name)));
     std::erase(request.arguments, fmt::format("{}={}", name, values.at(name)));
   }
-  request.expectations.list = exercise.expected;
+  request.expectations = {exercise.expected, exercise.tolerance};
 }
 
 /// The stage whose kernel the host program is built with.

@@ -39,6 +39,13 @@ std::int64_t input_seed(std::uint64_t secret, std::size_t test, std::size_t sche
                                    (((test * schedules) + schedule) % 8));
 }
 
+course::Values inputs_of(const course::Exercise& exercise, std::uint64_t secret, std::size_t test,
+                         std::size_t schedule) {
+  course::Values values = exercise.tests[test].values;
+  if (exercise.seeded) values["seed"] = input_seed(secret, test, schedule);
+  return values;
+}
+
 /// Of its points for output, for an answer that gets round the task.
 constexpr double share_for_a_shortcut = 0.2;
 
@@ -139,7 +146,7 @@ class Judge {
     course::StageRun run{.stage = exercise_.faulty.id,
                          .settings = settings_,
                          .edits = {{exercise_.faulty.kernel, answer}},
-                         .overrides = exercise_.tests[test].values};
+                         .overrides = inputs_of(exercise_, settings_.seed, test, schedule)};
     run.settings.engine = model::Engine::sim;
     run.settings.schedule = static_cast<model::Schedule>(schedule);
     run.settings.seed = (schedule * exercise_.tests.size()) + test + 1;
@@ -147,7 +154,6 @@ class Judge {
         model_ ? allowed_ops(model_->tests[test].at(course::SolutionWork::all_accesses),
                              run.settings.schedule)
                : most_ops_of_an_edit;
-    if (exercise_.seeded) run.overrides["seed"] = input_seed(settings_.seed, test, schedule);
     return run;
   }
 
@@ -468,6 +474,15 @@ std::int64_t Verdict::max_score() const {
 std::optional<course::SolutionWork> solution_work(const runs::Runs& runs,
                                                   const course::Lesson& lesson, const Job& job) {
   return Judge(runs, lesson, {}, job).solution_work();
+}
+
+std::vector<course::Values> all_inputs(const course::Exercise& exercise, std::uint64_t secret) {
+  std::vector<course::Values> all;
+  for (std::size_t test = 0; test < exercise.tests.size(); ++test) {
+    for (std::size_t schedule = 0; schedule < schedules; ++schedule)
+      all.push_back(inputs_of(exercise, secret, test, schedule));
+  }
+  return all;
 }
 
 Admitted admit(const std::string& answer) {

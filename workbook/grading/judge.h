@@ -70,6 +70,10 @@ std::optional<course::SolutionWork> solution_work(const runs::Runs& runs,
                                                   const course::Lesson& lesson,
                                                   const Job& job = {});
 
+/// The `StageRun::overrides` of each run that the judge may make, where `Settings::seed` is
+/// `secret`.
+std::vector<course::Values> all_inputs(const course::Exercise& exercise, std::uint64_t secret);
+
 /// The part of a kernel file that may be compiled, or why none may.
 struct Admitted {
   std::string device_code;

@@ -174,7 +174,7 @@ class Races final : public Check {
   /// Notes the lines whose read a thread follows with an `atomicCAS` of the same address.
   void follow(const model::Event& event, unsigned thread, Read access, BlockLog& log) {
     auto& reads = reads_[thread];
-    auto* same = std::ranges::find(reads, access.address, &Read::address);
+    auto same = std::ranges::find(reads, access.address, &Read::address);
     if (event.kind == EventKind::load) {
       std::shift_right(reads.begin(), same == reads.end() ? same : same + 1, 1);
       reads.front() = access;

@@ -21,8 +21,8 @@ void BlockOrder::begin_block(const model::Launch& launch, std::uint64_t block, R
   exchanged_ = {};
   released_ = {};
   search_ = {};
-  channel_ = {};
-  last_clock_ = {};
+  channel_ = {0, nullptr};
+  last_clock_ = decltype(last_clock_)();
   barriers_ = {};
   signals_ = {};
 }

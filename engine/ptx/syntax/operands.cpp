@@ -1,5 +1,6 @@
 #include <bit>
 #include <charconv>
+#include <sstream>
 #include <utility>
 
 #include "ptx/syntax/grammar.h"
@@ -9,12 +10,22 @@ namespace {
 
 using Kind = Operand::Kind;
 
-template <class Number, class... Base>
-Number convert(const Lexer& lexer, std::string_view digits, Base... base) {
-  Number value{};
+constexpr const char* malformed = "a number is malformed or too large";
+
+std::uint64_t read_integer(const Lexer& lexer, std::string_view digits, int base) {
+  std::uint64_t value = 0;
   const char* last = digits.data() + digits.size();
-  const auto [end, error] = std::from_chars(std::to_address(digits.begin()), last, value, base...);
-  if (error != std::errc{} || end != last) lexer.fail("a number is malformed or too large");
+  const auto [end, error] = std::from_chars(std::to_address(digits.begin()), last, value, base);
+  if (error != std::errc{} || end != last) lexer.fail(malformed);
+  return value;
+}
+
+/// Emscripten has no `std::from_chars` for it.
+double read_decimal(const Lexer& lexer, std::string_view digits) {
+  std::istringstream stream{std::string(digits)};
+  stream.imbue(std::locale::classic());
+  double value = 0;
+  if (!(stream >> value) || !stream.eof()) lexer.fail(malformed);
   return value;
 }
 
@@ -22,7 +33,7 @@ Number convert(const Lexer& lexer, std::string_view digits, Base... base) {
 Operand parse_literal(Lexer& lexer) {
   std::string_view text = lexer.take(Token::Kind::number);
   const auto digits = [&](Kind kind, std::size_t skip, int base) {
-    const auto bits = convert<std::uint64_t>(lexer, text.substr(skip), base);
+    const auto bits = read_integer(lexer, text.substr(skip), base);
     return Operand{.kind = kind, .value = static_cast<std::int64_t>(bits)};
   };
   if (text.ends_with('U')) text.remove_suffix(1);
@@ -32,7 +43,7 @@ Operand parse_literal(Lexer& lexer) {
   if (prefix == 'x') return digits(Kind::integer, 2, 16);
   if (prefix == 'b') return digits(Kind::integer, 2, 2);
   if (text.find_first_of(".eE") != std::string_view::npos) {
-    return {.kind = Kind::f64, .value = std::bit_cast<std::int64_t>(convert<double>(lexer, text))};
+    return {.kind = Kind::f64, .value = std::bit_cast<std::int64_t>(read_decimal(lexer, text))};
   }
   return digits(Kind::integer, 0, text[0] == '0' ? 8 : 10);
 }

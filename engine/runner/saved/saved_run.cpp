@@ -26,9 +26,9 @@ device::SavedMemory read_memory(device::Device& device, device::SavedMemory like
 
 }  // namespace
 
-SavedRun::SavedRun(Program program, runtime::Setup setup,
+SavedRun::SavedRun(std::shared_ptr<const void> files, runtime::Setup setup,
                    std::vector<runtime::LaunchReport> reports, std::uint64_t bytes)
-    : built_(std::move(program)),
+    : files_(std::move(files)),
       setup_(std::move(setup)),
       reports_(std::move(reports)),
       bytes_(bytes) {

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "runner/program.h"
+#include "model/trace.h"
 #include "runtime/launch_stream.h"
 #include "runtime/protocol.h"
 
@@ -25,8 +25,9 @@ class SavedRun final : public model::SavedLaunches {
  public:
   using Clock = std::chrono::steady_clock;
 
-  SavedRun(Program program, runtime::Setup setup, std::vector<runtime::LaunchReport> reports,
-           std::uint64_t bytes);
+  /// `files` keeps those that the setup names.
+  SavedRun(std::shared_ptr<const void> files, runtime::Setup setup,
+           std::vector<runtime::LaunchReport> reports, std::uint64_t bytes);
 
   [[nodiscard]] const runtime::Setup& setup() const { return setup_; }
   [[nodiscard]] std::span<const runtime::LaunchReport> reports() const { return reports_; }
@@ -58,7 +59,7 @@ class SavedRun final : public model::SavedLaunches {
  private:
   [[nodiscard]] const device::SavedLaunch* find(std::uint32_t launch) const;
 
-  Program built_;  ///< keeps the files that the setup names
+  std::shared_ptr<const void> files_;
   runtime::Setup setup_;
   std::vector<runtime::LaunchReport> reports_;
   std::map<std::uint32_t, const runtime::LaunchReport*> with_buffers_;  ///< by turn

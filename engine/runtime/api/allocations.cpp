@@ -8,7 +8,7 @@ using Kind = Allocation::Kind;
 Work allocating(void** result, Kind kind, std::size_t size) {
   return [=](Session& state) {
     given(result) = nullptr;
-    *result = state.memory.allocate(kind, size);
+    *result = pointer_to(state.memory.allocate(kind, size));
   };
 }
 
@@ -19,12 +19,13 @@ cudaPitchedPtr allocate_pitched(Session& state, cudaExtent extent) {
   require(pitch >= extent.width && !__builtin_mul_overflow(pitch, extent.height, &size) &&
               !__builtin_mul_overflow(size, extent.depth, &size),
           cudaErrorMemoryAllocation, "the size overflows");
-  void* rows = state.memory.allocate(Kind::device, size);
-  if (check::Usage* usage = state.memory.usage_at(address_of(rows))) {
+  state.reporter.spoil_script("pitched memory");
+  const Address rows = state.memory.allocate(Kind::device, size);
+  if (check::Usage* usage = state.memory.usage_at(rows)) {
     usage->pitch = pitch;
     usage->width = extent.width;
   }
-  return {rows, pitch, extent.width, extent.height};
+  return {pointer_to(rows), pitch, extent.width, extent.height};
 }
 
 }  // namespace
@@ -63,8 +64,9 @@ CUDA_API cudaError_t cudaMalloc3D(cudaPitchedPtr* result, cudaExtent extent) {
 }
 
 CUDA_API cudaError_t cudaFree(void* pointer) {
-  return call(
-      [&](Session& state) { state.memory.release(pointer, {Kind::device, Kind::managed}); });
+  return call([&](Session& state) {
+    state.memory.release(address_of(pointer), {Kind::device, Kind::managed});
+  });
 }
 
 CUDA_API cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
@@ -72,7 +74,7 @@ CUDA_API cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
 }
 
 CUDA_API cudaError_t cudaFreeHost(void* pointer) {
-  return call([&](Session& state) { state.memory.release(pointer, {Kind::pinned}); });
+  return call([&](Session& state) { state.memory.release(address_of(pointer), {Kind::pinned}); });
 }
 
 CUDA_API cudaError_t cudaHostRegister(void* pointer, std::size_t size, unsigned /*flags*/) {
@@ -88,7 +90,7 @@ CUDA_API cudaError_t cudaHostUnregister(void* pointer) {
   return call([&](Session& state) {
     require(state.memory.find(address_of(pointer)) != nullptr, cudaErrorHostMemoryNotRegistered,
             "the memory was not registered");
-    state.memory.release(pointer, {Kind::registered});
+    state.memory.release(address_of(pointer), {Kind::registered});
   });
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "runtime/core/require.h"
-#include "runtime/core/session.h"
+#include "runtime/process/start.h"
 
 /// Marks a function of the CUDA runtime API. `cuda_runtime_api.h` is not included, because some of
 /// its declarations differ between the toolkits that a checked program may come from.
@@ -52,11 +52,6 @@ cudaError_t on_stream(const char* name, cudaStream_t stream, Plain plain, Argume
 inline cudaError_t no_effect() {
   return call([](Session& /*state*/) {});
 }
-
-/// Makes a `failed-call` of a failure that the arguments caused, and a note of any other. `cause`
-/// is for one that names none.
-void report_failure(Session& state, std::string_view function, const device::CudaError& failure,
-                    model::Cause cause, const Frames& place);
 
 inline void check_device(int device) {
   require(device == 0, cudaErrorInvalidDevice, "a checked program sees one device, number 0");

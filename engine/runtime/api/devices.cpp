@@ -68,19 +68,7 @@ CUDA_API cudaError_t cudaDeviceSynchronize() {
 
 CUDA_API cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 
-CUDA_API cudaError_t cudaDeviceReset() {
-  return query([](Session& state) {
-    state.reporter.add(model::HostEvent{model::HostEvent::Kind::wait_device});
-    state.streams.clear();
-    state.events.clear();
-    state.cache_preference = cudaFuncCachePreferNone;
-    if (std::exchange(state.limits, {}).contains(cudaLimitMallocHeapSize) && !state.setup.on_gpu) {
-      state.engine.device->set_limit(cudaLimitMallocHeapSize, device::default_heap_bytes);
-    }
-    state.code.reset();
-    if (state.sticky_error == cudaSuccess) state.memory.reset();
-  });
-}
+CUDA_API cudaError_t cudaDeviceReset() { return query(&Session::reset_device); }
 
 CUDA_API cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
 
@@ -88,6 +76,7 @@ CUDA_API cudaError_t cudaDeviceSetLimit(cudaLimit limit, std::size_t value) {
   return call([&](Session& state) {
     if (limit <= cudaLimitMallocHeapSize) state.engine.device->set_limit(limit, value);
     state.limits[limit] = value;
+    state.reporter.spoil_script("`cudaDeviceSetLimit`");
   });
 }
 

@@ -44,6 +44,7 @@ CUDA_API cudaError_t cudaFuncSetAttribute(const void* function, int attribute, i
             "a block on this device can have {} bytes of shared memory, static ones included",
             with_commas(most));
     kernel.dynamic_limit = value;
+    kernel.has_own_limit = true;
   });
 }
 

@@ -30,17 +30,8 @@ cudaError_t launch_kernel(const void* function, const Configuration& configurati
   const Frames place = origin != nullptr ? frame_before(origin) : current_frames();
   cudaError_t refusal = cudaSuccess;
   const auto work = [&](Session& state) {
-    const Kernel& kernel = state.code.kernel(function);
-    try {
-      launch(state, kernel, configuration, arguments, place);
-    } catch (const device::CudaError& failure) {
-      report_failure(state, kernel.name, failure, model::Cause::bad_launch, place);
-      refusal = last_error() = static_cast<cudaError_t>(failure.code());
-    } catch (const PastLimit& failure) {
-      stop(state.reporter, make_notice(Notice::Kind::past_limit, failure.what(), place));
-    } catch (const Error& failure) {
-      stop(state.reporter, make_notice(Notice::Kind::not_done, failure.what(), place));
-    }
+    refusal = launch(state, state.code.kernel(function), configuration, arguments, place);
+    if (refusal != cudaSuccess) last_error() = refusal;
   };
   const cudaError_t code =
       call(work, configuration.is_cooperative ? "cudaLaunchCooperativeKernel" : "cudaLaunchKernel");

@@ -81,7 +81,8 @@ void Code::add_regions() {
 
 void Code::place_managed(const ptx::Variable& variable) {
   void*& bytes = managed_[variable.name];
-  if (bytes == nullptr) bytes = memory_.allocate(Allocation::Kind::managed, variable.size());
+  if (bytes == nullptr)
+    bytes = pointer_to(memory_.allocate(Allocation::Kind::managed, variable.size()));
   const Address address = address_of(bytes);
   memory_.find(address)->is_variable = true;
   std::memset(bytes, 0, variable.size());
@@ -110,7 +111,7 @@ void Code::reset() {
 void Code::set_grid_workspace(bool is_cooperative) {
   constexpr std::uint64_t bytes = 8;
   if (is_cooperative && grid_workspace_ == 0) {
-    grid_workspace_ = address_of(memory_.allocate(Allocation::Kind::device, bytes));
+    grid_workspace_ = memory_.allocate_unrecorded(Allocation::Kind::device, bytes);
     if (check::HostChecks* checks = reporter_.host_checks())
       checks->regions().around(grid_workspace_)->all_written = true;
   }
@@ -212,6 +213,8 @@ const Allocation& Code::variable(const void* host_variable) {
     allocation.element_type = model::element_type(image_->program, declared.type);
   }
   memory_.adopt(allocation);
+  reporter_.record(
+      {.kind = model::ScriptCall::Kind::variable, .to = place.address, .name = symbol->second});
   return *memory_.find(place.address);
 }
 

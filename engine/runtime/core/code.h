@@ -28,6 +28,7 @@ struct Kernel {
   std::vector<Pointer> pointers;
   std::uint64_t static_bytes = 0;   ///< of shared memory
   std::uint64_t dynamic_limit = 0;  ///< until the program asks for more
+  bool has_own_limit = false;       ///< it has asked
   bool has_launch_bounds = false;
   int carveout = -1;               ///< only given back
   std::uint64_t thread_limit = 0;  ///< the device's, or that of `__launch_bounds__`

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "runtime/protocol.h"
 
 namespace smemlab::runtime {
@@ -8,7 +10,9 @@ namespace smemlab::runtime {
 Frames current_frames();
 
 /// The same as a finding holds them.
-model::HostStack stack_of(const Frames& frames);
+inline model::HostStack stack_of(const Frames& frames) {
+  return {frames.begin(), std::ranges::find(frames.begin() + 1, frames.end(), 0U)};
+}
 inline model::HostStack current_stack() { return stack_of(current_frames()); }
 
 /// A call of the program's own that is under way.

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "runtime/core/estimates.h"
+#include "runtime/core/failures.h"
 #include "runtime/core/frames.h"
 #include "runtime/core/launch_limits.h"
 #include "runtime/core/profiled_launch.h"
@@ -160,10 +161,30 @@ std::uint64_t accesses_in(const model::Coverage& coverage) {
   return coverage.shared_accesses + coverage.global_accesses;
 }
 
-}  // namespace
+void record_launch(Session& state, const Kernel& kernel, const Configuration& configuration,
+                   void** arguments, const Frames& place) {
+  model::ScriptCall call{.kind = model::ScriptCall::Kind::launch,
+                         .name = kernel.symbol,
+                         .stream = state.stream(configuration.stream).id,
+                         .grid = shape(configuration.grid),
+                         .block = shape(configuration.block),
+                         .dynamic_bytes = configuration.dynamic_bytes,
+                         .dynamic_limit = kernel.has_own_limit ? kernel.dynamic_limit : 0,
+                         .is_cooperative = configuration.is_cooperative,
+                         .stack = stack_of(place)};
+  for (const std::uint64_t size : kernel.parameter_sizes)
+    call.arguments.emplace_back(static_cast<char*>((&given(arguments))[call.arguments.size()]),
+                                size);
+  for (const Kernel::Pointer& pointer : kernel.pointers) {
+    Address address = 0;
+    std::memcpy(&address, &call.arguments[pointer.parameter][pointer.offset], sizeof address);
+    if (is_host_address(address)) state.reporter.spoil_script("a pointer to the host's memory");
+  }
+  state.reporter.record(std::move(call));
+}
 
-void launch(Session& state, const Kernel& kernel, const Configuration& configuration,
-            void** arguments, const Frames& place) {
+void launch_or_throw(Session& state, const Kernel& kernel, const Configuration& configuration,
+                     void** arguments, const Frames& place) {
   if (std::chrono::steady_clock::now() > state.time.deadline()) {
     const std::string why = fmt::format(
         "the program was stopped at its time limit of {:g} s (`--timeout`), at its launch number "
@@ -171,6 +192,7 @@ void launch(Session& state, const Kernel& kernel, const Configuration& configura
         state.setup.seconds, with_commas(state.launches + 1));
     stop(state.reporter, make_notice(Notice::Kind::past_limit, why, place));
   }
+  if (state.reporter.wants_script()) record_launch(state, kernel, configuration, arguments, place);
   check_launch(state, kernel, configuration);
   if (kernel.traits.asks_for_grid) state.code.set_grid_workspace(configuration.is_cooperative);
   device::LaunchRequest request = make_request(state, kernel, configuration, arguments, place);
@@ -242,6 +264,23 @@ void launch(Session& state, const Kernel& kernel, const Configuration& configura
         ". If it calls `grid.sync()`, launch it with `cudaLaunchCooperativeKernel`";
   }
   settle(state, failure);
+}
+
+}  // namespace
+
+cudaError_t launch(Session& state, const Kernel& kernel, const Configuration& configuration,
+                   void** arguments, const Frames& place) {
+  try {
+    launch_or_throw(state, kernel, configuration, arguments, place);
+    return cudaSuccess;
+  } catch (const device::CudaError& failure) {
+    report_failure(state, kernel.name, failure, model::Cause::bad_launch, place);
+    return static_cast<cudaError_t>(failure.code());
+  } catch (const PastLimit& failure) {
+    stop(state.reporter, make_notice(Notice::Kind::past_limit, failure.what(), place));
+  } catch (const Error& failure) {
+    stop(state.reporter, make_notice(Notice::Kind::not_done, failure.what(), place));
+  }
 }
 
 }  // namespace smemlab::runtime

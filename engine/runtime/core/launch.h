@@ -17,9 +17,9 @@ struct Configuration {
   bool is_cooperative = false;
 };
 
-/// Runs a kernel to its end. Throws `device::CudaError` for a launch that CUDA refuses; a fault in
+/// Runs a kernel to its end. Reports a launch that CUDA refuses, and gives its error; a fault in
 /// the kernel becomes the sticky error. `place` is the line that launched it.
-void launch(Session& state, const Kernel& kernel, const Configuration& configuration,
-            void** arguments, const Frames& place);
+cudaError_t launch(Session& state, const Kernel& kernel, const Configuration& configuration,
+                   void** arguments, const Frames& place);
 
 }  // namespace smemlab::runtime

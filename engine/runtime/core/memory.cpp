@@ -12,6 +12,7 @@ namespace smemlab::runtime {
 namespace {
 
 using Kind = Allocation::Kind;
+using Call = model::ScriptCall::Kind;
 
 /// Fills and copies within the device go through a host buffer of at most this size.
 constexpr std::uint64_t piece_size = std::uint64_t{4} << 20;
@@ -65,13 +66,21 @@ void check_fill_value(Reporter& reporter, int value) {
 
 }  // namespace
 
-Memory::Memory(device::Device& device, Reporter& reporter, const Setup& setup)
-    : device_(device), reporter_(reporter), setup_(setup) {}
+Memory::Memory(device::Device& device, Reporter& reporter, const Setup& setup,
+               const model::Program& program)
+    : device_(device), reporter_(reporter), setup_(setup), program_(program) {}
+
+Address Memory::allocate(Kind kind, std::uint64_t size) {
+  const Address start = allocate_unrecorded(kind, size);
+  if (start != 0)
+    reporter_.record({.kind = Call::allocate, .to = start, .size = size, .stream = queued_on});
+  return start;
+}
 
 // The simulator keeps its own allocations far apart. Elsewhere, a guard keeps an overrun from being
 // taken for an access to the next allocation, and gives mapped memory whole pages to protect.
-void* Memory::allocate(Kind kind, std::uint64_t size) {
-  if (size == 0) return nullptr;
+Address Memory::allocate_unrecorded(Kind kind, std::uint64_t size) {
+  if (size == 0) return 0;
   require(size < (std::uint64_t{1} << 48), cudaErrorMemoryAllocation, "no GPU has {}",
           counted(size, "byte"));
   Allocation allocation{.kind = kind, .size = size, .call = current_stack()};
@@ -82,7 +91,7 @@ void* Memory::allocate(Kind kind, std::uint64_t size) {
                            : allocate_on_device(guarded);
   allocation.start = (mapped ? whole_pages(allocation.base) : allocation.base) + allocation.guard;
   adopt(allocation);
-  return host_bytes(allocation.start);
+  return allocation.start;
 }
 
 Address Memory::allocate_on_device(std::uint64_t size) {
@@ -119,6 +128,7 @@ model::HostEvent Memory::event(model::HostEvent::Kind kind, model::HostRange to,
 }
 
 void Memory::adopt(const Allocation& allocation) {
+  if (!allocation.on_device()) reporter_.spoil_script("managed or pinned memory");
   Allocation& adopted = allocations_[allocation.start];
   const model::Id known = adopted.id;
   adopted = allocation;
@@ -163,14 +173,14 @@ void Memory::give_back(const Allocation& allocation) {
     device_.free_mapped(host_bytes(allocation.base));
 }
 
-void Memory::release(const void* pointer, std::initializer_list<Kind> allowed) {
-  if (pointer == nullptr) return;
-  const auto found = allocations_.find(address_of(pointer));
+void Memory::release(Address start, std::initializer_list<Kind> allowed) {
+  if (start == 0) return;
+  const auto found = allocations_.find(start);
   if (found == allocations_.end() || found->second.is_variable ||
       std::ranges::count(allowed, found->second.kind) == 0)
-    fail_for_pointer(address_of(pointer),
-                     "the pointer is not from the matching allocation function");
+    fail_for_pointer(start, "the pointer is not from the matching allocation function");
   read_back_mapped();
+  reporter_.record({.kind = Call::free, .to = start, .stream = queued_on});
   if (on_release) on_release(found->second);
   give_back(allocations_.extract(found).mapped());
 }
@@ -232,7 +242,7 @@ void Memory::copy(Rows to, Rows from, cudaExtent extent, cudaMemcpyKind directio
     const auto left = [&](Rows rows, std::uint64_t room) {
       return room - std::min(room, row_start(rows, extent, row) - rows.start);
     };
-    return std::min({extent.width, left(to, to_room), left(from, from_room)});
+    return std::min<std::uint64_t>({extent.width, left(to, to_room), left(from, from_room)});
   };
   read_back_mapped();
   for (std::uint64_t row = 0; row < extent.height * extent.depth; ++row) {
@@ -240,6 +250,7 @@ void Memory::copy(Rows to, Rows from, cudaExtent extent, cudaMemcpyKind directio
       copy_row(row_start(to, extent, row), to_device, row_start(from, extent, row), from_device,
                bytes_of_row(row));
   }
+  if (reporter_.wants_script()) record_copy(to, from, extent, std::min(to_room, from_room));
   reporter_.host_log().add(event(model::HostEvent::Kind::copy, range_in(target, to, extent),
                                  range_in(source, from, extent)));
   // CUDA runtime API, "API synchronization behavior". A copy from ordinary memory to the device is
@@ -258,6 +269,31 @@ void Memory::copy(Rows to, Rows from, cudaExtent extent, cudaMemcpyKind directio
   check::HostChecks* checks = reporter_.host_checks();
   if (launches_ != 0 || checks == nullptr || checks->is_written(from.start, reach(from, extent)))
     read_back(*source, from.start, to, extent);
+}
+
+void Memory::record_copy(Rows to, Rows from, cudaExtent extent, std::uint64_t host_room) {
+  if (extent.height * extent.depth != 1) return reporter_.spoil_script("a copy of several rows");
+  if (host_room < extent.width) return reporter_.spoil_script("a copy beyond the host's buffer");
+  const Allocation* target = find(to.start);
+  const Allocation* source = find(from.start);
+  if (target == nullptr && source == nullptr) return;
+  model::ScriptCall call{.kind = source == nullptr   ? Call::upload
+                                 : target == nullptr ? Call::fetch
+                                                     : Call::copy,
+                         .to = target == nullptr ? 0 : to.start,
+                         .from = source == nullptr ? 0 : from.start,
+                         .size = extent.width,
+                         .is_whole_buffer = host_room == extent.width,
+                         .stream = queued_on};
+  if (call.kind != Call::copy) {
+    const std::uint8_t* first = host_bytes(source == nullptr ? from.start : to.start);
+    call.bytes.assign(first, first + extent.width);
+  }
+  if (call.kind == Call::fetch) {
+    call.name = source->name;
+    call.layout = model::NumberLayout::of(program_, source->element_type);
+  }
+  reporter_.record(std::move(call));
 }
 
 /// Gives the bytes that the host's buffer has from there, or the largest number if that is not
@@ -319,18 +355,24 @@ void Memory::fill(Rows to, int byte, cudaExtent extent) {
   if (is_empty(extent)) return;
   const Allocation* target = check(to, extent, true, "destination");
   check_fill_value(reporter_, byte);
+  if (extent.height * extent.depth != 1) reporter_.spoil_script("a fill of several rows");
+  reporter_.record({.kind = Call::fill,
+                    .to = to.start,
+                    .size = extent.width,
+                    .value = byte,
+                    .stream = queued_on});
   if (check::Usage* usage = usage_at(to.start); usage != nullptr && byte >= 1 && byte <= 9)
     usage->small_fill = {byte, current_stack()};
   const bool to_device = target->on_device();
   reporter_.host_log().add(event(model::HostEvent::Kind::fill, range_in(target, to, extent)));
   check_rows(to, {}, extent, "the `cudaMemset`",
              !queued_on && !to_device && target->kind != Kind::managed);
-  const std::vector<std::uint8_t> piece(std::min(extent.width, piece_size),
+  const std::vector<std::uint8_t> piece(std::min<std::uint64_t>(extent.width, piece_size),
                                         static_cast<std::uint8_t>(byte));
   for (std::uint64_t row = 0; row < extent.height * extent.depth; ++row) {
     for (std::uint64_t done = 0; done < extent.width; done += piece.size()) {
       copy_row(row_start(to, extent, row) + done, to_device, address_of(piece.data()), false,
-               std::min(extent.width - done, piece.size()));
+               std::min<std::uint64_t>(extent.width - done, piece.size()));
     }
   }
 }
@@ -353,6 +395,7 @@ void Memory::write(Address to, std::span<const std::uint8_t> bytes) {
 
 std::vector<std::uint8_t> Memory::fetch(Rows from, cudaExtent extent, std::string_view role) {
   if (is_empty(extent)) return {};
+  reporter_.spoil_script("a library");
   check(from, extent, true, role);
   if (check::Usage* usage = usage_at(from.start)) usage->is_used_elsewhere = true;
   if (from.pitch == extent.width) extent = {extent.width * extent.height, 1, 1};
@@ -366,6 +409,7 @@ std::vector<std::uint8_t> Memory::fetch(Rows from, cudaExtent extent, std::strin
 void Memory::deliver(Rows to, cudaExtent extent, const void* bytes, model::StreamId stream,
                      const std::string& function) {
   if (is_empty(extent)) return;
+  reporter_.spoil_script("a library");
   check(to, extent, true, "result");
   if (to.pitch == extent.width) extent = {extent.width * extent.height, 1, 1};
   for (std::uint64_t row = 0; row < extent.height; ++row) {
@@ -413,8 +457,9 @@ void Memory::read_back(const Allocation& source, Address from, Rows host, cudaEx
   const std::uint64_t kept = std::min(readback.size, setup_.readback_bytes);
   for (std::uint64_t row = 0; readback.bytes.size() < kept; ++row) {
     const std::uint8_t* first = host_bytes(row_start(host, extent, row));
-    readback.bytes.insert(readback.bytes.end(), first,
-                          first + std::min(extent.width, kept - readback.bytes.size()));
+    readback.bytes.insert(
+        readback.bytes.end(), first,
+        first + std::min<std::uint64_t>(extent.width, kept - readback.bytes.size()));
   }
   reporter_.add(std::move(readback));
 }

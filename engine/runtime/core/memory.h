@@ -17,6 +17,7 @@ namespace smemlab::runtime {
 using device::Address;
 
 inline Address address_of(const void* pointer) { return reinterpret_cast<Address>(pointer); }
+inline void* pointer_to(Address address) { return reinterpret_cast<void*>(address); }
 
 struct Allocation {
   /// Pinned and managed memory is mapped host memory: real managed memory is never used.
@@ -55,11 +56,14 @@ struct ArrivedRow {
 /// The memory that the program got from the runtime. Calls throw `device::CudaError`.
 class Memory {
  public:
-  Memory(device::Device& device, Reporter& reporter, const Setup& setup);
+  Memory(device::Device& device, Reporter& reporter, const Setup& setup,
+         const model::Program& program);
 
-  /// Null for no bytes.
-  void* allocate(Allocation::Kind kind, std::uint64_t size);
-  void release(const void* pointer, std::initializer_list<Allocation::Kind> allowed);
+  /// Zero for no bytes.
+  Address allocate(Allocation::Kind kind, std::uint64_t size);
+  /// For the runtime's own use, which is no part of a script.
+  Address allocate_unrecorded(Allocation::Kind kind, std::uint64_t size);
+  void release(Address start, std::initializer_list<Allocation::Kind> allowed);
   /// Lets kernels reach the program's own memory.
   void map(void* pointer, std::uint64_t size);
   /// Makes memory known that came from elsewhere.
@@ -118,6 +122,7 @@ class Memory {
   const Allocation* check(Rows rows, cudaExtent extent, bool of_device, std::string_view role);
   void copy_row(Address to, bool to_device, Address from, bool from_device, std::uint64_t size);
   void read_back(const Allocation& source, Address from, Rows host, cudaExtent extent);
+  void record_copy(Rows to, Rows from, cudaExtent extent, std::uint64_t host_room);
   void give_back(const Allocation& allocation);
   void check_rows(Rows to, Rows from, cudaExtent extent, std::string name, bool blocks,
                   bool fills_host_buffer = false);
@@ -133,6 +138,7 @@ class Memory {
   device::Device& device_;
   Reporter& reporter_;
   const Setup& setup_;
+  const model::Program& program_;
   std::map<Address, Allocation> allocations_;
   std::set<Address> unread_mapped_;
   HostBuffers host_buffers_{setup_.host_variables};

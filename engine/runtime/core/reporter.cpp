@@ -29,13 +29,13 @@ timespec from_now(std::chrono::nanoseconds span) {
 
 }  // namespace
 
-Reporter::Reporter(const std::filesystem::path& folder)
-    : notices_(folder / notice_pipe),
-      chunks_(folder / trace_pipe),
-      launches_(folder / launch_pipe),
-      writer_([this](std::string_view chunk) {
-        if (!finished_) chunks_.send(chunk);
-      }) {
+Reporter::Reporter(Channels channels, model::Codec pack)
+    : channels_(std::move(channels)),
+      writer_(
+          [this](std::string_view chunk) {
+            if (!finished_) channels_.chunks(chunk);
+          },
+          pack) {
   sem_init(&alarm_, 0, 0);
 }
 
@@ -43,6 +43,7 @@ void Reporter::begin(const model::Provenance& provenance, const model::Program& 
                      const Setup& setup) {
   program_ = &program;
   detailed_ = setup.checked && setup.simulator.detail.detailed;
+  wants_script_ = setup.second_looks.script;
   writer_.begin_run();
   writer_.write(provenance);
   writer_.write(program);
@@ -69,7 +70,15 @@ void Reporter::begin(const model::Provenance& provenance, const model::Program& 
     observer_ = std::make_unique<model::Unobserved>();
   }
   behind_ = true;
-  std::thread(&Reporter::report_regularly, this).detach();
+}
+
+void Reporter::keep_reporting() { std::thread(&Reporter::report_regularly, this).detach(); }
+
+void Reporter::record(model::ScriptCall call) {
+  if (!wants_script_) return;
+  if (call.stack.empty()) call.stack = current_stack();
+  const std::scoped_lock lock(mutex_);
+  writer_.write(call);
 }
 
 void Reporter::begin_launch(const model::Launch& launch) {
@@ -124,6 +133,7 @@ void Reporter::end_launch() {
 
 void Reporter::add(const model::HostEvent& event) {
   host_log_.add(event);
+  record({.kind = model::ScriptCall::Kind::event, .event = event});
   if (checker_ != nullptr) checker_->host().observe(event);
 }
 

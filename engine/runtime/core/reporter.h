@@ -10,22 +10,32 @@
 #include <string>
 
 #include "check/checker.h"
+#include "model/script.h"
 #include "model/stream.h"
 #include "runtime/core/block_explainer.h"
 #include "runtime/core/host_log.h"
-#include "runtime/core/pipe.h"
+#include "runtime/protocol.h"
 
 namespace smemlab::runtime {
 
-/// Tells the runner what happens, soon enough that it survives a crash or a kill. A thread of its
-/// own reports during long launches, so a reporter is never destroyed. Thread-safe.
+/// Where the three kinds of report go. `notices` must be safe in a signal handler.
+struct Channels {
+  std::function<void(std::string_view)> notices;
+  std::function<void(std::string_view)> chunks;
+  std::function<void(std::string_view)> launches;
+};
+
+/// Tells the runner what happens, soon enough that it survives a crash or a kill. Thread-safe.
 class Reporter {
  public:
-  explicit Reporter(const std::filesystem::path& folder);
+  Reporter(Channels channels, model::Codec pack);
 
-  /// Comes before everything below but `send` and `note`. `program` must never be destroyed.
+  /// Comes before everything below but `send` and `note`. `program` must outlive the reporter.
   void begin(const model::Provenance& provenance, const model::Program& program,
              const Setup& setup);
+
+  /// Starts a thread that reports during long launches. The reporter must then never be destroyed.
+  void keep_reporting();
 
   [[nodiscard]] model::Observer& observer() { return *observer_; }
 
@@ -69,11 +79,21 @@ class Reporter {
   /// Of the host's own code. A run that is not checked has none.
   void add(model::Finding finding);
 
+  [[nodiscard]] bool wants_script() const { return wants_script_; }
+  /// Adds to the script, if one is wanted. A call without a stack gets the present one.
+  void record(model::ScriptCall call);
+  /// The program does something that no script can stand for.
+  void spoil_script(const std::string& what) {
+    record({.kind = model::ScriptCall::Kind::obstacle, .name = what});
+  }
+
   /// Safe in a signal handler.
-  void send(const Notice& notice) const { notices_.send(notice); }
+  void send(const Notice& notice) const {
+    channels_.notices({reinterpret_cast<const char*>(&notice), sizeof notice});
+  }
 
   /// For the thread that holds the session's lock.
-  void send_launch(std::string_view bytes) const { launches_.send(bytes); }
+  void send_launch(std::string_view bytes) const { channels_.launches(bytes); }
 
   /// Says something about the line that called into the runtime, once.
   void note(const std::string& text);
@@ -93,9 +113,7 @@ class Reporter {
   void report_regularly();
   void send_state();
 
-  Pipe notices_;
-  Pipe chunks_;
-  Pipe launches_;
+  Channels channels_;
   std::atomic<bool> finished_ = false;  ///< before `writer_`, whose constructor sends the header
   const model::Program* program_ = nullptr;
   std::unique_ptr<model::Observer> observer_;
@@ -104,6 +122,7 @@ class Reporter {
   HostLog host_log_;
   BlockExplainer explainer_;
   bool detailed_ = false;
+  bool wants_script_ = false;
 
   std::mutex state_mutex_;  ///< keeps states in order; taken before the checker's own lock
   std::mutex mutex_;        ///< guards what follows; taken after the checker's own lock

@@ -1,127 +1,67 @@
 #include "runtime/core/session.h"
 
-#include <unistd.h>
-
-#include <cstdio>
-#include <cstdlib>
-
-#include "runtime/core/frames.h"
 #include "runtime/core/require.h"
-#include "runtime/core/signals.h"
-#include "support/files.h"
 
 namespace smemlab::runtime {
-namespace {
 
-constexpr int not_done_status = 2;
-
-void restore_environment(const Setup& setup) {
-  for (const auto& [name, value] : setup.environment) {
-    unsetenv(name.c_str());
-    if (!value.empty()) setenv(name.c_str(), value.c_str(), 1);
-  }
-}
-
-template <typename Work>
-void consult_judge(Work work) {
-  Session& state = session();
-  // A kernel may be waiting for this very thread.
-  if (state.launching.load() != std::thread::id{}) return;
-  const std::scoped_lock lock(state.mutex);
-  if (state.reporter.host_checks() == nullptr) return;
-  work(state.judge);
-}
-
-void tell_of_free(Address start, std::uint64_t size) {
-  consult_judge([&](OutputJudge& judge) { judge.freeing(start, size); });
-}
-
-/// What only the program's end shows.
-void check_end(Session& state, int status) {
-  const std::unique_lock lock(state.mutex, std::try_to_lock);
-  check::HostChecks* checks = state.reporter.host_checks();
-  if (lock) state.saver.finish();
-  if (!lock || checks == nullptr || state.sticky_error != cudaSuccess) return;
-  for (const auto& [stream, launch] : state.printers) {
-    if (!checks->order().is_done(launch->turn))
-      state.reporter.add(check::finding_at(launch->call, model::Cause::print_not_awaited,
-                                           {{"kernel", launch->name}}));
-  }
-  checks->end_program();
-  state.watch.lift();
-  state.judge.judge();
-  // A program that gives up has no need to tidy.
-  if (status == 0) state.memory.check_leaks();
-}
-
-/// Runs after the program's own exit handlers and destructors, since it was registered before
-/// them. Leaving at once skips the GPU driver's slow shutdown.
-void finish_at_exit(Session& state) {
-  static const pid_t first_process = getpid();
-  on_exit(
-      [](int status, void* ending) {
-        if (getpid() != first_process) return;
-        check_end(*static_cast<Session*>(ending), status);
-        static_cast<Session*>(ending)->reporter.finish();
-        std::fflush(nullptr);
-        _exit(status);
-      },
-      &state);
-}
-
-// Nothing made here is ever destroyed: the program's other threads may use it to the last moment.
-Session& start() {
-  const char* variable = std::getenv(folder_variable);
-  if (variable == nullptr) {
-    std::fputs("this program was built for checking: run it with `smemlab check`\n", stderr);
-    _exit(not_done_status);
-  }
-  const std::filesystem::path folder = variable;
-  Reporter& reporter = *new Reporter(folder);
-  try {
-    const Setup& setup = *new Setup(decode_setup(read_file(folder / setup_file)));
-    restore_environment(setup);
-    std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);  // as on a terminal: a kill loses no line
-    reporter.send(make_notice(Notice::Kind::starting, ""));
-    Session& started = *new Session(setup, reporter);
-    reporter.send(make_notice(Notice::Kind::started, ""));
-    model::Provenance provenance = started.engine.device->provenance();
-    provenance.optimised = setup.optimised;
-    reporter.begin(provenance, started.engine.image->program, setup);
-    if (check::HostChecks* checks = reporter.host_checks()) {
-      checks->regions().history = [&started](Address address) {
-        return started.memory.history_of(address);
-      };
-      started.memory.on_arrival = [&started, checks](std::span<const ArrivedRow> rows) {
-        started.nans.look_at(*checks, rows);
-        started.judge.fetched(rows);
-        listen_to_frees(tell_of_free);
-      };
-      started.memory.on_upload = [&started](Address from) {
-        started.judge.uploaded(from);
-        listen_to_frees(tell_of_free);
-      };
-      started.memory.on_release = [&started](const Allocation& allocation) {
-        started.judge.freeing(allocation.start, allocation.size);
-      };
-    }
-    finish_at_exit(started);
-    return started;
-  } catch (const std::exception& failure) {
-    stop(reporter, make_notice(Notice::Kind::cannot_start, failure.what()));
-  }
-}
-
-}  // namespace
-
-Session::Session(const Setup& run, Reporter& reports)
+Session::Session(const Setup& run, Reporter& reports, Engine started)
     : setup(run),
       reporter(reports),
-      engine(start_engine(run)),
-      memory(*engine.device, reports, run),
+      engine(std::move(started)),
+      memory(*engine.device, reports, run, engine.image->program),
       code(engine.image, *engine.device, memory, reports),
       watch(reports, mutex),
       time(device::Seconds(run.seconds)) {}
+
+void Session::begin() {
+  model::Provenance provenance = engine.device->provenance();
+  provenance.optimised = setup.optimised;
+  reporter.begin(provenance, engine.image->program, setup);
+  check::HostChecks* checks = reporter.host_checks();
+  if (checks == nullptr) return;
+  checks->regions().history = [this](Address address) { return memory.history_of(address); };
+  memory.on_arrival = [this, checks](std::span<const ArrivedRow> rows) {
+    nans.look_at(*checks, rows);
+    judge.fetched(rows);
+    watch_frees();
+  };
+  memory.on_upload = [this](Address from) {
+    judge.uploaded(from);
+    watch_frees();
+  };
+  memory.on_release = [this](const Allocation& allocation) {
+    judge.freeing(allocation.start, allocation.size);
+  };
+}
+
+void Session::check_end(int status) {
+  const std::unique_lock lock(mutex, std::try_to_lock);
+  check::HostChecks* checks = reporter.host_checks();
+  if (lock) saver.finish();
+  if (!lock || checks == nullptr || sticky_error != cudaSuccess) return;
+  for (const auto& [stream, launch] : printers) {
+    if (!checks->order().is_done(launch->turn))
+      reporter.add(check::finding_at(launch->call, model::Cause::print_not_awaited,
+                                     {{"kernel", launch->name}}));
+  }
+  checks->end_program();
+  watch.lift();
+  judge.judge();
+  // A program that gives up has no need to tidy.
+  if (status == 0) memory.check_leaks();
+}
+
+void Session::reset_device() {
+  reporter.add(model::HostEvent{model::HostEvent::Kind::wait_device});
+  reporter.record({.kind = model::ScriptCall::Kind::reset});
+  streams.clear();
+  events.clear();
+  cache_preference = cudaFuncCachePreferNone;
+  if (std::exchange(limits, {}).contains(cudaLimitMallocHeapSize) && !setup.on_gpu)
+    engine.device->set_limit(cudaLimitMallocHeapSize, device::default_heap_bytes);
+  code.reset();
+  if (sticky_error == cudaSuccess) memory.reset();
+}
 
 std::uint64_t Session::attribute(cudaDeviceAttr which) const {
   return engine.device->attribute(which).value_or(0);
@@ -161,41 +101,6 @@ void Session::end_call(CheckingTime::Clock::time_point started) {
 void Session::waited(const model::HostEvent& wait) {
   reporter.add(wait);
   memory.read_back_mapped();
-}
-
-Session& session() {
-  static Session& only = start();
-  [[maybe_unused]] static const bool handled = (handle_signals(), true);  // they need `only`
-  return only;
-}
-
-// The compiler calls these two around each function of a program that is built for `--expect`.
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
-extern "C" [[gnu::visibility("default")]] void __cyg_profile_func_enter(void* /*function*/,
-                                                                        void* /*caller*/) {}
-
-extern "C" [[gnu::visibility("default")]] void __cyg_profile_func_exit(void* function,
-                                                                       void* /*caller*/) {
-  thread_local void* last_without_reference = nullptr;
-  if (function == last_without_reference) return;
-  consult_judge([&](OutputJudge& judge) {
-    if (!judge.leaving(address_of(function) - executable_base())) last_without_reference = function;
-  });
-}
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
-
-model::StreamId default_stream() { return session().stream(nullptr).id; }
-
-cudaError_t& last_error() {
-  thread_local cudaError_t code = cudaSuccess;
-  return code;
-}
-
-void stop(Reporter& reporter, const std::optional<Notice>& reason) {
-  if (reason) reporter.send(*reason);
-  reporter.finish();
-  std::fflush(stdout);
-  _exit(not_done_status);
 }
 
 }  // namespace smemlab::runtime

@@ -40,7 +40,14 @@ struct Stream {
 
 /// The runtime's one state object.
 struct Session {
-  Session(const Setup& run, Reporter& reports);
+  Session(const Setup& run, Reporter& reports, Engine started);
+
+  /// Starts the trace and the checks.
+  void begin();
+  /// Reports what only the program's end shows.
+  void check_end(int status);
+  /// `cudaDeviceReset`
+  void reset_device();
 
   const Setup& setup;
   Reporter& reporter;
@@ -89,12 +96,8 @@ struct Session {
   void waited(const model::HostEvent& wait);
 };
 
-/// Starts the session at the first call, which comes before `main`. It lasts as long as the
-/// process.
-Session& session();
-
-/// The calling thread's, for `cudaGetLastError`.
-cudaError_t& last_error();
+/// From now on, the judge hears of each block of the heap that the program frees.
+void watch_frees();
 
 /// Ends a program that can't be checked any further, with what was found so far.
 [[noreturn]] void stop(Reporter& reporter, const std::optional<Notice>& reason);

@@ -7,8 +7,8 @@
 
 #include "model/npy.h"
 #include "runtime/api/call.h"
+#include "source/launches.h"
 #include "support/files.h"
-#include "support/random.h"
 #include "support/text.h"
 
 namespace smemlab::runtime {
@@ -48,11 +48,8 @@ CUDA_API void smemlab_fill(const char* name, const char* fill, const long long* 
     const std::string_view how = fill;
     const std::span all(
         values, std::accumulate(sizes, sizes + dimensions, parts, std::multiplies<std::size_t>()));
-    if (how.empty()) {
-      for (double& value : all) value = random.below(10);
-    } else if (how == "ramp") {
-      std::iota(all.begin(), all.end(), 0.0);
-    } else if (how.ends_with(".npy")) {
+    source::fill_launch_buffer(how, random, all);
+    if (how.ends_with(".npy")) {
       const model::NumpyArray stored = model::read_npy(read_file(how, model::most_npy_bytes), fill);
       if (stored.numbers.size() != all.size()) {
         throw Error(fmt::format("{} holds {}, and the buffer `{}` takes {}", how,

@@ -52,7 +52,7 @@ std::string operation_name(std::string_view operation) {
                                                                     {"ex2", "an exponential"},
                                                                     {"lg2", "a logarithm"},
                                                                     {"cvt", "a conversion"}});
-  const auto* found =
+  const auto found =
       std::ranges::find(names, operation, [](const auto& each) { return each.first; });
   return found != names.end() ? std::string(found->second)
                               : fmt::format("`{}`", ptx::source_name(std::string(operation)));

@@ -156,7 +156,7 @@ bool decode_atomic(Decoder& decoder, std::string_view opcode) {
   take_ordering(decoder);
   decoder.take("noftz");
   const Type type = decoder.take_type();
-  const auto* entry =
+  const auto entry =
       std::ranges::find_if(updates, [&](const Update& each) { return decoder.take(each.name); });
   require(entry != updates.end() && (!type.is_float() || entry->name == "add"));
   require(type.bits >= 32 || type.is_float() || (type.bits == 16 && entry->name == "cas"));

@@ -158,7 +158,7 @@ Scalar directed_form(std::string_view opcode) {
       {"sqrt",
        formula<[](double a, double, double, In in) { return rounded_root(a, in.rounding); }>},
   });
-  const auto* found = std::ranges::find(forms, opcode, [](const auto& form) { return form.first; });
+  const auto found = std::ranges::find(forms, opcode, [](const auto& form) { return form.first; });
   return found == forms.end() ? nullptr : found->second;
 }
 
@@ -241,7 +241,7 @@ u64 float_sum(const Lane& x) { return binary<std::plus<double>{}>(x); }
 
 bool decode_float(Decoder& decoder, std::string_view opcode) {
   const auto type = decoder.last_type();
-  const auto* entry = std::ranges::find(instructions, opcode, &Arithmetic::opcode);
+  const auto entry = std::ranges::find(instructions, opcode, &Arithmetic::opcode);
   if (!type || !type->is_float() || entry == instructions.end()) return false;
   const Mode mode{
       .type = decoder.take_type(),

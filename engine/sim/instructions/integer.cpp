@@ -267,7 +267,7 @@ bool decode_integer(Decoder& decoder, std::string_view opcode) {
     decoder.compute_uniform(scalar_op(byte_differences, mode), b32, 3);
     return true;
   }
-  const auto* simple = std::ranges::find(simple_instructions, opcode, &Simple::opcode);
+  const auto simple = std::ranges::find(simple_instructions, opcode, &Simple::opcode);
   if (simple == simple_instructions.end()) return false;
   decoder.compute_uniform(simple->make(decoder.take_type()), *type, simple->operands);
   return true;

@@ -79,7 +79,7 @@ constexpr std::array specials{
 Slot read_special_register(Decoder& decoder, const std::string& name, Type type) {
   const std::string_view stem = std::string_view(name).substr(0, name.find('.'));
   const std::size_t axis = stem == name ? 0 : std::string_view("xyz").find(name.back());
-  const auto* special = std::ranges::find(specials, stem, &Special::name);
+  const auto special = std::ranges::find(specials, stem, &Special::name);
   if (special == specials.end() || axis == std::string_view::npos) {
     throw Unsupported{"the special register `" + name + "`"};
   }

@@ -56,7 +56,7 @@ void Machine::begin_block(std::uint64_t index) {
     each.stacks.clear();
     each.copies.clear();
     each.spin = {};
-    each.last_global_read = {};
+    each.last_global_read = {nullptr, 0};
     each.lonely_iterations = 0;
     frame = nullptr;
     lanes = each.live = all_lanes >> (warp_size - threads);

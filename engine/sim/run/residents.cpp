@@ -14,7 +14,7 @@ constexpr unsigned rounds_between_starts = 64;
 }  // namespace
 
 std::uint64_t Residents::most_blocks(std::uint64_t threads) {
-  return std::min(most_resident_blocks, most_resident_threads / threads);
+  return std::min<std::uint64_t>(most_resident_blocks, most_resident_threads / threads);
 }
 
 std::optional<device::LaunchFailure> Residents::run(std::uint64_t& started, std::uint64_t end) {

@@ -120,11 +120,12 @@ void read_files(const Lesson& lesson, Exercise& exercise) {
 }  // namespace
 
 Exercise read_exercise(const Toml& toml, const Lesson& lesson, Mistakes& mistakes) {
-  const Table table(toml, {},
-                    {"tests", "kernel", "solution", "host", "finding", "needs_shared",
-                     "hidden_tests", "points", "seeded", "budget", "limits", "weights", "expect",
-                     "macros", "arguments", "solution_work", "solution_shares"},
-                    mistakes);
+  const Table table(
+      toml, {},
+      {"tests", "kernel", "solution", "host", "finding", "needs_shared", "hidden_tests", "points",
+       "seeded", "budget", "limits", "weights", "expect", "macros", "arguments", "solution_work",
+       "solution_shares", "tolerance", "needs_nvcc"},
+      mistakes);
   Exercise exercise{
       .tests = read_tests(table, !lesson.stages.empty()),
       .seeded = table.boolean("seeded"),
@@ -133,6 +134,12 @@ Exercise read_exercise(const Toml& toml, const Lesson& lesson, Mistakes& mistake
       .weights = read_weights(table),
       .needs_shared = table.boolean("needs_shared", true),
       .expected = read_expected(table)};
+  exercise.needs_nvcc = table.boolean("needs_nvcc");
+  if (const Toml* tolerance = table.find("tolerance", Toml::Kind::real)) {
+    exercise.tolerance = tolerance->real;
+    if (!(tolerance->real >= 0 && tolerance->real < 1))
+      table.complain("tolerance", "`tolerance` is a share of a value, from 0.0 to below 1.0");
+  }
   exercise.solution_work = read_solution_work(table, exercise);
   exercise.macros = read_macros(table, exercise.tests);
   if (const Toml* name = table.find("finding", Toml::Kind::text)) {

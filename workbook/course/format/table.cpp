@@ -38,8 +38,9 @@ const Toml* Table::find(std::string_view key, Toml::Kind kind) const {
 }
 
 bool Table::expect(const Toml& value, Toml::Kind kind) const {
-  constexpr std::array<std::string_view, 5> wanted = {"text in quotes", "a whole number",
-                                                      "true or false", "a list", "a table"};
+  constexpr std::array<std::string_view, 6> wanted = {"text in quotes", "a whole number",
+                                                      "true or false",  "a list",
+                                                      "a table",        "a number such as 0.001"};
   if (value.kind != kind) {
     mistakes_.add(value.line, fmt::format("`{}` needs {} here", value.key,
                                           wanted.at(static_cast<std::size_t>(kind))));

@@ -15,6 +15,9 @@ Toml convert(const toml::node& node, std::string_view key, std::uint32_t lines_b
   if (const auto* text = node.as_string()) {
     value.kind = Toml::Kind::text;
     value.text = text->get();
+  } else if (const auto* real = node.as_floating_point()) {
+    value.kind = Toml::Kind::real;
+    value.real = real->get();
   } else if (const auto* integer = node.as_integer()) {
     value.kind = Toml::Kind::integer;
     value.number = integer->get();

@@ -12,12 +12,13 @@ namespace smemlab::course {
 
 /// A TOML value, and where it stands in the lesson file.
 struct Toml {
-  enum class Kind : std::uint8_t { text, integer, boolean, list, table, other };
+  enum class Kind : std::uint8_t { text, integer, boolean, list, table, real, other };
   Kind kind = Kind::other;
   std::string key;  ///< its own, or that of the list that it is in
   std::uint32_t line = 0;
   std::string text;
   std::int64_t number = 0;  ///< also of a boolean
+  double real = 0;
   std::vector<Toml> items;
 };
 

@@ -9,13 +9,12 @@
 
 namespace smemlab::server {
 
-/// What the server does, apart from HTTP. Any thread may call it. Requests and replies are JSON
-/// (docs/contributing/formats.md), and a bad request throws an `Error`.
-class Workshop {
+/// What the server does, apart from HTTP. Any thread may call it.
+class Classroom {
  public:
   /// Everything runs on the simulator. `runs` must outlive this.
-  Workshop(const runs::Runs& runs, course::Catalogue catalogue, const model::Settings& settings,
-           bool solutions, const Job& job);
+  Classroom(const runs::Runs& runs, course::Catalogue catalogue, const model::Settings& settings,
+            bool solutions, const Job& job);
 
   /// "index.html", or a lesson's page, which is made when first asked for. Null if there is none.
   const std::string* page(const std::string& name);

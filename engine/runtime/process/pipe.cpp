@@ -1,4 +1,4 @@
-#include "runtime/core/pipe.h"
+#include "runtime/process/pipe.h"
 
 #include <fcntl.h>
 #include <sys/syscall.h>
@@ -18,16 +18,6 @@ void Pipe::send(std::string_view bytes) const {
     if (sent < 0 && errno != EINTR) return;  // the runner is gone, and this process soon will be
     if (sent > 0) bytes.remove_prefix(static_cast<std::size_t>(sent));
   }
-}
-
-void Pipe::send(const Notice& notice) const {
-  send({reinterpret_cast<const char*>(&notice), sizeof notice});
-}
-
-Notice make_notice(Notice::Kind kind, std::string_view text, const Frames& frames) {
-  Notice notice{.kind = kind, .frames = frames};
-  text.copy(notice.text.data(), notice.text.size() - 1);
-  return notice;
 }
 
 }  // namespace smemlab::runtime

@@ -1,4 +1,4 @@
-#include "runtime/core/signals.h"
+#include "runtime/process/signals.h"
 
 #include <pthread.h>
 #include <unistd.h>
@@ -9,7 +9,7 @@
 #include <cstring>
 
 #include "runtime/core/frames.h"
-#include "runtime/core/session.h"
+#include "runtime/process/start.h"
 
 namespace smemlab::runtime {
 namespace {

@@ -57,10 +57,6 @@ Frames current_frames() {
   return frames;
 }
 
-model::HostStack stack_of(const Frames& frames) {
-  return {frames.begin(), std::ranges::find(frames.begin() + 1, frames.end(), 0U)};
-}
-
 std::vector<StackFrame> active_frames() {
   std::vector<StackFrame> frames;
   // Each step gives where its frame's stack ends, which is the base of the frame before.

@@ -1,0 +1,92 @@
+// The lessons' steps, from their kits as WebAssembly, and from their host programs natively.
+#include <gmock/gmock.h>
+
+#include "pages/kit_writer.h"
+#include "tests/common/lesson_ids.h"
+#include "tests/common/local_runs.h"
+#include "tests/wasm/engine.h"
+
+namespace smemlab::test {
+namespace {
+
+using nlohmann::json;
+
+const model::Settings on_simulator{.engine = model::Engine::sim};
+
+/// As the step opens; and with the last values on offer, under the next schedule in turn.
+void add_requests(const presentation::Slide& slide, std::size_t index, const web::Choices& choices,
+                  json& requests) {
+  json request{{"action", "run"}, {"section", index}};
+  requests.push_back(request);
+  for (const auto& [name, values] : choices)
+    request["set"].push_back(fmt::format("{}={}", name, values.back()));
+  const auto schedule = static_cast<std::size_t>(slide.scene.schedule) + 1 + (index % 2);
+  request["schedule"] = model::schedule_names.at(schedule % model::schedule_names.size());
+  requests.push_back(request);
+}
+
+class BuiltInLessonAsWasm : public testing::TestWithParam<std::string> {
+ protected:
+  const course::Catalogue catalogue_ = course::load_catalogue();
+  const course::Lesson& lesson_ = catalogue_.at(GetParam());
+  const Job job_;
+  web::KitWriter writer_{local_runs, lesson_, job_};
+};
+
+TEST_P(BuiltInLessonAsWasm, HasTheSameFindingsAndOutputs) {
+  json requests = json::array();
+  for (std::size_t index = 0;
+       index < presentation::slide_count(lesson_) - (lesson_.exercise ? 1 : 0); ++index) {
+    const presentation::Slide slide = presentation::slide_of(lesson_, index);
+    if (const auto choices = writer_.add_step(slide))
+      add_requests(slide, index, *choices, requests);
+  }
+  const std::vector<Worked> replies = work_as_wasm(&writer_.kit(), requests);
+  for (std::size_t index = 0; index < requests.size(); ++index) {
+    SCOPED_TRACE(requests[index].dump());
+    const Worked& ours = replies.at(index);
+    ASSERT_FALSE(ours.fields.contains("error")) << ours.fields;
+    const Worked native =
+        worked(web::run_step(local_runs, lesson_, requests[index], on_simulator, {}));
+    ASSERT_EQ(ours.runs.size(), native.runs.size());
+    for (std::size_t side = 0; side < native.runs.size(); ++side) {
+      EXPECT_EQ(findings_of(ours.runs[side]), findings_of(native.runs[side]));
+      EXPECT_EQ(outputs_of(ours.runs[side]), outputs_of(native.runs[side]));
+      EXPECT_EQ(ours.runs[side].passed(), native.runs[side].passed());
+    }
+    // As the step opens, the host's own words are known too.
+    if (index % 2 == 0) {
+      EXPECT_EQ(ours.fields["stages"], native.fields["stages"]);
+    }
+  }
+}
+
+TEST_P(BuiltInLessonAsWasm, JudgesItsExerciseOrSaysWhyNot) {
+  if (!lesson_.exercise) return;
+  const bool is_judged = writer_.add_exercise().empty();
+  ASSERT_EQ(is_judged, lesson_.id != "swizzle" && lesson_.id != "task-fast-product");
+  if (!is_judged) return;
+  const course::Exercise& exercise = *lesson_.exercise;
+  const std::string solution = lesson_.source(exercise.solution.kernel);
+  const web::Kit& kit = writer_.kit();
+  EXPECT_EQ(std::ranges::count(kit.lesson.exercise->tests, true, &course::ExerciseTest::hidden), 0);
+  if (std::ranges::count(lesson_.stages, exercise.solution.kernel, &course::Stage::kernel) == 0) {
+    EXPECT_EQ(kit.bytes().find(solution), std::string::npos);
+  }
+
+  // The comment has it compiled in the browser too.
+  const std::string shipped = lesson_.source(exercise.faulty.kernel) + "// mine\n";
+  const std::vector<Worked> replies = work_as_wasm(
+      &kit,
+      {{{"action", "check"}, {"answer", solution}}, {{"action", "check"}, {"answer", shipped}}});
+  EXPECT_EQ(replies[0].fields.value("passed", false), true)
+      << replies[0].fields.value("verdict", replies[0].fields.dump());
+  EXPECT_EQ(replies[1].fields.value("passed", true), false)
+      << replies[1].fields.value("verdict", replies[1].fields.dump());
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, BuiltInLessonAsWasm, testing::ValuesIn(lesson_ids()),
+                         name_of_lesson);
+
+}  // namespace
+}  // namespace smemlab::test

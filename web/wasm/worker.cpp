@@ -1,0 +1,69 @@
+// What web/worker/engine.ts calls. As cli/ does for the program, it chooses the `Runs`.
+
+#include "pages/kit.h"
+#include "player/scripted_runs.h"
+#include "projector/projector.h"
+#include "source/launches.h"
+#include "workshop/workshop.h"
+
+/// Takes an `Invocation` as JSON, and gives an `Answer` in memory from `malloc`.
+extern "C" char* smemlab_run_clang(const char* invocation);
+
+namespace smemlab::web {
+namespace {
+
+using nlohmann::json;
+
+clang::Answer run_clang(const clang::Invocation& call) {
+  const std::string text =
+      json_text({{"arguments", call.arguments}, {"files", call.files}, {"output", call.output}});
+  const std::unique_ptr<char, decltype(&std::free)> reply(smemlab_run_clang(text.c_str()),
+                                                          std::free);
+  const json answer = json::parse(reply.get());
+  return {answer.at("succeeded"), answer.at("output"), answer.at("messages")};
+}
+
+class Worker {
+ public:
+  explicit Worker(Kit kit = {})
+      : lesson_(std::move(kit.lesson)), runs_(std::move(kit.scripts), run_clang) {}
+
+  json work(std::string_view action, const json& request) {
+    if (action == "suggest") return {{"launch", source::suggest_launch(request.at("code"))}};
+    if (action == "check" && !marker_) marker_ = grading::marker_for(runs_, lesson_, settings_);
+    Reply reply = action == "check" ? check_answer(runs_, lesson_, marker_, request, settings_, {})
+                  : action == "run" ? run_step(runs_, lesson_, request, settings_, {})
+                                    : run_playground(runs_, request, settings_, {});
+    showings_ = reply.showings.bytes();
+    reply.fields["showings"] = {reinterpret_cast<std::uintptr_t>(showings_.data()),
+                                showings_.size()};
+    return std::move(reply.fields);
+  }
+
+ private:
+  const model::Settings settings_{.engine = model::Engine::sim, .jobs = 1};
+  course::Lesson lesson_;
+  player::ScriptedRuns runs_;
+  grading::Marker marker_;
+  std::string showings_;  ///< of the last reply
+};
+
+std::unique_ptr<Worker>& worker() {
+  static auto only = std::make_unique<Worker>();
+  return only;
+}
+
+}  // namespace
+
+extern "C" const char* smemlab_load(const char* kit, std::size_t size) {
+  return result_of([&] {
+    worker() = std::make_unique<Worker>(Kit::open({kit, size}, "/pack"));
+    return json::object();
+  });
+}
+
+extern "C" const char* smemlab_work(const char* action, const char* request) {
+  return result_of([&] { return worker()->work(action, json::parse(request)); });
+}
+
+}  // namespace smemlab::web

@@ -1,0 +1,1 @@
+smemlab_library(workshop USES pages grading)
