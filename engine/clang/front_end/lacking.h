@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string_view>
+
+/// What nvcc has and our headers lack. Anything else that Clang can't find is the user's slip.
+namespace smemlab::clang {
+
+bool is_lacking_name(std::string_view name);
+bool is_lacking_header(std::string_view name);
+
+}  // namespace smemlab::clang

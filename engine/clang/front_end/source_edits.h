@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+/// Changes to the user's text for Clang's sake. None moves a line.
+namespace smemlab::clang {
+
+/// Without what nvcc lets pass and Clang refuses: `#pragma unroll`, of which a debug build takes no
+/// notice, and the `extern` of a `__shared__` variable that has a size. No column moves either.
+std::string as_clang_accepts(std::string_view source);
+
+/// Clang writes no debug info for an `extern __shared__` array. So each gets a witness: a variable
+/// that points to it, and whose debug info has its type and its line.
+std::string with_extern_witnesses(std::string_view source);
+
+/// Whether a global of the IR is one.
+bool is_extern_witness(std::string_view symbol);
+
+}  // namespace smemlab::clang
