@@ -42,7 +42,11 @@ std::pair<Module, Declarations> prepare(const Unit& unit, Sources& sources,
                                         model::Program& program) {
   Module module = parse(unit.ptx);
   const FileTable files = sources.add(module);
-  if (!unit.optimised_ptx.empty()) fuse_vectors(module, parse(unit.optimised_ptx), sources);
+  if (!unit.optimised_ptx.empty()) {
+    fuse_vectors(module, parse(unit.optimised_ptx), sources);
+  } else if (!module.entries.empty()) {  // from a browser's compiler, which has no optimiser
+    fuse_aligned(module, files);
+  }
   if (!unit.is_plain) lower(module);
   Declarations known = read_declarations(module, sources, program);
   assign_sites(module, known, files, program);

@@ -60,8 +60,8 @@ class Evidence {
 
 class Fuser {
  public:
-  Fuser(Function& function, const Symbols& symbols, const FileTable& files,
-        const Evidence& evidence)
+  /// Without `evidence`, an address's alignment is reason enough.
+  Fuser(Function& function, const Symbols& symbols, const FileTable& files, const Evidence* evidence)
       : function_(function),
         files_(files),
         evidence_(evidence),
@@ -72,7 +72,7 @@ class Fuser {
     const std::vector<BasicBlock> blocks = basic_blocks(function_);
     for (const unsigned width : {16, 8, 4, 2}) {
       for (const BasicBlock& block : blocks) join_aligned(block, width);
-      join_copies(blocks, width);
+      if (evidence_ != nullptr) join_copies(blocks, width);
     }
     joiner_.finish();
   }
@@ -120,7 +120,7 @@ class Fuser {
       bool is_wide = false;
       for (const auto& [at, part] : by_offset) {
         parts.push_back(part);
-        is_wide |= evidence_.of(function_.name, side(part)).contains(width);
+        is_wide |= evidence_ == nullptr || evidence_->of(function_.name, side(part)).contains(width);
       }
       if (is_wide) joiner_.try_join(parts);
       if (!joiner_.is_plain(i)) by_offset.clear();
@@ -185,7 +185,7 @@ class Fuser {
         ++ours[width];
       }
       // Inlining and unrolling multiply all of a line's accesses alike.
-      Widths theirs = evidence_.of(function_.name, where);
+      Widths theirs = evidence_->of(function_.name, where);
       if (theirs[width] >= ours[width] && count_narrower(theirs, width) * ours[width] <=
                                               count_narrower(ours, width) * theirs[width]) {
         for (const Parts& parts : vectors) joiner_.try_join(parts);
@@ -195,7 +195,7 @@ class Fuser {
 
   Function& function_;
   const FileTable& files_;
-  const Evidence& evidence_;
+  const Evidence* evidence_;
   Addresses addresses_;
   Joiner joiner_;
 };
@@ -219,7 +219,12 @@ void fuse_vectors(Module& module, Module optimised, Sources& sources) {
   const FileTable files = sources.add(module);
   const Evidence evidence(optimised, sources.add(optimised));
   const Symbols symbols = find_symbols(module);
-  for (Function& function : module.functions) Fuser(function, symbols, files, evidence).run();
+  for (Function& function : module.functions) Fuser(function, symbols, files, &evidence).run();
+}
+
+void fuse_aligned(Module& module, const FileTable& files) {
+  const Symbols symbols = find_symbols(module);
+  for (Function& function : module.functions) Fuser(function, symbols, files, nullptr).run();
 }
 
 }  // namespace smemlab::ptx

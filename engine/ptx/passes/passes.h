@@ -12,6 +12,9 @@ namespace smemlab::ptx {
 
 /// Joins the accesses of a debug build that are one wider access to shared memory in `optimised`.
 void fuse_vectors(Module& module, Module optimised, Sources& sources);
+/// Without an optimised build: joins those whose address is aligned by its arithmetic, as the
+/// optimiser would.
+void fuse_aligned(Module& module, const FileTable& files);
 
 /// Sets each instruction's `site`, `call` and `variables`.
 void assign_sites(Module& module, const Declarations& declarations, const FileTable& files,
