@@ -24,8 +24,10 @@ class EntryWriter {
     const std::string& key = module_.node(global.expression).text("var");
     const ir::Node& variable = module_.node(key);
     if (variable.text("name").empty() || places_.of(key).line == 0) return;
-    const bool is_witness = is_extern_witness(global.name) && global.initial;
-    const ir::Global* meant = is_witness ? module_.global(global.initial->name) : &global;
+    const bool is_witness = is_extern_witness(global.name);
+    const std::string name(is_witness ? witnessed_name(variable.text("name"))
+                                      : variable.text("name"));
+    const ir::Global* meant = is_witness ? extern_array(name) : &global;
     if (meant == nullptr || !symbols.contains(meant->name)) return;
     const std::string& symbol = symbols.at(meant->name);
     const std::string& type = variable.text("type");
@@ -33,7 +35,7 @@ class EntryWriter {
         {meant->name,
          {.tag = DW_TAG_variable,
           .type = types_.of(is_witness ? module_.node(type).text("baseType") : type),
-          .name = is_witness ? ptx::source_name(symbol) : variable.text("name"),
+          .name = name,
           .symbol = symbol,
           .declared = places_.of(key),
           .is_shared = meant->space == ir::Global::shared_space}});
@@ -71,6 +73,14 @@ class EntryWriter {
 
  private:
   using Keyed = std::vector<std::pair<std::string, ptx::Entry>>;
+
+  /// Null if no code uses it.
+  [[nodiscard]] const ir::Global* extern_array(const std::string& name) const {
+    const auto found = std::ranges::find_if(module_.globals, [&](const ir::Global& global) {
+      return !global.initial && ("::" + ptx::demangle(global.name)).ends_with("::" + name);
+    });
+    return found == module_.globals.end() ? nullptr : &*found;
+  }
 
   [[nodiscard]] bool is_block(const std::string& scope) const {
     return module_.node(scope).kind.starts_with("DILexicalBlock");

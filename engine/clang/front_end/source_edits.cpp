@@ -63,15 +63,19 @@ std::string with_extern_witnesses(std::string_view source) {
     text += source.substr(copied, declaration.end - copied);
     copied = declaration.end;
     for (const std::string_view name : declaration.arrays) {
-      text += fmt::format(" static __attribute__((device, used)) auto* {0}{1}_{2} = &{1};",
-                          witness_prefix, name, declaration.end);
+      text += fmt::format(" static __attribute__((device, used)) decltype({0})* {1}{2}_{0};", name,
+                          witness_prefix, declaration.end);
     }
   }
   return text += source.substr(copied);
 }
 
-bool is_extern_witness(std::string_view symbol) {
-  return symbol.find(witness_prefix) != std::string_view::npos;
+bool is_extern_witness(std::string_view name) {
+  return name.find(witness_prefix) != std::string_view::npos;
+}
+
+std::string_view witnessed_name(std::string_view witness) {
+  return witness.substr(witness.find('_', witness_prefix.size()) + 1);
 }
 
 }  // namespace smemlab::clang

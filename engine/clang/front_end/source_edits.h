@@ -11,10 +11,12 @@ namespace smemlab::clang {
 std::string as_clang_accepts(std::string_view source);
 
 /// Clang writes no debug info for an `extern __shared__` array. So each gets a witness: a variable
-/// that points to it, and whose debug info has its type and its line.
+/// that could point to it, and whose debug info has its type and its line.
 std::string with_extern_witnesses(std::string_view source);
 
-/// Whether a global of the IR is one.
-bool is_extern_witness(std::string_view symbol);
+/// By its name, which may be mangled.
+bool is_extern_witness(std::string_view name);
+/// The array's name, from the witness's as the source has it.
+std::string_view witnessed_name(std::string_view witness);
 
 }  // namespace smemlab::clang

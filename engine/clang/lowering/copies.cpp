@@ -1,9 +1,12 @@
-// Copying and filling whole structures and arrays, in accesses as wide as their alignment allows.
+// Copying and filling whole structures and arrays. The checks see how wide each access is, so the
+// widths are those of nvcc's debug build after `ptx::fuse_vectors`: in shared memory the type's
+// alignment, and elsewhere often less.
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
-#include <functional>
+#include <span>
 
 #include "clang/lowering/arithmetic.h"
 #include "clang/lowering/instructions.h"
@@ -14,28 +17,42 @@ namespace {
 /// More accesses than these make a loop.
 constexpr std::uint64_t most_unrolled = 32;
 
-/// What one access moves: a scalar, or a vector of them.
+const ir::Type& integer_of(std::uint64_t bytes) {
+  return bytes == 1 ? byte_type : bytes == 2 ? short_type : bytes == 4 ? word_type : long_type;
+}
+
+/// Aligned bytes that are moved together, as one or more registers.
 struct Piece {
-  const ir::Type* element = nullptr;
-  std::uint64_t count = 1;
+  std::uint64_t size = 1;
+  const ir::Type& element = integer_of(std::min<std::uint64_t>(size, 4));
 
-  Piece(std::uint64_t bytes, bool has_wide_members)
-      : element(bytes == 1                        ? &byte_type
-                : bytes == 2                      ? &short_type
-                : bytes == 4 || !has_wide_members ? &word_type
-                                                  : &long_type),
-        count(bytes / element->size) {}
+  [[nodiscard]] std::uint64_t count() const { return size / element.size; }
+};
 
-  [[nodiscard]] std::uint64_t size() const { return count * element->size; }
-  /// ".v4.u32"
-  [[nodiscard]] std::string suffix() const {
-    return fmt::format("{}.{}", count == 1 ? "" : fmt::format(".v{}", count),
-                       memory_type(*element));
-  }
-  [[nodiscard]] std::string operand(const std::function<std::string()>& next) const {
-    std::vector<std::string> registers(count);
-    std::ranges::generate(registers, next);
-    return count == 1 ? registers[0] : fmt::format("{{{}}}", fmt::join(registers, ", "));
+/// `opcode` is "ld" or "st", perhaps with ".volatile".
+void add_access(Code& code, const std::string& opcode, const ir::Type& element,
+                std::span<const std::string> registers, const Held& address) {
+  const bool is_vector = registers.size() > 1;
+  std::array operands{is_vector ? fmt::format("{{{}}}", fmt::join(registers, ", ")) : registers[0],
+                      address.in_brackets()};
+  if (opcode.starts_with("st")) std::swap(operands[0], operands[1]);
+  code.add("{}{}.{} {}", opcode, is_vector ? fmt::format(".v{}", registers.size()) : "",
+           memory_type(element), fmt::join(operands, ", "));
+}
+
+/// One side of a copy.
+struct Side {
+  Held address;
+  bool may_be_shared = false;
+  std::string opcode;
+
+  void access(Code& code, const Piece& piece, std::span<const std::string> registers,
+              const Held& at) const {
+    const std::size_t together = may_be_shared || piece.size == 16 ? registers.size() : 1;
+    for (std::size_t first = 0; first < registers.size(); first += together) {
+      add_access(code, opcode, piece.element, registers.subspan(first, together),
+                 at.plus(first * piece.element.size));
+    }
   }
 };
 
@@ -45,11 +62,15 @@ std::uint64_t widest_access(const ir::Value& size, std::uint64_t alignment) {
                                               16);
 }
 
-bool has_wide_members(const ir::Type* type) { return type != nullptr && type->alignment >= 8; }
+bool has_only_long_members(const ir::Type* type) {
+  return type != nullptr && type->kind != ir::Type::Kind::other &&
+         (type->is_aggregate() ? std::ranges::all_of(type->parts, has_only_long_members)
+                               : type->size == 8);
+}
 
 bool is_short(const ir::Value& size, const Piece& piece) {
   return size.kind == ir::Value::Kind::number &&
-         static_cast<std::uint64_t>(size.bits) <= most_unrolled * piece.size();
+         static_cast<std::uint64_t>(size.bits) <= most_unrolled * piece.size;
 }
 
 /// Adds a loop over the pieces. `body` gets a function that moves an address on to the one in hand.
@@ -66,7 +87,7 @@ void add_loop(Frame& frame, const ir::Value& size, const Piece& piece, const Bod
     // The offset comes first, so that the sum is not taken for a subscript.
     return Held{code.compute(long_type, "add.s64", {offset, start.base}), start.offset};
   });
-  code.add("add.s64 {0}, {0}, {1}", offset, piece.size());
+  code.add("add.s64 {0}, {0}, {1}", offset, piece.size);
   code.add("bra.uni {}", head);
   code.place(done);
 }
@@ -77,8 +98,9 @@ void store_image(Frame& frame, const ir::Value& constant, const Held& to, std::u
   const Image image = image_of(constant, frame.code.line());
   for (std::uint64_t at = 0; at < size;) {
     const auto address = image.addresses.find(at);
-    const ir::Type& type =
-        address != image.addresses.end() ? long_type : *Piece(width, true).element;
+    const ir::Type& type = address != image.addresses.end()
+                               ? long_type
+                               : integer_of(std::min<std::uint64_t>(width, 8));
     const auto number = static_cast<std::int64_t>(image.number_at(at, type.size));
     store_leaves(frame, type,
                  address != image.addresses.end() ? frame.leaves(*address->second)
@@ -88,8 +110,45 @@ void store_image(Frame& frame, const ir::Value& constant, const Held& to, std::u
   }
 }
 
-std::string_view manner_of(const ir::Instruction& call) {
-  return call.operands.at(4).bits != 0 ? ".volatile" : "";
+Side side_of(Frame& frame, const ir::Instruction& call, std::size_t operand, const char* opcode) {
+  const ir::Value& pointer = call.operands.at(operand);
+  return {frame.address(pointer), frame.shared_pointers.contains(pointer),
+          fmt::format("{}{}", opcode, call.operands.at(4).bits != 0 ? ".volatile" : "")};
+}
+
+/// nvcc has no temporary for an argument, a result or a list in braces, and moves its members one
+/// by one. In shared memory they are joined again, unless they are literals.
+bool goes_by_members(Frame& frame, const Side& temporary, const Side& other, std::uint64_t size) {
+  constexpr std::uint64_t largest = 64;
+  const Held& address = temporary.address;
+  if (!address.is_on_stack() || address.pointee == nullptr || address.pointee->size != size ||
+      size > largest)
+    return false;
+  const Slot& slot = frame.slots[address.variable_start];
+  return !slot.is_declared && !other.address.is_on_stack() &&
+         (!other.may_be_shared || (temporary.opcode == "ld" && !slot.is_computed));
+}
+
+void copy_pieces(Frame& frame, const Side& to, const Side& from, const ir::Value& size,
+                 const Piece& piece) {
+  const auto load = [&](const Held& address) {
+    std::vector<std::string> registers(piece.count());
+    for (std::string& name : registers) name = frame.code.new_register(piece.element);
+    from.access(frame.code, piece, registers, address);
+    return registers;
+  };
+  if (!is_short(size, piece)) {
+    add_loop(frame, size, piece, [&](const auto& moved) {
+      const std::vector<std::string> registers = load(moved(from.address));
+      to.access(frame.code, piece, registers, moved(to.address));
+    });
+    return;
+  }
+  std::vector<std::vector<std::string>> values(static_cast<std::size_t>(size.bits / piece.size));
+  for (std::size_t index = 0; index < values.size(); ++index)
+    values[index] = load(from.address.plus(index * piece.size));
+  for (std::size_t index = 0; index < values.size(); ++index)
+    to.access(frame.code, piece, values[index], to.address.plus(index * piece.size));
 }
 
 }  // namespace
@@ -99,63 +158,50 @@ void add_copy(Frame& frame, const ir::Instruction& call) {
   const ir::Value& source = call.operands.at(2);
   const ir::Value& size = call.operands.at(3);
   const auto bytes = static_cast<std::uint64_t>(size.bits);
-  const Held to = frame.address(target);
+  const Side to = side_of(frame, call, 1, "st");
   const ir::Global* global =
       source.kind == ir::Value::Kind::global ? frame.unit.module.global(source.name) : nullptr;
   if (global != nullptr && global->is_private && global->initial && source.bits == 0 &&
       size.kind == ir::Value::Kind::number) {
-    store_image(frame, *global->initial, to, bytes,
+    store_image(frame, *global->initial, to.address, bytes,
                 widest_access(size, std::min(target.alignment, global->type->alignment)));
     return;
   }
-  const Held from = frame.address(source);
-  const CastTypes& casts = frame.unit.cast_types;
-  const Piece piece(
-      widest_access(size, std::min(casts.alignment_of(to.pointee, bytes, target.alignment),
-                                   casts.alignment_of(from.pointee, bytes, source.alignment))),
-      has_wide_members(to.pointee) || has_wide_members(from.pointee));
-  Code& code = frame.code;
-  const auto load = [&](const Held& address) {
-    std::string value = piece.operand([&] { return code.new_register(*piece.element); });
-    code.add("ld{}{} {}, {}", manner_of(call), piece.suffix(), value, address.in_brackets());
-    return value;
-  };
-  const auto store = [&](const Held& address, const std::string& value) {
-    code.add("st{}{} {}, {}", manner_of(call), piece.suffix(), address.in_brackets(), value);
-  };
-  if (!is_short(size, piece)) {
-    add_loop(frame, size, piece, [&](const auto& moved) {
-      const std::string value = load(moved(from));
-      store(moved(to), value);
-    });
+  const Side from = side_of(frame, call, 2, "ld");
+  if (to.address.is_on_stack()) frame.slots[to.address.variable_start].is_computed = true;
+  if (goes_by_members(frame, from, to, bytes) || goes_by_members(frame, to, from, bytes)) {
+    const ir::Type& type = *(to.address.is_on_stack() ? to : from).address.pointee;
+    store_leaves(frame, type, load_leaves(frame, type, from.address, from.opcode.substr(2)),
+                 to.address, to.opcode.substr(2));
     return;
   }
-  std::vector<std::string> values;
-  for (std::uint64_t at = 0; at < bytes; at += piece.size()) values.push_back(load(from.plus(at)));
-  for (std::size_t index = 0; index < values.size(); ++index)
-    store(to.plus(index * piece.size()), values[index]);
+  const CastTypes& casts = frame.unit.cast_types;
+  const std::uint64_t width = widest_access(
+      size, std::min(casts.alignment_of(to.address.pointee, bytes, target.alignment),
+                     casts.alignment_of(from.address.pointee, bytes, source.alignment)));
+  const bool has_longs = width >= 8 && (has_only_long_members(to.address.pointee) ||
+                                        has_only_long_members(from.address.pointee));
+  copy_pieces(frame, to, from, size, has_longs ? Piece{width, long_type} : Piece{width});
 }
 
 void add_fill(Frame& frame, const ir::Instruction& call) {
-  const ir::Value& target = call.operands.at(1);
   const ir::Value& byte = call.operands.at(2);
   const ir::Value& size = call.operands.at(3);
-  const Held to = frame.address(target);
+  const Side to = side_of(frame, call, 1, "st");
+  if (to.address.is_on_stack()) frame.slots[to.address.variable_start].is_computed = true;
   const bool is_known = byte.kind == ir::Value::Kind::number;
-  const Piece piece(is_known ? widest_access(size, target.alignment) : 1, false);
-  const std::int64_t repeated = (byte.bits & 0xFF) * (0x0101'0101 >> (32 - piece.element->bits));
-  const std::string element =
-      frame.in_register(is_known ? std::to_string(repeated) : frame.scalar(byte), *piece.element);
-  const auto store = [&](const Held& address) {
-    frame.code.add("st{}{} {}, {}", manner_of(call), piece.suffix(), address.in_brackets(),
-                   piece.operand([&]() -> const std::string& { return element; }));
-  };
+  const Piece piece{is_known ? widest_access(size, call.operands[1].alignment) : 1};
+  const std::int64_t repeated = (byte.bits & 0xFF) * (0x0101'0101 >> (32 - piece.element.bits));
+  const std::vector<std::string> registers(
+      piece.count(),
+      frame.in_register(is_known ? std::to_string(repeated) : frame.scalar(byte), piece.element));
+  const auto store = [&](const Held& address) { to.access(frame.code, piece, registers, address); };
   if (!is_short(size, piece)) {
-    add_loop(frame, size, piece, [&](const auto& moved) { store(moved(to)); });
+    add_loop(frame, size, piece, [&](const auto& moved) { store(moved(to.address)); });
     return;
   }
-  for (std::uint64_t at = 0; at < static_cast<std::uint64_t>(size.bits); at += piece.size())
-    store(to.plus(at));
+  for (std::uint64_t at = 0; at < static_cast<std::uint64_t>(size.bits); at += piece.size)
+    store(to.address.plus(at));
 }
 
 }  // namespace smemlab::clang

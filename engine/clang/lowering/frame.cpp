@@ -36,7 +36,8 @@ std::string Held::in_brackets() const {
   return offset == 0 ? fmt::format("[{}]", base) : fmt::format("[{}+{}]", base, offset);
 }
 
-Frame::Frame(const Unit& whole, std::size_t number) : unit(whole), code(number), number_(number) {}
+Frame::Frame(const Unit& whole, const ir::Function& function, std::size_t number)
+    : unit(whole), shared_pointers(whole.module, function), code(number), number_(number) {}
 
 void Frame::define(const std::string& name, std::vector<Held> leaves) {
   values_[name] = std::move(leaves);

@@ -9,6 +9,7 @@
 #include "clang/debug/entries.h"
 #include "clang/lowering/code.h"
 #include "clang/lowering/globals.h"
+#include "clang/lowering/shared_pointers.h"
 
 namespace smemlab::clang {
 
@@ -42,15 +43,23 @@ struct RegisterVariable {
   std::string copy;
 };
 
+/// What is known of something on the stack.
+struct Slot {
+  bool is_declared = false;  ///< it is a variable of the source, and no temporary
+  bool is_computed = false;  ///< more than literals has been stored in it
+};
+
 /// Where the values of the function in hand are.
 class Frame {
  public:
-  Frame(const Unit& whole, std::size_t number);
+  Frame(const Unit& whole, const ir::Function& function, std::size_t number);
 
   const Unit& unit;
+  const SharedPointers shared_pointers;
   Code code;
   FunctionMap map;
   std::map<std::string, RegisterVariable> variables;  ///< by their `alloca`
+  std::map<std::int64_t, Slot> slots;                 ///< by `Held::variable_start`
 
   void define(const std::string& name, std::vector<Held> leaves);
   /// One for each of `ir::leaves_of` its type.

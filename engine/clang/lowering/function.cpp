@@ -26,7 +26,7 @@ std::size_t first_leaf(const ir::Type* type, const std::vector<std::uint64_t>& p
 class FunctionLowering {
  public:
   FunctionLowering(const ir::Function& function, const Unit& unit, std::size_t number)
-      : function_(function), unit_(unit), frame_(unit, number), code_(frame_.code) {
+      : function_(function), unit_(unit), frame_(unit, function, number), code_(frame_.code) {
     for (const auto& [name, is_steady] : register_variables(function))
       frame_.variables[name].is_steady = is_steady;
     for (const ir::Block& block : function.blocks)
@@ -134,6 +134,7 @@ class FunctionLowering {
     if (const RegisterVariable* variable = frame_.variable_at(place)) {
       bindings.push_back({.storage = variable->home});
     } else if (const Held address = frame_.address(place); address.is_on_stack()) {
+      frame_.slots[address.variable_start].is_declared = true;
       bindings.push_back({"", frame_.stack_name(), static_cast<std::uint32_t>(address.offset)});
     }
   }

@@ -117,8 +117,10 @@ void add_store(Frame& frame, const ir::Instruction& store) {
     return;
   }
   const std::vector<Held> leaves = frame.leaves(value);
-  store_leaves(frame, *value.type, leaves, frame.address(store.operands[1]),
-               store.is_volatile ? ".volatile" : "");
+  const Held to = frame.address(store.operands[1]);
+  if (to.is_on_stack() && value.kind != ir::Value::Kind::number)
+    frame.slots[to.variable_start].is_computed = true;
+  store_leaves(frame, *value.type, leaves, to, store.is_volatile ? ".volatile" : "");
 }
 
 }  // namespace smemlab::clang
