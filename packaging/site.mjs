@@ -7,7 +7,10 @@ import { gzipSync } from "node:zlib";
 const [site, emscripten] = process.argv.slice(2);
 const root = join(import.meta.dirname, "..");
 const clang = "node_modules/@yowasp/clang";
-const text = (...path) => readFileSync(join(...path), "utf8").trim();
+const text = (...path) =>
+  readFileSync(join(...path), "utf8")
+    .replaceAll("\r", "")
+    .trim();
 
 // Not named .gz, which some hosts take as leave to unpack it on the way.
 mkdirSync(join(site, "compiler"), { recursive: true });

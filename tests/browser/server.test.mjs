@@ -154,6 +154,25 @@ test("a step takes another schedule and an edited kernel", async () => {
   await step.getByText("All right").nth(1).waitFor();
 });
 
+test("Stop ends the wait for the server, and no bar covers a card", async () => {
+  const page = await openPage(browser, `${server.link}lesson-bank-conflicts.html#3`);
+  const step = page.locator("section:not(.away)");
+  const assertUncovered = async () => {
+    const card = await step.locator("article").last().boundingBox();
+    assert.ok(card.y + card.height <= (await step.locator(".timeline").boundingBox()).y);
+  };
+  await assertUncovered();
+  await step.getByRole("button", { name: "Explore" }).click();
+  await step.getByLabel("View", { exact: true }).selectOption("Banks");
+  await assertUncovered();
+  await step.getByRole("button", { name: "Done" }).click();
+
+  await page.route("**/run", () => {});
+  await step.getByLabel("Schedule").selectOption("reversed");
+  await step.getByRole("button", { name: "Stop" }).click();
+  assert.equal(await step.getByRole("status").first().innerText(), "Stopped.");
+});
+
 test("strangers' names and pages, bad requests and solutions are refused", async () => {
   const status = async (...rest) => (await ask(server.link, ...rest)).status;
   assert.equal(await status("/", null, { Host: "other.test" }), 403);

@@ -27,7 +27,7 @@ test("every lesson is small, offline, and fits a phone with every picture drawn 
   const page = await openPage(browser, address("index.html"), {
     viewport: { width: 375, height: 667 },
   });
-  assert.equal(await page.locator(".course a").count(), names.length);
+  assert.equal(await page.locator(".course [data-lesson]").count(), names.length);
   page.on("request", (request) => assert.match(request.url(), /^(file|data|blob):/));
   for (const name of names) {
     assert.ok(statSync(join(folder, name)).size < 2e6, name);
@@ -90,7 +90,9 @@ test("a cell gives its sources, and the timeline moves, by keyboard alone", asyn
 });
 
 test("a step about schedules has each, and a long run has every stop", async () => {
-  const page = await openPage(browser, address("lesson-warp-lockstep.html", 3));
+  const alone = join(folder, "alone.html");
+  execFileSync(program, ["export", "warp-lockstep", "--engine", "sim", "-o", alone]);
+  const page = await openPage(browser, address("alone.html", 3));
   await shown(page).getByLabel("Schedule").selectOption("lockstep");
   assert.match(await shown(page).locator(".origin").first().innerText(), /Simulator, lockstep/);
   assert.equal(await shown(page).locator(".pill").first().innerText(), "Right by luck");

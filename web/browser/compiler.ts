@@ -14,6 +14,8 @@ export class Compiler implements Download {
   progress: Download["progress"];
   private loading: Promise<WebAssembly.Module> | undefined;
   private attempt: AbortController | undefined;
+  /** Its last byte has, so that little is left to do. */
+  private hasArrived = false;
   private readonly listeners: (() => void)[] = [];
 
   /** `open` gives the WebAssembly, packed with gzip. */
@@ -31,8 +33,10 @@ export class Compiler implements Download {
 
   stop(): void {
     if (this.progress === undefined) return;
-    this.attempt?.abort();
-    this.loading = undefined;
+    if (!this.hasArrived) {
+      this.attempt?.abort();
+      this.loading = undefined;
+    }
     this.tell(undefined);
   }
 
@@ -42,6 +46,7 @@ export class Compiler implements Download {
 
   private async load(): Promise<WebAssembly.Module> {
     this.attempt = new AbortController();
+    this.hasArrived = false;
     const { signal } = this.attempt;
     this.tell({ bytes: 0, total: 0 });
     try {
@@ -65,6 +70,9 @@ export class Compiler implements Download {
         bytes += chunk.length;
         if (!signal.aborted) this.tell({ bytes, total });
         stream.enqueue(chunk);
+      },
+      flush: () => {
+        this.hasArrived ||= !signal.aborted;
       },
     });
     return response.body?.pipeThrough(counter, { signal });

@@ -78,6 +78,8 @@ export type Action =
 export interface Request {
   showing: number;
   width?: number;
+  /** Of each of two pictures side by side while exploring, when they have the whole screen. */
+  halfWidth?: number;
   action?: Action;
   /** As it opens, whatever the reader has done. */
   afresh?: boolean;

@@ -80,6 +80,8 @@ export async function addEditor(parent: HTMLElement, setup: Setup): Promise<bool
     kernel.replace(kernel.shipped, "before starting again");
     setup.startedAgain?.();
   });
-  parent.append(make("div", { className: "row" }, ...buttons, again, versionMenu(kernel)), warning);
+  const keys = make("span", { className: "keys" }, "Esc, Tab leaves the editor");
+  const row = make("div", { className: "row" }, ...buttons, again, versionMenu(kernel), keys);
+  parent.append(row, warning);
   return true;
 }

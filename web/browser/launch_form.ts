@@ -20,6 +20,7 @@ export class LaunchForm implements Input {
   );
   /** The code that the field's text was suggested for. */
   private suggestedFor: string | undefined;
+  private suggesting = Promise.resolve();
   private timer: number | undefined;
   private readonly listeners: (() => void)[] = [];
 
@@ -55,7 +56,12 @@ export class LaunchForm implements Input {
   }
 
   /** Brings a suggestion up to date with the code. */
-  async settle(): Promise<void> {
+  settle(): Promise<void> {
+    this.suggesting = this.suggesting.then(() => this.suggest());
+    return this.suggesting;
+  }
+
+  private async suggest(): Promise<void> {
     const code = this.kernel.text;
     if (this.isOwn || code === this.suggestedFor) return;
     // A run tells of any failure, and code that is half typed keeps its last launch.

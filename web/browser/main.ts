@@ -9,16 +9,16 @@ async function start(): Promise<void> {
   const { dataset } = document.body;
   const hasArrived = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
   const isPlayground = "playground" in dataset;
-  const isOnSite =
-    isPlayground || "kit" in dataset || document.querySelector('[href="playground.html"]');
-  const site = isOnSite ? new Site(dataset.kit) : undefined;
+  const hasSteps = document.querySelector("section") !== null;
+  const listsSite = !hasSteps && document.querySelector('[href="playground.html"]') !== null;
+  const site = isPlayground || listsSite || "kit" in dataset ? new Site(dataset.kit) : undefined;
   const keep = async (): Promise<boolean> => {
     if (!location.protocol.startsWith("http")) return false;
     return Boolean(await site?.files().catch(() => {})) && keepForOffline();
   };
   if (site && isPlayground) {
     await startPlayground(hasArrived, site);
-  } else if (document.querySelector("section")) {
+  } else if (hasSteps) {
     await startReading(hasArrived, "served" in dataset ? new Server(dataset.lesson ?? "") : site);
   } else {
     return startCourse(site && keep());

@@ -16,14 +16,15 @@ async function keepAll(): Promise<boolean> {
   if (files === undefined) return false;
   await keepOnly(files);
   const savesData = (navigator as { connection?: { saveData?: boolean } }).connection?.saveData;
-  let isWhole = true;
   for (const path of inOrder(files)) {
     const address = addressOf(files, path);
-    if (!savesData && !(await isKept(address)))
-      await (await fetchFile(address)).body?.pipeTo(new WritableStream());
-    isWhole &&= await isKept(address);
+    if (await isKept(address)) continue;
+    if (savesData) return false;
+    await (await fetchFile(address)).body?.pipeTo(new WritableStream());
+    // With a full disk, or a host that changes files, each page would fetch all of them again.
+    if (!(await isKept(address))) return false;
   }
-  return isWhole;
+  return true;
 }
 
 /** Whether all is kept. What one page leaves undone, the next one does. */

@@ -52,8 +52,8 @@ export class Pager {
     this.next.disabled = current === last && !this.hooks.home;
     this.next.textContent = current === last && this.hooks.home ? "Lessons" : "Next";
     one(this.step.section, ".text").append(this.turns);
-    this.step.draw();
     this.hooks.opened?.(current);
+    this.step.draw();
   }
 
   /** The arrow keys turn, unless the reader is typing or choosing. */

@@ -92,7 +92,8 @@ export async function startPlayground(
   const run = (): void =>
     void runner.run("play", request, ({ sections }, projector) => {
       pager = showSections(results, sections, projector);
-      results.scrollIntoView({ block: "nearest" });
+      // A compile error is read beside the code, but a picture needs the whole screen.
+      results.scrollIntoView({ block: projector ? "start" : "nearest" });
       return undefined;
     });
   const key = `launches/${owner}/${name}`;

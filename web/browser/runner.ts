@@ -96,7 +96,7 @@ export class Runner {
   }
 
   private stop(): void {
-    this.abandon();
+    Runner.busy?.abandon();
     this.backend.compiler?.stop();
   }
 

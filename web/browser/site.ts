@@ -14,6 +14,7 @@ import {
   refreshFiles,
 } from "./shelf";
 
+const compilerPath = "compiler/clang.bin";
 const updated =
   "This site has changed since this page was opened. Reload the page: your code is kept.";
 const noCompiler =
@@ -30,7 +31,7 @@ export class Site implements Backend {
   readonly whyNoRuns = whyNoWorkshop();
   readonly whyNoCompiler = "compiler" in document.body.dataset ? undefined : noCompiler;
   readonly compiler = new Compiler(async (signal) =>
-    fetchFile(await this.address("compiler/clang.bin"), signal),
+    fetchFile(await this.address(compilerPath), signal),
   );
   private listing: Promise<Files> | undefined;
   private parts: Parts | undefined;
@@ -56,9 +57,7 @@ export class Site implements Backend {
   ): Promise<Replies[Action]> {
     const [worker, clang] = await Promise.all([
       this.explained("engine.wasm.zst", this.startWorker(signal)),
-      compiles(action, request)
-        ? this.explained("compiler/clang.bin", this.compiler.module())
-        : undefined,
+      compiles(action, request) ? this.explained(compilerPath, this.compiler.module()) : undefined,
     ]);
     signal?.throwIfAborted();
     if (worker.hasEnded) return this.work(action, request, signal);
@@ -96,8 +95,8 @@ export class Site implements Backend {
       ]);
       this.parts = { script: addressOf(files, "engine.js"), wasm, kit };
     }
-    if (this.worker?.hasEnded ?? true) this.worker = undefined;
-    this.worker ??= new EngineWorker(address, this.parts);
+    // Another request may have started one meanwhile.
+    if (!this.worker || this.worker.hasEnded) this.worker = new EngineWorker(address, this.parts);
     return this.worker;
   }
 
@@ -129,11 +128,12 @@ export class Site implements Backend {
     if (error instanceof Lasting) return error;
     if (error instanceof Error && error.name === "AbortError") return error;
     if (await this.isOutdated()) return new Lasting(updated);
-    const what = path.startsWith("compiler/") ? "The compiler" : "A part of this site";
+    const isCompiler = path === compilerPath;
+    const what = isCompiler ? "The compiler" : "A part of this site";
     try {
       if (error instanceof NotThere) throw error;
       const response = await fetchFile(addressOf(await this.files(), path));
-      await (path.endsWith(".js") ? response.blob() : response.body?.cancel());
+      await (isCompiler ? response.body?.cancel() : response.body?.pipeTo(new WritableStream()));
     } catch (cause) {
       return new Error(
         cause instanceof NotThere

@@ -2,6 +2,7 @@
 import { type Bar, explorerBar, timelineBar } from "./controls";
 import { all, make, one, present } from "./dom";
 import { Picture } from "./figure";
+import { fitToScreen } from "./fit";
 import type { Action, Frame, Reply, Request } from "./frame";
 import type { Projector } from "./projector";
 
@@ -38,7 +39,8 @@ class Row {
   readonly act = (action?: Action): Reply => {
     // Only on a phone is a card as wide as the page, and narrower than its picture.
     const width = this.stages.isConnected && innerWidth <= 800 ? innerWidth - 50 : undefined;
-    const reply = this.projector.ask({ ...this.request, width, action });
+    const halfWidth = innerWidth >= 1100 ? Math.floor(innerWidth / 2) - 50 : undefined;
+    const reply = this.projector.ask({ ...this.request, width, halfWidth, action });
     if (reply.frame) this.show(reply.frame);
     return reply;
   };
@@ -48,9 +50,11 @@ class Row {
     this.stages.toggleAttribute("data-stacked", frame.stacked);
     const layout = JSON.stringify([
       frame.menus !== undefined,
+      frame.stacked,
       frame.figures.map(({ side }) => side),
     ]);
-    if (layout !== this.layout) this.arrange(frame, places);
+    const isNew = layout !== this.layout;
+    if (isNew) this.arrange(frame, places);
     this.layout = layout;
     this.bar?.show(frame);
     frame.figures.forEach((figure, number) => {
@@ -62,6 +66,8 @@ class Row {
       one(present(place.parentElement), ".origin").textContent = origin;
       one(place, ".lines").innerHTML = code;
     });
+    // Not for each frame, or the pictures would change their size as they play.
+    if (isNew) fitToScreen(this.stages);
   }
 
   private arrange(frame: Frame, places: HTMLElement[]): void {

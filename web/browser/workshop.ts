@@ -104,6 +104,8 @@ async function furnishExercise(place: Place, panel: HTMLElement, shipped: string
       return show(section, reply, projector);
     };
     await runner.run("check", () => ({ answer }), judged);
+    if (runner.element.getBoundingClientRect().bottom > innerHeight - 60)
+      runner.element.scrollIntoView({ block: "nearest" });
   };
   const isJudged = !("unjudged" in section.dataset);
   const submit = isJudged && !backend.whyNoCompiler ? check : undefined;
@@ -124,7 +126,9 @@ export function furnish(place: Place, index: number): void {
   if ((settings ?? exercise) === undefined || section.querySelector(".workshop")) return;
   const panel = make("div", { className: "workshop card" });
   one(section, ".show").prepend(panel);
-  if (backend.whyNoRuns) panel.append(remark(backend.whyNoRuns));
+  const summary = make("summary", {}, "Why can't I change this run?");
+  const why = backend.whyNoRuns && remark(backend.whyNoRuns);
+  if (why) panel.append(settings === undefined ? why : make("details", {}, summary, why));
   else if (settings !== undefined) furnishStep(place, panel, index, JSON.parse(settings));
   else if (exercise !== undefined) void furnishExercise(place, panel, exercise);
 }
