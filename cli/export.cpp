@@ -63,12 +63,14 @@ std::string page(const Options& options, const Job& job) {
 
 /// Replaces no file until all are made.
 void export_course(const Options& options) {
-  if (!options.targets.empty())
-    throw Error("--all writes every lesson, so it takes no lesson or file");
   refuse_picture_options(options);
-  const course::Catalogue catalogue = course::load_catalogue(options.packs);
+  course::Catalogue catalogue = course::load_catalogue(options.packs);
   if (!catalogue.mistakes.empty())
     throw Error("a lesson of the pack can't be read: `smemlab verify DIR` says why");
+  for (const std::string& id : options.targets) std::ignore = catalogue.at(id);
+  std::erase_if(catalogue.lessons, [&](const course::Lesson& lesson) {
+    return !options.targets.empty() && std::ranges::count(options.targets, lesson.id) == 0;
+  });
   const OutputFile index(options.output / "index.html", web::page_file);
   const auto contents = web::site_files(lesson_runs(options), catalogue, options.settings,
                                         options.solutions, TerminalJob().job());

@@ -23,8 +23,9 @@ class Budget {
 /// A copy of a block's activity, from its start and for as long as there is room.
 class KeptBlock {
  public:
-  /// Six to ten million accesses, by how many values of variables come with them.
-  static constexpr std::size_t most_bytes = std::size_t{256} << 20;
+  /// Six to ten million accesses, by how many values of variables come with them. WebAssembly
+  /// has 2 GB for the block and all its copies, so it keeps an eighth.
+  static constexpr std::size_t most_bytes = std::size_t{sizeof(void*) == 8 ? 256 : 32} << 20;
 
   KeptBlock(model::Block block, Budget& budget) : block_(std::move(block)), budget_(budget) {}
   ~KeptBlock() { budget_.give_back(borrowed_); }

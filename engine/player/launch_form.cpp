@@ -10,8 +10,9 @@
 #include "model/packing.h"
 #include "model/values.h"
 #include "player/play.h"
-#include "ptx/link.h"
+#include "runtime/protocol.h"
 #include "source/launches.h"
+#include "source/lexer.h"
 #include "support/text.h"
 
 namespace smemlab::player {
@@ -36,6 +37,15 @@ std::string bytes_of(double value, const model::Type& type) {
   return bytes.substr(0, type.size);
 }
 
+void insist_on_number(const std::string& argument, const source::Launches& all) {
+  const source::Tokens tokens(argument);
+  for (const source::LaunchBuffer& buffer : all.buffers) {
+    if (std::ranges::count(tokens.all(), buffer.variable, &source::Token::text) != 0)
+      throw Error(
+          fmt::format("in a browser, an argument is a buffer or a number, and not `{}`", argument));
+  }
+}
+
 /// The compiler works out a launch's expressions and checks its types, in a copy of the code that
 /// has them as the initial values of variables.
 class Worked {
@@ -58,24 +68,25 @@ class Worked {
         values.push_back(fmt::format("1.0 * {}", fmt::join(buffer.sizes, " * ")));
     }
     for (std::size_t at = 0; at < call.arguments.size(); ++at) {
-      if (!call.buffers[at]) values.push_back(call.arguments[at]);
+      if (call.buffers[at]) continue;
+      insist_on_number(call.arguments[at], all);
+      values.push_back(call.arguments[at]);
     }
     code.instances.clear();
     if (call.function.ends_with('>')) code.instances = {call.function};
     code.texts[code.file] += fmt::format(
-        "\n#line {} \"launch\"\n{}using smemlab_call = decltype(((decltype(&{}))nullptr)({})); "
+        "\n{}using smemlab_call = decltype(((decltype(&{}))nullptr)({})); "
         "__device__ double smemlab_values[] = {{(double)({})}};\n",
-        index + 1, declared, call.function, fmt::join(call.arguments, ", "),
+        declared, call.function, fmt::join(call.arguments, ", "),
         fmt::join(values, "), (double)("));
-    const model::CompiledCode compiled = compiler.compile(code);
-    const toolchain::SourceMap map{compiled.aliases, compiled.texts};
-    // The lines above are in a file of their own, whose variables count as the user's too.
-    image_ = ptx::link(std::array{ptx::Unit{compiled.units[0].debug}},
-                       [&](const std::string& seen) -> std::optional<model::SourceFile> {
-                         const auto path = seen.ends_with("launch") ? seen : map.user_path(seen);
-                         if (!path) return std::nullopt;
-                         return model::SourceFile{*path, map.text(*path)};
-                       });
+    try {
+      const CodeFiles files(compiler.compile(code));
+      image_ = runtime::link_units({.units = files.units, .sources = files.map});
+    } catch (const model::CompileError& error) {
+      // The code alone has compiled.
+      throw Error(fmt::format("the launch `{}` is wrong: {}", call.head,
+                              error.errors().empty() ? error.what() : error.errors()[0].message));
+    }
     values_ =
         std::ranges::find(image_.module.variables, "smemlab_values", &ptx::Variable::name)->initial;
     values_.resize(values.size() * sizeof(double));

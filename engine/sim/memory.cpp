@@ -19,7 +19,8 @@ constexpr Address narrow_start = 0xE000'0000'0000;
 const Allocation& Memory::allocate(std::uint64_t size, Allocation::Kind kind,
                                    std::optional<Address> at) {
   const bool on_heap = kind == Allocation::Kind::heap;
-  const bool fits = size <= available() && (!on_heap || size + heap_used_ < heap_capacity);
+  const bool fits = size <= std::min<std::uint64_t>(available(), SIZE_MAX / 2) &&
+                    (!on_heap || size + heap_used_ < heap_capacity);
   Entry entry{{}, {fits ? std::calloc(size + host_alignment + line_size, 1) : nullptr, &std::free}};
   if (!entry.storage) {
     throw device::CudaError(cudaErrorMemoryAllocation,

@@ -1,7 +1,9 @@
 // The lessons' steps, from their kits as WebAssembly, and from their host programs natively.
 #include <gmock/gmock.h>
 
+#include "authoring/mutants.h"
 #include "pages/kit_writer.h"
+#include "support/platform.h"
 #include "tests/common/lesson_ids.h"
 #include "tests/common/local_runs.h"
 #include "tests/wasm/engine.h"
@@ -74,15 +76,35 @@ TEST_P(BuiltInLessonAsWasm, JudgesItsExerciseOrSaysWhyNot) {
     EXPECT_EQ(kit.bytes().find(solution), std::string::npos);
   }
 
-  // The comment has it compiled in the browser too.
-  const std::string shipped = lesson_.source(exercise.faulty.kernel) + "// mine\n";
-  const std::vector<Worked> replies = work_as_wasm(
-      &kit,
-      {{{"action", "check"}, {"answer", solution}}, {{"action", "check"}, {"answer", shipped}}});
-  EXPECT_EQ(replies[0].fields.value("passed", false), true)
-      << replies[0].fields.value("verdict", replies[0].fields.dump());
-  EXPECT_EQ(replies[1].fields.value("passed", true), false)
-      << replies[1].fields.value("verdict", replies[1].fields.dump());
+  // The comment has the shipped kernel compiled in the browser too.
+  std::vector<std::string> answers{solution, lesson_.source(exercise.faulty.kernel) + "// mine\n"};
+  const std::vector<authoring::Mutant> mutants = authoring::mutants_of(solution);
+  const std::size_t stride =
+      platform::variable("SMEMLAB_ALL_MUTANTS").empty() ? (mutants.size() / 2) + 1 : 1;
+  for (std::size_t index = 0; index < mutants.size(); index += stride)
+    answers.push_back(mutants[index].source);
+  json requests;
+  for (const std::string& answer : answers)
+    requests.push_back({{"action", "check"}, {"answer", answer}});
+  const std::vector<Worked> replies = work_as_wasm(&kit, requests);
+
+  course::Lesson visible = lesson_;
+  std::erase_if(visible.exercise->tests, std::mem_fn(&course::ExerciseTest::hidden));
+  const grading::Marker marker = grading::marker_for(local_runs, visible, on_simulator);
+  for (std::size_t index = 0; index < answers.size(); ++index) {
+    SCOPED_TRACE(answers[index]);
+    const json& ours = replies[index].fields;
+    ASSERT_FALSE(ours.contains("error")) << ours;
+    const grading::Verdict native = marker(answers[index], {});
+    EXPECT_EQ(ours["passed"], native.passed) << ours["verdict"] << native.reason;
+    if (native.finding) {
+      EXPECT_THAT(ours["verdict"].get<std::string>(),
+                  testing::HasSubstr(std::string(name(*native.finding))));
+    }
+    EXPECT_EQ(replies[index].runs.size(), native.failed_run ? 1 : 0);
+  }
+  EXPECT_EQ(replies[0].fields["passed"], true);
+  EXPECT_EQ(replies[1].fields["passed"], false);
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, BuiltInLessonAsWasm, testing::ValuesIn(lesson_ids()),

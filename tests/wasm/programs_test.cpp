@@ -53,7 +53,7 @@ class Programs {
       EXPECT_THAT(replies[index].runs, testing::SizeIs(1)) << replies[index].fields;
       for (const model::Trace& run : replies[index].runs) {
         EXPECT_EQ(findings_of(run), findings_of(native_[index]));
-        EXPECT_TRUE(outputs_of(run) == outputs_of(native_[index]));
+        EXPECT_EQ(outputs_of(run), outputs_of(native_[index]));
       }
     }
   }

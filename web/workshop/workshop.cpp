@@ -117,6 +117,7 @@ Reply run_playground(const runs::Runs& runs, const json& request, const model::S
   if (run.sources.launches.empty())
     throw Error("Say how to launch the kernel, such as add<<<4, 256>>>(float[1024], 1024).");
   run.settings.schedule = schedule_in(request, settings.schedule);
+  run.settings.most_ops = grading::most_ops_of_an_edit;
   Reply report;
   try {
     model::Trace trace = runs.run(run, job).so_far();

@@ -107,7 +107,7 @@ std::vector<PendingCopies::Completion> PendingCopies::observe(const model::Activ
 
 const Part* PendingCopies::writing(std::int64_t offset, unsigned width) const {
   if (offset < 0) return nullptr;
-  for (std::size_t word = offset / 4;
+  for (std::uint64_t word = offset / 4;
        word < words_.size() && std::cmp_less(4 * word, offset + width); ++word) {
     if (words_[word].width != 0) return &words_[word];
   }

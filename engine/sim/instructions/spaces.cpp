@@ -56,7 +56,7 @@ bool is_speculative(const Machine& machine, const Allocation& allocation, model:
 /// whose generic address is `start`. Returns false if they don't.
 bool find_all_within(const Row<u64>& addresses, unsigned width, Address start, std::span<u8> bytes,
                      Targets& targets) {
-  const u64 last = bytes.size() - width;
+  const u64 last = u64{bytes.size()} - width;
   u64 offsets = 0;
   u64 margins = last;
   for (const u64 address : addresses) {
