@@ -87,7 +87,7 @@ SMEMLAB_JSON(Trace, label, lesson, fingerprint, outcome, plain_outcome, timings,
 SMEMLAB_JSON(Diagnostic, file, line, message)
 SMEMLAB_JSON(NumberLayout::Number, offset, type, path)
 SMEMLAB_JSON(NumberLayout, stride, numbers)
-SMEMLAB_JSON(ScriptCall, kind, to, from, size, value, name, bytes, layout, is_judged,
+SMEMLAB_JSON(ScriptCall, kind, to, from, size, value, name, bytes, layout, is_judged, in_any_order,
              is_whole_buffer, stream, event, grid, block, dynamic_bytes, dynamic_limit,
              is_cooperative, arguments, stack, place)
 SMEMLAB_JSON(Symbols, kernels, variables)

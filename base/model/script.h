@@ -36,8 +36,10 @@ struct ScriptCall {
   int value = 0;
   std::string name;
   std::string bytes;
-  NumberLayout layout;             ///< of a fetch; empty if it is not judged as numbers
-  bool is_judged = true;           ///< of a fetch: the host needs those very values
+  NumberLayout layout;    ///< of a fetch; empty if it is not judged as numbers
+  bool is_judged = true;  ///< of a fetch: the host needs those very values
+  /// Of a fetch. If not 0, so many elements may come in any order, and the rest may be anything.
+  std::uint64_t in_any_order = 0;
   bool is_whole_buffer = false;    ///< of the host's, on its side of a copy
   std::optional<StreamId> stream;  ///< of a launch or an `...Async` call
   HostEvent event;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "model/expected_run.h"
 #include "model/wrong_output.h"
@@ -16,9 +17,27 @@ model::Numbers numbers_of(const model::ScriptCall& fetch) {
           {fetch.bytes.begin(), fetch.bytes.end()}};
 }
 
+/// Counts the elements of `right` that are missing, and adds a line on the first.
+std::uint64_t count_missing(const model::ScriptCall& fetch, const model::ScriptCall& right,
+                            std::string& text) {
+  const std::size_t stride = right.layout.stride;
+  std::multiset<std::string> got;
+  for (std::size_t at = 0; at < right.in_any_order; ++at)
+    got.insert(fetch.bytes.substr(at * stride, stride));
+  std::uint64_t missing = 0;
+  for (std::size_t at = 0; at < right.in_any_order; ++at) {
+    if (got.extract(right.bytes.substr(at * stride, stride)) || ++missing > 1) continue;
+    text += fmt::format("the first {} of {} lack a {:.10g}, expected in any place\n",
+                        right.in_any_order, right.name,
+                        static_cast<double>(numbers_of(right)[at * right.layout.numbers.size()]));
+  }
+  return missing;
+}
+
 /// Adds a line on the first wrong element, if there is one.
 std::uint64_t count_wrong(const model::ScriptCall& fetch, const model::ScriptCall& right,
                           double tolerance, std::string& text) {
+  if (right.in_any_order != 0) return count_missing(fetch, right, text);
   const model::Numbers expected = numbers_of(right);
   model::FetchedOutput got{.values = numbers_of(fetch)};
   got.is_fetched.assign(got.values.elements(), 1);
@@ -58,8 +77,8 @@ void show_expected(const model::Script& script, const Received& received, double
     for (std::size_t index = 0; index < script.calls.size(); ++index) {
       const model::ScriptCall& call = script.calls[index];
       const std::uint64_t offset = received.script.calls[index].from - right.address;
-      if (call.kind == model::ScriptCall::Kind::fetch && offset < bytes.size() &&
-          call.size <= bytes.size() - offset)
+      if (call.kind == model::ScriptCall::Kind::fetch && call.is_judged && call.in_any_order == 0 &&
+          offset < bytes.size() && call.size <= bytes.size() - offset)
         std::ranges::copy(call.bytes, &bytes[offset]);
     }
     expected.fetched.push_back(std::make_shared<const model::FetchedOutput>(std::move(right)));

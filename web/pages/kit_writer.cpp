@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "grading/reasons.h"
+#include "pages/right_outputs.h"
 #include "scene/views.h"
 
 namespace smemlab::web {
 namespace {
 
-using Kind = model::ScriptCall::Kind;
 using presentation::Slide;
 
 /// Each takes a run of each stage when the site is written, and perhaps a compiler's.
@@ -49,34 +49,6 @@ Choices choices_for(const Slide& slide) {
     if (combinations <= most_combinations) break;
   }
   return choices;
-}
-
-/// Gives `script` the outputs of `right`, if both have the same inputs and fetch as much.
-bool take_outputs(model::Script& script, const model::Script& right) {
-  const auto copies_of = [](auto& whole) {
-    std::vector<decltype(whole.calls.data())> copies;
-    for (auto& call : whole.calls) {
-      if (call.kind == Kind::upload || call.kind == Kind::fetch) copies.push_back(&call);
-    }
-    return copies;
-  };
-  const auto own = copies_of(script);
-  const auto theirs = copies_of(right);
-  if (!std::ranges::equal(own, theirs, [](const auto* one, const auto* other) {
-        return one->kind == other->kind && one->size == other->size &&
-               (one->kind == Kind::fetch || one->bytes == other->bytes);
-      }))
-    return false;
-  for (std::size_t at = 0; at < own.size(); ++at) own[at]->bytes = theirs[at]->bytes;
-  return true;
-}
-
-/// Where the host's verdict comes from `expect`, its other fetches may hold anything.
-void judge_only_expected(const course::Exercise& exercise, model::Script& script) {
-  if (exercise.expected.empty()) return;
-  for (model::ScriptCall& call : script.calls)
-    call.is_judged =
-        std::ranges::count(exercise.expected, call.name, &model::Expectation::output) != 0;
 }
 
 }  // namespace
@@ -184,18 +156,30 @@ std::string KitWriter::add_exercise() {
   std::erase_if(exercise.tests, std::mem_fn(&course::ExerciseTest::hidden));
   exercise.solution_work->tests.resize(exercise.tests.size());
   exercise.has_solution = false;
-  for (const course::Values& inputs : grading::all_inputs(exercise, model::Settings().seed)) {
-    const Recording* right =
-        record(stage_request(lesson_, {.stage = exercise.solution.id, .overrides = inputs}), false);
-    if (right == nullptr || !right->is_right)
-      return right == nullptr || right->script.obstacle().empty()
-                 ? "its solution fails on the simulator"
-                 : "its host program has " + right->script.obstacle();
+  const std::vector<course::Values> all = grading::all_inputs(exercise, model::Settings().seed);
+  const auto solve = [&](const course::Values& inputs, model::Schedule schedule) {
+    return record(
+        stage_request(lesson_, {exercise.solution.id, {}, {.schedule = schedule}, {}, inputs}),
+        false);
+  };
+  std::set<std::string> unordered;
+  for (const course::Values& inputs : all) {
+    const Recording* right = solve(inputs, model::Schedule::lockstep);
+    if (right != nullptr && !right->script.obstacle().empty())
+      return "its host program has " + right->script.obstacle();
+    if (right == nullptr || !right->is_right) return "its solution fails on the simulator";
+    // The first test's inputs are of several kinds.
+    if (&inputs - all.data() >= std::ssize(model::schedule_names)) continue;
+    const Recording* other = solve(inputs, model::Schedule::reversed);
+    if (other->is_right && !find_unordered(right->script, other->script, unordered))
+      return "it has more than one right output";
+  }
+  for (const course::Values& inputs : all) {
     const model::Request request =
         stage_request(lesson_, {.stage = exercise.faulty.id, .overrides = inputs});
-    model::Script& script = kit_.scripts.hosts[host_key(request)] = right->script;
-    script.reference = "the solution's";
-    judge_only_expected(exercise, script);
+    judge_by(
+        kit_.scripts.hosts[host_key(request)] = solve(inputs, model::Schedule::lockstep)->script,
+        exercise, unordered);
     if (!kit_.scripts.codes.contains(code_key(request))) record(request, true);
   }
   kit_.lesson.exercise = std::move(exercise);

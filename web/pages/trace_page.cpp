@@ -150,13 +150,17 @@ class ReportWriter {
   /// Only this section lists whole files, which may be long.
   std::string end() {
     player_.seek(replay::Viewpoint{.moment = "launch last, end"});
-    return section(
-        "The end of the run",
-        player_.side(0).block() == nullptr
-            ? fmt::format("<p>{}</p>", message(scene::no_block_text(player_.side(0).trace())))
-            : "<p>A block of the last launch that was kept.</p>",
-        stages_in(presentation::view_for(player_.side(player_.leader()), nullptr), Room::whole,
-                  true));
+    std::string text;
+    for (const model::Problem& problem : player_.side(0).trace().problems) {
+      if (problem.kind != model::Problem::Kind::note && player_.size() == 1)
+        text += fmt::format("<p>It did not finish: {}.</p>", message(problem.message));
+    }
+    text += player_.side(0).block() == nullptr
+                ? fmt::format("<p>{}</p>", message(scene::no_block_text(player_.side(0).trace())))
+                : "<p>A block of the last launch that was kept.</p>";
+    return section("The end of the run", text,
+                   stages_in(presentation::view_for(player_.side(player_.leader()), nullptr),
+                             Room::whole, true));
   }
 
  private:
