@@ -32,6 +32,8 @@ export interface Backend {
   readonly whyNoCompiler?: string;
   /** Absent where nothing has to be fetched for compiling. */
   readonly compiler?: Download;
+  /** The reader has begun to edit, and will want to compile. */
+  prepare?(): void;
   work<Action extends keyof Replies>(
     action: Action,
     request: object,

@@ -4,8 +4,6 @@
 export interface Download {
   /** While it lasts. `total` is 0 if the host doesn't tell. */
   readonly progress: { bytes: number; total: number } | undefined;
-  /** Starts it ahead of need, unless it was tried before. */
-  prepare(): void;
   stop(): void;
   listen(listener: () => void): void;
 }
@@ -24,11 +22,6 @@ export class Compiler implements Download {
   module(): Promise<WebAssembly.Module> {
     this.loading ??= this.load();
     return this.loading;
-  }
-
-  prepare(): void {
-    // The run that needs it tries again, and says why it fails.
-    if (this.attempt === undefined) this.module().catch(() => {});
   }
 
   stop(): void {
@@ -55,7 +48,8 @@ export class Compiler implements Download {
       const unpacked = body?.pipeThrough(new DecompressionStream("gzip"));
       return await WebAssembly.compileStreaming(new Response(unpacked, { headers }));
     } catch (error) {
-      if (!signal.aborted) this.loading = undefined;
+      signal.throwIfAborted();
+      this.loading = undefined;
       throw error;
     } finally {
       if (!signal.aborted) this.tell(undefined);

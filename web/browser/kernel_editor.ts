@@ -65,7 +65,7 @@ export async function addEditor(parent: HTMLElement, setup: Setup): Promise<bool
     label: "The kernel's code",
     submit: () => submit?.(),
     changed: (text) => {
-      if (submit && text !== kernel.text) backend.compiler?.prepare();
+      if (submit && text !== kernel.text) backend.prepare?.();
       kernel.edit(text);
     },
   });

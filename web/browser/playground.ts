@@ -84,7 +84,6 @@ export async function startPlayground(
   );
   let pager: Pager | undefined;
   const request = async (): Promise<object> => {
-    backend.compiler?.prepare();
     await Promise.all([hasArrived, form.settle()]);
     const launches = form.text.split("\n").flatMap((line) => line.trim() || []);
     return { code: kernel.text, launches, schedule: schedule.value };
@@ -93,7 +92,9 @@ export async function startPlayground(
     void runner.run("play", request, ({ sections }, projector) => {
       pager = showSections(results, sections, projector);
       // A compile error is read beside the code, but a picture needs the whole screen.
-      results.scrollIntoView({ block: projector ? "start" : "nearest" });
+      const block = projector ? "start" : "nearest";
+      // By then the Stop button has gone from above.
+      requestAnimationFrame(() => results.scrollIntoView({ block }));
       return undefined;
     });
   const key = `launches/${owner}/${name}`;

@@ -20,6 +20,13 @@ const updated =
 const noCompiler =
   "This site was made without the compiler, so it can't run your own code. Download the kernel, and run it with smemlab.";
 
+/** A browser turns WebAssembly into machine code as it first runs, which this gets done early. */
+const rehearsal = {
+  code: "__global__ void k(int* a) { __shared__ int s[32]; s[threadIdx.x] = 1; __syncthreads(); *a = s[0]; }",
+  launches: ["k<<<1, 1>>>(int[1])"],
+  schedule: "lockstep",
+};
+
 const wordsOf = (error: unknown): string => (error instanceof Error ? error.message : `${error}`);
 const isControlled = (): boolean => Boolean(navigator.serviceWorker?.controller);
 
@@ -37,6 +44,7 @@ export class Site implements Backend {
   private parts: Parts | undefined;
   private worker: EngineWorker | undefined;
   private editorTries = 0;
+  private hasWantedCompiler = false;
 
   constructor(private readonly kit: string | undefined) {}
 
@@ -50,11 +58,18 @@ export class Site implements Backend {
     return this.listing;
   }
 
+  /** Only once, so that a download that was stopped stays so until a run needs it. */
+  prepare(): void {
+    // The run that needs the compiler tries again, and says why it fails.
+    if (!this.hasWantedCompiler) this.work("play", rehearsal).catch(() => {});
+  }
+
   async work<Action extends keyof Replies>(
     action: Action,
     request: object,
     signal?: AbortSignal,
   ): Promise<Replies[Action]> {
+    this.hasWantedCompiler ||= compiles(action, request);
     const [worker, clang] = await Promise.all([
       this.explained("engine.wasm.zst", this.startWorker(signal)),
       compiles(action, request) ? this.explained(compilerPath, this.compiler.module()) : undefined,
