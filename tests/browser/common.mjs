@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -14,6 +14,15 @@ process.on("exit", () => rmSync(folder, { recursive: true }));
 
 export const onPath = (name, ...more) =>
   [...process.env.PATH.split(delimiter), ...more].map((each) => join(each, name)).find(existsSync);
+
+/** Gives the folder of a static site that has only these lessons. */
+export function exportSite(lessons) {
+  const site = join(folder, "site");
+  execFileSync(program, ["export", "--all", ...lessons, "--engine", "sim", "-o", site], {
+    stdio: "pipe",
+  });
+  return site;
+}
 
 export async function freePorts(count) {
   const servers = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));

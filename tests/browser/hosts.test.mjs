@@ -1,90 +1,267 @@
 // The course on a plain static host, under a sub-path, in each browser.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
-import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { createRequire } from "node:module";
-import { basename, join } from "node:path";
-import { after, describe, test } from "node:test";
-import { folder, onPath, program, root } from "./common.mjs";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, afterEach, describe, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { exportSite, folder, program, root } from "./common.mjs";
+import { startHost } from "./static_host.mjs";
+import { browsers, downloaded, launch, plainName, Student } from "./student.mjs";
 
-const browsers = [
-  { browser: "chrome", executablePath: onPath("chromium"), args: ["--no-sandbox"] },
-  { browser: "firefox", executablePath: onPath("firefox-esr") ?? onPath("firefox") },
-];
-if (!browsers.every((each) => each.executablePath)) {
+if (!Object.values(browsers).every(Boolean)) {
   console.log("skipped: chromium and firefox must be on the PATH");
   process.exit(77);
 }
-const puppeteer = createRequire(join(root, "web/"))("puppeteer-core");
-execFileSync(program, ["export", "--all", "--engine", "sim", "-o", folder]);
+const task = "task-matrix-product";
+const site = exportSite(["scan-races", "warp-lockstep", task]);
+const host = await startHost(site);
+after(host.stop);
 
-// Under /strict/, the host allows scripts but no WebAssembly.
-const host = createServer(async (request, response) => {
-  const page = await readFile(join(folder, basename(request.url))).catch(() => null);
-  response.setHeader("Content-Type", "text/html");
-  if (request.url.startsWith("/strict/"))
-    response.setHeader("Content-Security-Policy", "script-src 'unsafe-inline'");
-  response.writeHead(page && /^\/(strict|~staff\/cuda)\//.test(request.url) ? 200 : 404).end(page);
-}).listen(0, "127.0.0.1");
-await once(host, "listening");
-after(() => host.close().closeAllConnections());
-const address = (path) => `http://127.0.0.1:${host.address().port}/${path}`;
+const kernel = (lesson, name) => readFileSync(join(root, "kernels", lesson, `${name}.cu`), "utf8");
+const compilerFetches = (copy) => copy.asked.filter((path) => path.startsWith("compiler/")).length;
+const exercise = `lesson-${task}.html#99`;
+const turn = `__global__ void turn(int* out) {
+  __shared__ int row[64];
+  row[threadIdx.x] = threadIdx.x;
+  out[threadIdx.x] = row[63 - threadIdx.x];
+}`;
 
-const shown = "section:not(.away)";
-const textOf = (page, selector) => page.$eval(`${shown} ${selector}`, (each) => each.textContent);
-const press = (page, selector) => page.locator(`${shown} ${selector}`).click();
-
-for (const options of browsers) {
-  describe(options.browser, async () => {
-    const browser = await puppeteer.launch(options);
+for (const name of Object.keys(browsers)) {
+  describe(name, async () => {
+    const downloads = join(folder, name);
+    const browser = await launch(name, downloads);
     after(() => browser.close());
-    const open = async (path, width = 1280) => {
-      const page = await browser.newPage();
-      await page.setViewport({ width, height: 720 });
-      await page.goto(address(path));
-      await page.waitForSelector("body[data-ready], .course");
-      return page;
+    const students = [];
+    afterEach(() => Promise.all(students.splice(0).map((each) => each.leave())));
+    const open = async (address, options) => {
+      students.push(await Student.at(browser, address, options));
+      return students.at(-1);
     };
 
-    test("a student goes from the list to a wrong value's sources, and steps", async () => {
-      const page = await open("~staff/cuda/index.html");
-      await Promise.all([page.waitForNavigation(), page.click("[data-lesson=scan-races]")]);
-      await page.waitForSelector("body[data-ready]");
-      await press(page, ".turns .primary");
-      await press(page, ".answer.right");
-      await press(page, '[aria-label^="out[32] = 49"]');
-      assert.match(await textOf(page, "figcaption"), /49, not 33[\s\S]*before\[32\] = 49/);
-      assert.match(await textOf(page, "article + article figcaption"), /before\[32\] = 33/);
-      await press(page, ".mode");
-      await page.select(`${shown} [aria-label="Step by"]`, "barrier");
-      await press(page, '[aria-label="Step back"]');
-      assert.match(await textOf(page, ".lines .lit"), /__syncthreads/);
+    test("a student passes a task after three faults, and grade agrees", async () => {
+      const copy = host.publish();
+      const student = await open(copy.address);
+      await student.follow(() => student.click(`[data-lesson=${task}]`));
+      while ((await student.count(".cm-editor, .kernel-offer")) === 0) await student.press("Next");
+      await student.find(".cm-editor");
+      assert.equal(compilerFetches(copy), 0);
+
+      const solution = kernel(task, "solution");
+      const check = async (code, verdict) => {
+        await student.write(code);
+        await student.press("Check");
+        await student.sees(verdict, ".status");
+      };
+      await check(solution.replace("int sum = 0;", "int sum = 0"), /Not yet[\s\S]*expected .*;/);
+      await check(solution.replace("__syncthreads();", ""), /Not yet[\s\S]*(race|barrier)/);
+      assert.ok((await student.count("article svg")) > 0);
+      await check(solution.replace("sb[k][x]", "sb[x][k]"), /Not yet[\s\S]*c\[\d+\]/);
+      assert.ok((await student.count("article svg")) > 0);
+      await student.press("Hint 1");
+      await student.sees(/each thread loads one element/);
+      await check(solution, /Passed/);
+      assert.equal(compilerFetches(copy), 1);
+
+      await student.press("Download my answer");
+      const answer = join(downloads, `${task}.cu`);
+      assert.equal(await downloaded(answer), solution);
+      const grade = ["grade", task, answer, "--engine", "sim"];
+      assert.match(execFileSync(program, grade, { cwd: downloads, encoding: "utf8" }), /passed/i);
+      await student.follow(() => student.press("Lessons"));
+      await student.find(`[data-lesson=${task}] .good`);
     });
 
-    test("a host that forbids WebAssembly still shows the text and the first picture", async () => {
-      const page = await open("strict/lesson-scan-races.html#1");
-      assert.match(await page.$eval("[role=alert]", (each) => each.textContent), /WebAssembly/);
-      assert.ok(await page.$(`${shown} svg`));
-      await press(page, ".turns .primary");
-      assert.equal(await textOf(page, "h2"), "The race");
+    test("a student goes to a wrong value's sources, and steps", async () => {
+      const student = await open(`${host.publish().address}lesson-scan-races.html#2`);
+      await student.click(".answer.right");
+      await student.click('[aria-label^="out[32] = 49"]');
+      assert.match(await student.textOf("figcaption"), /49, not 33[\s\S]*before\[32\] = 49/);
+      assert.match(await student.textOf("article + article figcaption"), /before\[32\] = 33/);
+      await student.press("Explore");
+      await student.choose("Step by", "barrier");
+      await student.click('[aria-label="Step back"]');
+      assert.match(await student.textOf(".lines .lit"), /__syncthreads/);
+    });
+
+    test("parameters and schedules need no compiler, and no service worker", async () => {
+      const copy = host.publish({ name: plainName });
+      const student = await open(`${copy.address}lesson-scan-races.html#3`);
+      assert.equal(await student.page.evaluate(() => "serviceWorker" in navigator), false);
+      await student.choose("Schedule", "sequential");
+      await student.sees(/\d+ wrong/, ".pill");
+      await student.click('[aria-label^="Step 11:"]');
+      await student.choose("Length", "104");
+      await student.sees(/of 104/, ".stages:not(.old) .frame");
+      assert.equal(compilerFetches(copy), 0);
+
+      await copy.change("worker.js", (text) => `${text}\n// of another export`);
+      await student.press("Edit:");
+      await student.sees(/site has changed.*Reload/, ".status");
+    });
+
+    test("the playground stops a download and an endless loop, and then works offline", async () => {
+      const copy = host.publish();
+      const student = await open(copy.address);
+      await student.sees(/kept the lessons for working offline/, "footer");
+      await student.follow(() => student.click('[href="playground.html"]'));
+      copy.stalls = true;
+      await student.write(turn);
+      await student.sees(/^turn<<</, "textarea");
+      await student.sees(/^[1-3] of \d\d MB/, "progress + *");
+      await student.press("Stop");
+      await student.find("progress[hidden]");
+      copy.stalls = false;
+
+      await student.write("turn<<<1, 64>>>(int[64])\nturn<<<1, 64>>>(int[64])", "textarea");
+      await student.press("Run");
+      await student.sees(/race/, ".results h2");
+      await student.press("Next");
+      assert.doesNotMatch(await student.textOf("h2[tabindex]"), /race/);
+
+      await student.write(turn.replace("}", "for (;;) ++out[threadIdx.x]; }"));
+      await student.press("Run");
+      await student.press("Stop");
+      await student.sees(/^Stopped/, ".status");
+      const mended = turn.replace("  out", "  __syncthreads();\n  out");
+      await student.write(mended);
+      await student.press("Run");
+      await student.sees(/No rule is broken/, ".results h2");
+      assert.equal(compilerFetches(copy), 2);
+
+      copy.isDown = true;
+      await student.reload();
+      assert.equal(await student.code(), mended);
+      assert.match(await student.textOf("textarea"), /^turn<<<1, 64>>>.*\nturn/);
+      await student.press("Run");
+      await student.sees(/No rule is broken/, ".results h2");
+      await student.go(`${copy.address}lesson-scan-races.html#3`);
+      await student.choose("Schedule", "sequential");
+      await student.sees(/\d+ wrong/, ".pill");
+    });
+
+    test("a link's code is text, waits for Run, and leaves one's own alone", async () => {
+      const copy = host.publish();
+      copy.stalls = true;
+      const address = `${copy.address}playground.html`;
+      const code = `// <img src=x onerror="document.title='ran'"> </script> é\n${turn}`;
+      const launches = "turn<<<1, 64>>>(<b>bold</b>)";
+      const student = await open(address);
+      await student.write(code);
+      await student.write(launches, "textarea");
+      await student.press("Copy a link");
+      const link = await student.textOf(".link input");
+      await student.write("// my own");
+      await student.press("Stop");
+
+      const fetches = compilerFetches(copy);
+      await student.follow(() => student.page.evaluate((to) => location.assign(to), link));
+      await student.sees(/This code is from a link/);
+      assert.equal(await student.code(), code);
+      assert.equal(await student.textOf("textarea"), launches);
+      assert.equal(await student.count("main :is(img[src=x], b, section)"), 0);
+      assert.equal(compilerFetches(copy), fetches);
+      await student.write("// the link's, changed");
+      await student.follow(() => student.click(".note a"));
+      assert.equal(await student.code(), "// my own");
+      await student.follow(() =>
+        student.page.evaluate((to) => location.assign(to), link.slice(0, -9)),
+      );
+      await student.sees(/damaged or cut short/);
+    });
+
+    test("a new export is not mixed with the old one, and a crash is survived", async () => {
+      const copy = host.publish();
+      const page = "lesson-scan-races.html";
+      const student = await open(copy.address);
+      await student.sees(/working offline/, "footer");
+      await student.go(`${copy.address}${page}#3`);
+      const engine = String(await copy.read("engine.js"));
+      await copy.change("real.js", () => engine);
+      await copy.change(
+        "engine.js",
+        () => `import make from "./real.js";
+          export default async (options) => {
+            const module = await make(options), { ccall } = module;
+            module.ccall = (...all) => String(all[3]).includes("random") ? new ArrayBuffer(2 ** 52) : ccall(...all);
+            return module;
+          };`,
+      );
+      await copy.change(page, (text) => text.replace("<h1>", "<h1>New: "));
+
+      const newer = await open(copy.address);
+      await newer.sees(/working offline/, "footer");
+      await student.page.bringToFront();
+      await student.choose("Schedule", "sequential");
+      await student.sees(/site has changed.*Reload/, ".status");
+      await student.reload();
+      assert.match(await student.textOf("h1"), /^New: /);
+      await student.choose("Schedule", "random");
+      await student.sees(/Your code is kept/, ".status");
+      await student.choose("Schedule", "sequential");
+      await student.sees(/\d+ wrong/, ".pill");
+    });
+
+    test("a file that is not the listed one is neither used nor kept", async () => {
+      const copy = host.publish();
+      const editor = String(await copy.read("editor.js"));
+      await copy.change("editor.js", (text) => `${text}\n// of another export`, false);
+      const student = await open(copy.address);
+      await student.page.waitForFunction(() => navigator.serviceWorker.controller !== null);
+      await student.go(copy.address + exercise);
+      await student.sees(/missing or damaged on its host/);
+      await copy.change("editor.js", () => editor, false);
+      assert.match(await student.code(), /Your code goes here/);
+    });
+
+    test("where code can't be run, the page says why and offers the kernel", async () => {
+      const under = (policy) => host.publish({ headers: { "Content-Security-Policy": policy } });
+      const scripts = "script-src 'unsafe-inline' 'wasm-unsafe-eval'";
+      const oldBrowser = () => {
+        window.Worker = class {};
+      };
+      for (const [address, why, before] of [
+        [`${pathToFileURL(site)}/`, /opened as a file/],
+        [under("script-src 'unsafe-inline'").address, /needs WebAssembly/],
+        [under(scripts).address, /Content-Security-Policy/],
+        [host.publish().address, /lacks module workers/, oldBrowser],
+      ]) {
+        const student = await open(address + exercise, { before });
+        await student.sees(why, ".workshop");
+        await student.sees(/Your code goes here/, "article");
+        await student.sees(/Download the kernel/, "button");
+        await student.press("Back");
+        assert.match(await student.textOf("h2"), /The job|rule/i);
+      }
+
+      const noWorkers = under(`${scripts} 'self'; worker-src 'none'`);
+      const student = await open(`${noWorkers.address}lesson-scan-races.html#3`);
+      await student.choose("Schedule", "sequential");
+      await student.sees(/Content-Security-Policy/, ".status");
+
+      const small = host.publish();
+      await small.change(`lesson-${task}.html`, (text) => text.replace(/ data-compiler=""/, ""));
+      await student.go(small.address + exercise);
+      await student.sees(/made without the compiler/, ".workshop");
+      await student.sees(/Download my answer/, "button");
+      assert.equal(await student.count(".workshop .primary"), 0);
+    });
+
+    test("a host that forbids WebAssembly still shows the first picture", async () => {
+      const headers = { "Content-Security-Policy": "script-src 'unsafe-inline'" };
+      const student = await open(`${host.publish({ headers }).address}lesson-scan-races.html#1`);
+      await student.sees(/pictures can't be drawn.*WebAssembly/, "[role=alert]");
+      assert.ok((await student.count("svg")) > 0);
     });
 
     test("on a narrow screen a word opens on a tap, and the text follows the cards", async () => {
-      const page = await open("~staff/cuda/lesson-warp-lockstep.html#4", 500);
-      await press(page, "abbr");
-      assert.match(await textOf(page, ".meaning"), /thread/);
-      const says = (words) =>
-        page.waitForFunction(
-          (where, what) => document.querySelector(where).textContent.includes(what),
-          {},
-          `${shown} .text`,
-          words,
-        );
-      await says("In the lower card, lane 0");
-      await page.setViewport({ width: 1280, height: 720 });
-      await says("On the right, lane 0");
+      const address = `${host.publish().address}lesson-warp-lockstep.html#4`;
+      const student = await open(address, { width: 500 });
+      await student.click("abbr");
+      assert.match(await student.textOf(".meaning"), /thread/);
+      await student.sees(/In the lower card, lane 0/);
+      await student.page.setViewport({ width: 1280, height: 720 });
+      await student.sees(/On the right, lane 0/);
     });
   });
 }
