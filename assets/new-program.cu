@@ -1,5 +1,5 @@
-// Each block reverses its own numbers, through shared memory. Change the kernel and watch the
-// picture.
+// Each block reverses its own numbers, through shared memory.
+// Change the kernel and watch the picture.
 #include <cstdio>
 
 constexpr int kThreads = 8, kBlocks = 2, kCount = kThreads * kBlocks;

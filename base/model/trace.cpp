@@ -61,6 +61,7 @@ std::string_view Trace::verdict() const {
 
 std::string Trace::ending() const {
   if (!lesson.empty() || has(Problem::Kind::not_done)) return std::string(verdict());
+  if (outcome.is_of_launches) return passed() ? "ran to its end" : "failed";
   if (outcome.exit_code == 0 && !passed()) return "failed, and exited with 0";
   return fmt::format("exited with {}", outcome.exit_code);
 }

@@ -98,6 +98,7 @@ struct Outcome {
   int exit_code = 0;  ///< 128 plus the signal's number if one ended it
   std::string standard_output;
   std::string standard_error;
+  bool is_of_launches = false;  ///< there was no host program, only a playground's launches
 };
 
 /// Something that the user should know and that is no finding.

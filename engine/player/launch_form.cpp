@@ -205,7 +205,7 @@ class ScriptWriter {
 /// The first numbers of each buffer that has changed.
 model::Outcome changes(const model::Script& before, const Received& after) {
   constexpr std::uint64_t most_numbers = 8;
-  if (!after.cuda_error.empty()) return {1};
+  if (!after.cuda_error.empty()) return {.exit_code = 1, .is_of_launches = true};
   std::string text;
   for (std::size_t index = 0; index < before.calls.size(); ++index) {
     const model::ScriptCall& call = after.script.calls[index];
@@ -217,7 +217,7 @@ model::Outcome changes(const model::Script& before, const Received& after) {
       text += fmt::format(" {:g}", static_cast<double>(numbers[at]));
     text += count == 0 || count > most_numbers ? " ...\n" : "\n";
   }
-  return {0, text};
+  return {.standard_output = text, .is_of_launches = true};
 }
 
 }  // namespace

@@ -5,14 +5,25 @@
 #include "runner/findings.h"
 #include "runner/host_lines.h"
 #include "support/files.h"
+#include "support/text.h"
 #include "toolchain/interface.h"
 
 namespace smemlab::runner {
 namespace {
 
+/// The toolkit's headers lose their folders, which are the writer's own business.
+std::string without_folders(const std::string& ptx, const toolchain::SourceMap& map) {
+  std::string text = ptx;
+  for (const auto& [number, path] : ptx::parse(ptx).files) {
+    if (path.starts_with('/') && !map.user_path(path))
+      text = replace_all(text, path, std::filesystem::path(path).filename().string());
+  }
+  return text;
+}
+
 model::CompiledCode code_of(const toolchain::Build& build) {
-  const auto portable = [](const std::filesystem::path& file) {
-    return file.empty() ? "" : ptx::with_entries_read(read_file(file));
+  const auto portable = [&](const std::filesystem::path& file) {
+    return file.empty() ? "" : without_folders(ptx::with_entries_read(read_file(file)), build.map);
   };
   model::CompiledCode code{.aliases = build.map.aliases, .texts = build.map.texts};
   for (const toolchain::UnitFiles& unit : build.units()) {

@@ -7,6 +7,7 @@
 #include "tests/common/lesson_ids.h"
 #include "tests/common/local_runs.h"
 #include "tests/wasm/engine.h"
+#include "toolchain/toolkit.h"
 
 namespace smemlab::test {
 namespace {
@@ -43,6 +44,9 @@ TEST_P(BuiltInLessonAsWasm, HasTheSameFindingsAndOutputs) {
     if (const auto choices = writer_.add_step(slide))
       add_requests(slide, index, *choices, requests);
   }
+  for (const std::string& path :
+       {lesson_.root.string(), toolchain::find_toolkit().headers.string()})
+    EXPECT_EQ(writer_.kit().bytes().find(path), std::string::npos) << path;
   const std::vector<Worked> replies = work_as_wasm(&writer_.kit(), requests);
   for (std::size_t index = 0; index < requests.size(); ++index) {
     SCOPED_TRACE(requests[index].dump());

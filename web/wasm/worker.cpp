@@ -4,6 +4,7 @@
 #include "player/scripted_runs.h"
 #include "projector/projector.h"
 #include "source/launches.h"
+#include "support/text.h"
 #include "workshop/workshop.h"
 
 /// Takes an `Invocation` as JSON, and gives an `Answer` in memory from `malloc`.
@@ -21,6 +22,13 @@ clang::Answer run_clang(const clang::Invocation& call) {
                                                           std::free);
   const json answer = json::parse(reply.get());
   return {answer.at("succeeded"), answer.at("output"), answer.at("messages")};
+}
+
+/// A page shows a refusal as plain text.
+std::string as_sentence(std::string_view message) {
+  std::string text = replace_all(message, "`", "'");
+  text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+  return text.ends_with('.') ? text : text + '.';
 }
 
 class Worker {
@@ -63,7 +71,13 @@ extern "C" const char* smemlab_load(const char* kit, std::size_t size) {
 }
 
 extern "C" const char* smemlab_work(const char* action, const char* request) {
-  return result_of([&] { return worker()->work(action, json::parse(request)); });
+  return result_of([&] {
+    try {
+      return worker()->work(action, json::parse(request));
+    } catch (const Error& refusal) {
+      throw Error(as_sentence(refusal.what()));
+    }
+  });
 }
 
 }  // namespace smemlab::web

@@ -34,6 +34,8 @@ Outcome outcome_of_program(const model::Trace& trace) {
       (!trace.outputs.compared.empty() && trace.passed()))
     return outcome_of_comparison(trace);
   std::string text = trace.ending();
+  if (const model::Finding* error = grading::first_error(trace))
+    text = fmt::format("{} \u00b7 {}", name(error->kind), text);
   if (!trace.last_line().empty()) text += fmt::format(" \u00b7 \"{}\"", trace.last_line());
   const bool faulty = !trace.passed() || trace.has(model::Severity::error);
   return {text, faulty ? Tone::bad : Tone::neutral,
