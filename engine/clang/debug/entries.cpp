@@ -46,7 +46,7 @@ class EntryWriter {
     const ir::Node& subprogram = module_.node(function.subprogram);
     scopes_ = {{function.subprogram, add_entry(entries_, 0,
                                                {.tag = DW_TAG_subprogram,
-                                                .name = subprogram.text("name"),
+                                                .name = name_of(subprogram),
                                                 .declared = places_.of(function.subprogram),
                                                 .begin = function.runs.front().label,
                                                 .end = function.runs.back().label})}};

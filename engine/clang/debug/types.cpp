@@ -2,6 +2,8 @@
 
 #include <dwarf.h>
 
+#include "support/text.h"
+
 namespace smemlab::clang {
 namespace {
 
@@ -30,6 +32,8 @@ unsigned dwarf_constant(std::string_view name) {
 
 }  // namespace
 
+std::string name_of(const ir::Node& node) { return replace_all(node.text("name"), ", ", ","); }
+
 model::Id add_entry(std::vector<ptx::Entry>& entries, model::Id parent, ptx::Entry entry) {
   const auto index = static_cast<model::Id>(entries.size());
   entry.parent = parent;
@@ -44,7 +48,7 @@ model::Id TypeEntries::of(const std::string& key) {
   if (const auto made = made_.find(key); made != made_.end()) return made->second;
 
   ptx::Entry entry{.tag = dwarf_constant(node.text("tag")),
-                   .name = node.text("name"),
+                   .name = name_of(node),
                    .size = node.number("size") / 8,
                    .encoding = dwarf_constant(node.text("encoding"))};
   const bool is_function = node.kind == "DISubroutineType";

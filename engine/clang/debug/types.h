@@ -12,6 +12,9 @@ namespace smemlab::clang {
 /// Appends an entry as the last child of `parent`, and gives its index.
 model::Id add_entry(std::vector<ptx::Entry>& entries, model::Id parent, ptx::Entry entry);
 
+/// Of a type or a function, as nvcc writes it: "Stack<float,4>".
+std::string name_of(const ir::Node& node);
+
 /// Makes the entries of types, each when it is first needed, below entry 0.
 class TypeEntries {
  public:

@@ -14,6 +14,8 @@
 namespace smemlab::clang {
 namespace {
 
+constexpr std::string_view host_function = ": without `__device__` it is a host function";
+
 /// An error or a note, with the lines that Clang quotes below it.
 struct Message {
   bool is_error = false;
@@ -59,6 +61,14 @@ std::string_view first_quoted(std::string_view words) {
   return words.substr(0, words.find('\''));
 }
 
+bool has_shared_initialiser(std::span<const source::Token> line) {
+  const auto start = std::ranges::find(line, "__shared__", &source::Token::text);
+  const auto mark = std::find_if(start, line.end(), [](const source::Token& token) {
+    return token.is_one_of({"=", "{", ";"});
+  });
+  return mark == line.end() || mark->text != ";";
+}
+
 /// Nothing if the error is the user's own.
 std::optional<std::string> lacking_in(const model::Diagnostic& error, const DeviceCode& code) {
   const std::string& words = error.message;
@@ -68,15 +78,22 @@ std::optional<std::string> lacking_in(const model::Diagnostic& error, const Devi
     return is_lacking_header(name) ? std::optional(fmt::format("`<{}>`", name)) : std::nullopt;
   if (says(" named '") && says("in namespace 'std'")) return fmt::format("`std::{}`", name);
   if (says("cudaConfigureCall") || says("__cudaPushCallConfiguration")) return "a launch";
+  if (error.line == 0) return std::nullopt;
+  const source::Tokens tokens(code.texts.at(error.file.string()));
+  const auto line_has = [&](std::initializer_list<std::string_view> run) {
+    return !std::ranges::search(tokens.on_line(error.line), run, {}, &source::Token::text).empty();
+  };
   if ((says("undeclared") || says("unknown type name") || says("no template named")) &&
-      is_lacking_name(name))
+      (is_lacking_name(name) || (is_lacking_function(name) && line_has({name, "("}))))
     return fmt::format("`{}`", name);
   if (says("cannot jump from")) return "a jump past a declaration";
-  if (says("initialization is not supported for __shared__") && error.line != 0) {
-    const source::Tokens tokens(code.texts.at(error.file.string()));
-    if (std::ranges::count(tokens.on_line(error.line), "=", &source::Token::text) == 0)
-      return "a `__shared__` variable with a constructor";
-  }
+  if (says("should return a value")) return "a `return` without the function's value";
+  if (says("ordered comparison between pointer and zero"))
+    return "this comparison of a pointer with 0";
+  if (says("cannot overload __host__ __device__")) return fmt::format("a second `{}`", name);
+  if (says("initialization is not supported for __shared__") &&
+      !has_shared_initialiser(tokens.on_line(error.line)))
+    return "a `__shared__` variable with a constructor";
   return std::nullopt;
 }
 
@@ -94,6 +111,9 @@ void throw_errors(std::string_view messages, const DeviceCode& code) {
     if (is_error || diagnostic.line != 0) text += its_text;
     if (is_error) {
       errors.push_back(diagnostic);
+    } else if (!errors.empty() &&
+               diagnostic.message.find("call to __host__ function") != std::string::npos) {
+      if (!errors.back().message.ends_with(host_function)) errors.back().message += host_function;
     } else if (!errors.empty() && errors.back().line == 0) {  // it lies in one of our templates
       errors.back() = {diagnostic.file, diagnostic.line, errors.back().message};
     }

@@ -15,6 +15,14 @@ constexpr const char* assertions = R"(
 #endif
 )";
 
+constexpr const char* maths_constants = R"(
+#define CUDART_INF_F INFINITY
+#define CUDART_INF HUGE_VAL
+#define CUDART_NAN_F NAN
+#define CUDART_PI_F ((float)M_PI)
+#define CUDART_PI M_PI
+)";
+
 /// Clang predefines all of these under other names.
 std::string sized_integers() {
   std::string text = "#pragma once\n#define SIZE_MAX __SIZE_MAX__\n";
@@ -53,10 +61,11 @@ std::map<std::string, std::string> own_headers() {
       },
       {"cuda_pipeline.h", "#include <cuda_pipeline_primitives.h>\n"},
       {"assert.h", assertions},
+      {"math_constants.h", maths_constants},
       {"stdint.h", sized_integers()},
       {"float.h", float_limits()}};
   for (const char* name : {"cuda.h", "cuda_runtime.h", "cuda_runtime_api.h", "vector_types.h",
-                           "device_functions.h", "device_launch_parameters.h"})
+                           "initializer_list", "device_functions.h", "device_launch_parameters.h"})
     headers.try_emplace(name);
   for (const char* name :
        {"assert", "float", "limits", "math", "stddef", "stdint", "stdio", "stdlib", "string"}) {

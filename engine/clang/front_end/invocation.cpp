@@ -28,9 +28,13 @@ Invocation invocation_for(const DeviceCode& code, Additions additions) {
                     // As in nvcc's debug build.
                     "-ffp-contract=off", "-fno-strict-return", "-fclang-abi-compat=17", "-fno-rtti",
                     "-fno-threadsafe-statics", "-fno-sized-deallocation",
-                    // Also ends the errors that are only warnings to nvcc, such as narrowing.
-                    "-Wno-everything", "-ferror-limit", "20", "-fno-builtin", "-nostdsysteminc",
-                    "-nobuiltininc", "-isystem", std::string(header_folder), "-I", ".", "-include",
+                    "-fno-cuda-host-device-constexpr",
+                    // Of Clang's warnings, some of which are errors by default, only those that
+                    // nvcc refuses.
+                    "-Wno-everything", "-Werror=return-mismatch", "-Werror=zero-length-array",
+                    "-Werror=increment-bool", "-Werror=address-of-temporary", "-ferror-limit", "20",
+                    "-fno-builtin", "-nostdsysteminc", "-nobuiltininc", "-isystem",
+                    std::string(header_folder), "-I", ".", "-include",
                     fmt::format("{}{}", header_folder, prelude_header)},
       .output = "smemlab-output.ll"};
   for (const std::string& definition : code.defines)

@@ -10,7 +10,7 @@ namespace {
 constexpr std::string_view lacking_names =
     "cooperative_groups nvcuda wmma cub thrust cuda* CUDA* curand* cublas* cuComplex "
     "cuFloatComplex "
-    "cuDoubleComplex make_cu* __CUDA* __NV* __nv_* __builtin_* half half2 nv_bfloat* __half* "
+    "cuDoubleComplex make_cu* __CUDA* __NV* __nv_* __builtin_* nv_bfloat* __half* "
     "__float2half* __float22* __floats2* __bfloat* __float2bfloat* __low* __high* __h2* __hadd* "
     "__hsub* __hmul* __hdiv* __hfma* __hmax* __hmin* __rhadd __uhadd __urhadd __dp2a* __vabs* "
     "__vadd* __vavg* __vcmp* __vhadd* __vi* __vmax* __vmin* __vneg* __vsad* __vset* __vsub* "
@@ -35,7 +35,7 @@ constexpr std::string_view lacking_maths =
 /// Those that end in ".h" or ".cuh". C++'s own have no ending.
 constexpr std::string_view lacking_headers =
     "cuda* cub/* thrust/* cooperative_groups* mma.h curand* cublas* cufft* cusparse* cuComplex.h "
-    "math_constants.h math_functions.h vector_functions.h device_* sm_* driver_* builtin_types.h "
+    "math_functions.h vector_functions.h device_* sm_* driver_* builtin_types.h "
     "nv* crt/* sys/* bits/* ctype.h errno.h inttypes.h memory.h malloc.h omp.h stdarg.h stdbool.h "
     "time.h unistd.h";
 
@@ -51,8 +51,10 @@ bool is_listed(std::string_view list, std::string_view name) {
 
 }  // namespace
 
-bool is_lacking_name(std::string_view name) {
-  return is_listed(lacking_names, name) || is_listed(lacking_maths, name) ||
+bool is_lacking_name(std::string_view name) { return is_listed(lacking_names, name); }
+
+bool is_lacking_function(std::string_view name) {
+  return is_listed(lacking_maths, name) ||
          (name.ends_with('f') && is_listed(lacking_maths, name.substr(0, name.size() - 1)));
 }
 

@@ -6,6 +6,8 @@
 namespace smemlab::clang {
 
 bool is_lacking_name(std::string_view name);
+/// Names such as `y0` and `norm`, which are likelier a variable's unless they are called.
+bool is_lacking_function(std::string_view name);
 bool is_lacking_header(std::string_view name);
 
 }  // namespace smemlab::clang

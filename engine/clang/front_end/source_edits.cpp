@@ -11,27 +11,29 @@ namespace {
 
 constexpr std::string_view witness_prefix = "__smemlab_witness_";
 
-struct ExternShared {
-  const source::Token* keyword = nullptr;  ///< `extern`
-  std::vector<std::string_view> arrays;    ///< the names before `[]`
-  std::uint32_t end = 0;                   ///< after the semicolon
+struct SharedDeclaration {
+  const source::Token* extern_word = nullptr;
+  const source::Token* device_word = nullptr;
+  std::vector<std::string_view> unsized;  ///< the names before `[]`
+  std::uint32_t end = 0;                  ///< after the semicolon
 };
 
-std::vector<ExternShared> extern_shared_in(const source::Tokens& tokens) {
-  std::vector<ExternShared> found;
+std::vector<SharedDeclaration> shared_declarations(const source::Tokens& tokens) {
+  std::vector<SharedDeclaration> found;
   const std::span all = tokens.all();
-  ExternShared statement;
+  SharedDeclaration statement;
   bool is_shared = false;
   for (std::size_t at = 0; at < all.size(); ++at) {
     const source::Token& token = all[at];
     if (token.in_directive) continue;
     is_shared |= token.text == "__shared__";
-    if (token.text == "extern") statement.keyword = &token;
+    if (token.text == "extern") statement.extern_word = &token;
+    if (token.text == "__device__") statement.device_word = &token;
     if (token.text == "]" && at >= 2 && all[at - 1].text == "[")
-      statement.arrays.push_back(all[at - 2].text);
+      statement.unsized.push_back(all[at - 2].text);
     if (!token.is_one_of({";", "{", "}"})) continue;
     statement.end = token.end;
-    if (token.text == ";" && is_shared && statement.keyword != nullptr) found.push_back(statement);
+    if (token.text == ";" && is_shared) found.push_back(statement);
     statement = {};
     is_shared = false;
   }
@@ -43,14 +45,18 @@ std::vector<ExternShared> extern_shared_in(const source::Tokens& tokens) {
 std::string as_clang_accepts(std::string_view source) {
   std::string text(source);
   const source::Tokens tokens(source);
-  for (std::size_t at = 0; at < tokens.all().size(); ++at) {
-    if (tokens.all()[at].kind != source::Token::Kind::directive) continue;
-    const auto words = tokens.directive_at(at);
-    if (words.size() < 2 || words[0].text != "pragma" || words[1].text != "unroll") continue;
-    for (const source::Token& word : words.subspan(1)) source::blank(text, word);
+  const std::span all = tokens.all();
+  for (std::size_t at = 0; at + 2 < all.size(); ++at) {
+    if (all[at].text == "#" && all[at + 1].text == "pragma" && all[at + 2].text == "unroll") {
+      for (const source::Token& word : tokens.directive_at(at).subspan(1))
+        source::blank(text, word);
+    }
+    if (all[at].text == "__syncthreads" && all[at + 1].text == ";") source::blank(text, all[at]);
   }
-  for (const ExternShared& declaration : extern_shared_in(tokens)) {
-    if (declaration.arrays.empty()) source::blank(text, *declaration.keyword);
+  for (const SharedDeclaration& declaration : shared_declarations(tokens)) {
+    if (declaration.device_word != nullptr) source::blank(text, *declaration.device_word);
+    if (declaration.extern_word != nullptr && declaration.unsized.empty())
+      source::blank(text, *declaration.extern_word);
   }
   return text;
 }
@@ -59,10 +65,11 @@ std::string with_extern_witnesses(std::string_view source) {
   std::string text;
   std::size_t copied = 0;
   const source::Tokens tokens(source);
-  for (const ExternShared& declaration : extern_shared_in(tokens)) {
+  for (const SharedDeclaration& declaration : shared_declarations(tokens)) {
+    if (declaration.extern_word == nullptr) continue;
     text += source.substr(copied, declaration.end - copied);
     copied = declaration.end;
-    for (const std::string_view name : declaration.arrays) {
+    for (const std::string_view name : declaration.unsized) {
       text += fmt::format(" static __attribute__((device, used)) decltype({0})* {1}{2}_{0};", name,
                           witness_prefix, declaration.end);
     }

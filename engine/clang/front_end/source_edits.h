@@ -6,8 +6,9 @@
 /// Changes to the user's text for Clang's sake. None moves a line.
 namespace smemlab::clang {
 
-/// Without what nvcc lets pass and Clang refuses: `#pragma unroll`, of which a debug build takes no
-/// notice, and the `extern` of a `__shared__` variable that has a size. No column moves either.
+/// Without what nvcc takes no notice of and Clang may refuse: `#pragma unroll`, `__syncthreads`
+/// without its brackets, `__device__` beside `__shared__`, and the `extern` of a `__shared__`
+/// variable that has a size. No column moves either.
 std::string as_clang_accepts(std::string_view source);
 
 /// Clang writes no debug info for an `extern __shared__` array. So each gets a witness: a variable

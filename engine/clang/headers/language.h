@@ -20,10 +20,16 @@
 #define SMEMLAB_DEVICE __attribute__((device, nodebug)) inline
 #define SMEMLAB_ANYWHERE __attribute__((host, device, nodebug)) inline
 
+// A function that the user may write again: theirs is then preferred to this template.
+#define SMEMLAB_YIELDING template <int = 0>
+
 typedef unsigned long size_t;
 typedef long ptrdiff_t;
 typedef long clock_t;
 typedef unsigned int uint;
+// A class that the device shares with the host may have these as members.
+typedef struct CUstream_st* cudaStream_t;
+typedef struct CUevent_st* cudaEvent_t;
 
 #define CHAR_BIT 8
 #define SCHAR_MAX __SCHAR_MAX__
@@ -102,6 +108,18 @@ SMEMLAB_DEVICE void operator delete[](void* block) noexcept { free(block); }
 
 namespace std {
 using ::size_t, ::ptrdiff_t, ::printf, ::malloc, ::free, ::memcpy, ::memset;
+
+// Clang fills in these two members for a list in braces.
+template <typename T>
+class initializer_list {
+  const T* first_ = nullptr;
+  size_t size_ = 0;
+
+ public:
+  SMEMLAB_ANYWHERE constexpr const T* begin() const { return first_; }
+  SMEMLAB_ANYWHERE constexpr const T* end() const { return first_ + size_; }
+  SMEMLAB_ANYWHERE constexpr size_t size() const { return size_; }
+};
 }
 
 // The body of a function that is one PTX instruction, and the register that each type needs.

@@ -19,32 +19,32 @@
 #define M_SQRT1_2 (M_SQRT2 / 2)
 
 // A signed and an unsigned number are compared as unsigned, and a float and a double as doubles.
-#define SMEMLAB_MIXED(name, T, Other)                                        \
-  SMEMLAB_ANYWHERE T name(T a, Other b) { return name(a, (T)b); }            \
-  SMEMLAB_ANYWHERE T name(Other a, T b) { return name((T)a, b); }
-#define SMEMLAB_EXTREME(name)                            \
-  SMEMLAB_OF_2(int, name, int, #name ".s32")             \
-  SMEMLAB_OF_2(uint, name, uint, #name ".u32")           \
-  SMEMLAB_OF_2(long, name, long, #name ".s64")           \
-  SMEMLAB_OF_2(size_t, name, size_t, #name ".u64")       \
-  SMEMLAB_OF_2(__int64, name, __int64, #name ".s64")     \
-  SMEMLAB_OF_2(__uint64, name, __uint64, #name ".u64")   \
-  SMEMLAB_OF_2(float, name, float, #name ".f32")         \
-  SMEMLAB_OF_2(double, name, double, #name ".f64")       \
-  SMEMLAB_MIXED(name, uint, int)                         \
-  SMEMLAB_MIXED(name, size_t, long)                      \
-  SMEMLAB_MIXED(name, __uint64, __int64)                 \
-  SMEMLAB_MIXED(name, double, float)                     \
-  SMEMLAB_OF_2(uint, u##name, uint, #name ".u32")        \
-  SMEMLAB_OF_2(__int64, ll##name, __int64, #name ".s64") \
+#define SMEMLAB_MIXED(name, T, Other)                                              \
+  SMEMLAB_YIELDING SMEMLAB_ANYWHERE T name(T a, Other b) { return name(a, (T)b); } \
+  SMEMLAB_YIELDING SMEMLAB_ANYWHERE T name(Other a, T b) { return name((T)a, b); }
+#define SMEMLAB_EXTREME(name)                                            \
+  SMEMLAB_YIELDING SMEMLAB_OF_2(int, name, int, #name ".s32")            \
+  SMEMLAB_YIELDING SMEMLAB_OF_2(uint, name, uint, #name ".u32")          \
+  SMEMLAB_YIELDING SMEMLAB_OF_2(long, name, long, #name ".s64")          \
+  SMEMLAB_YIELDING SMEMLAB_OF_2(size_t, name, size_t, #name ".u64")      \
+  SMEMLAB_YIELDING SMEMLAB_OF_2(__int64, name, __int64, #name ".s64")    \
+  SMEMLAB_YIELDING SMEMLAB_OF_2(__uint64, name, __uint64, #name ".u64")  \
+  SMEMLAB_YIELDING SMEMLAB_OF_2(float, name, float, #name ".f32")        \
+  SMEMLAB_YIELDING SMEMLAB_OF_2(double, name, double, #name ".f64")      \
+  SMEMLAB_MIXED(name, uint, int)                                         \
+  SMEMLAB_MIXED(name, size_t, long)                                      \
+  SMEMLAB_MIXED(name, __uint64, __int64)                                 \
+  SMEMLAB_MIXED(name, double, float)                                     \
+  SMEMLAB_OF_2(uint, u##name, uint, #name ".u32")                        \
+  SMEMLAB_OF_2(__int64, ll##name, __int64, #name ".s64")                 \
   SMEMLAB_OF_2(__uint64, ull##name, __uint64, #name ".u64")
 SMEMLAB_EXTREME(min)
 SMEMLAB_EXTREME(max)
-SMEMLAB_OF_1(int, abs, int, "abs.s32")
-SMEMLAB_OF_1(long, abs, long, "abs.s64")
-SMEMLAB_OF_1(__int64, abs, __int64, "abs.s64")
-SMEMLAB_OF_1(float, abs, float, "abs.f32")
-SMEMLAB_OF_1(double, abs, double, "abs.f64")
+SMEMLAB_YIELDING SMEMLAB_OF_1(int, abs, int, "abs.s32")
+SMEMLAB_YIELDING SMEMLAB_OF_1(long, abs, long, "abs.s64")
+SMEMLAB_YIELDING SMEMLAB_OF_1(__int64, abs, __int64, "abs.s64")
+SMEMLAB_YIELDING SMEMLAB_OF_1(float, abs, float, "abs.f32")
+SMEMLAB_YIELDING SMEMLAB_OF_1(double, abs, double, "abs.f64")
 
 // Each in the four ways of rounding.
 #define SMEMLAB_ROUNDED(OF, R, name, T, before, after) \

@@ -1,34 +1,35 @@
-// The primitives of <cuda_pipeline.h>. Before sm_80 a copy is made at once.
+// The primitives of <cuda_pipeline.h>. Before sm_80 a copy is made at once, word by word. The names
+// are reserved ones, since the user's macros may come first.
 #pragma once
 
 #if __CUDA_ARCH__ >= 800
-#define SMEMLAB_COPY(cache, bytes)                                                         \
-  if (size == bytes && zeros == 0)                                                         \
-    asm volatile("cp.async." cache ".shared.global [%0], [%1], " #bytes ";" ::"r"(         \
-                     (uint)__cvta_generic_to_shared(to)), "l"(from));                      \
-  else if (size == bytes)                                                                  \
-    asm volatile("cp.async." cache ".shared.global [%0], [%1], " #bytes ", %2;" ::"r"(     \
-                     (uint)__cvta_generic_to_shared(to)), "l"(from), "r"((uint)(size - zeros)));
+#define SMEMLAB_COPY(cache, bytes) \
+  if (__size == bytes && __zeros == 0) \
+    asm volatile("cp.async." cache ".shared.global [%0], [%1], " #bytes ";" ::"r"( \
+                     (unsigned)__cvta_generic_to_shared(__to)), "l"(__from)); \
+  else if (__size == bytes) \
+    asm volatile("cp.async." cache ".shared.global [%0], [%1], " #bytes ", %2;" ::"r"( \
+                     (unsigned)__cvta_generic_to_shared(__to)), "l"(__from), "r"((unsigned)(__size - __zeros)));
 #define SMEMLAB_WAIT(open) \
-  if (groups == open || (open == 8 && groups > 8)) asm volatile("cp.async.wait_group " #open ";");
+  if (__groups == open || (open == 8 && __groups > 8)) asm volatile("cp.async.wait_group " #open ";");
 #else
-#define SMEMLAB_COPY(cache, bytes)                                       \
-  if (size == bytes && zeros == 0) {                                     \
-    struct __align__(bytes) Piece { uint words[bytes / 4]; };            \
-    *(Piece*)to = *(const Piece*)from;                                   \
-  } else if (size == bytes) {                                            \
-    memcpy(to, from, size - zeros);                                      \
-    memset((char*)to + size - zeros, 0, zeros);                          \
+#define SMEMLAB_COPY(cache, bytes) \
+  if (__size == bytes && __zeros == 0) { \
+    struct __Piece { unsigned __words[bytes / 4]; }; \
+    *(__Piece*)__to = *(const __Piece*)__from; \
+  } else if (__size == bytes) { \
+    memcpy(__to, __from, __size - __zeros); \
+    memset((char*)__to + __size - __zeros, 0, __zeros); \
   }
 #define SMEMLAB_WAIT(open)
 #endif
 
-SMEMLAB_DEVICE void __pipeline_memcpy_async(void* to, const void* from, size_t size,
-                                            size_t zeros = 0) {
-  assert(size == 4 || size == 8 || size == 16);
-  assert(zeros <= size);
-  assert(__isShared(to));
-  assert(__isGlobal(from));
+SMEMLAB_DEVICE void __pipeline_memcpy_async(void* __to, const void* __from, size_t __size,
+                                            size_t __zeros = 0) {
+  assert(__size == 4 || __size == 8 || __size == 16);
+  assert(__zeros <= __size);
+  assert(__isShared(__to));
+  assert(__isGlobal(__from));
   SMEMLAB_COPY("ca", 4)
   SMEMLAB_COPY("ca", 8)
   SMEMLAB_COPY("cg", 16)
@@ -40,7 +41,7 @@ SMEMLAB_DEVICE void __pipeline_commit() {
 #endif
 }
 
-SMEMLAB_DEVICE void __pipeline_wait_prior(size_t groups) {
+SMEMLAB_DEVICE void __pipeline_wait_prior(size_t __groups) {
   SMEMLAB_WAIT(0)
   SMEMLAB_WAIT(1)
   SMEMLAB_WAIT(2)

@@ -19,7 +19,7 @@ SMEMLAB_DEVICE __int64 clock64() SMEMLAB_GIVES(__int64, "mov.u64 %0, %%clock64;"
 SMEMLAB_DEVICE clock_t clock() { return clock64(); }
 
 #define SMEMLAB_ATOMIC(name, T, text) \
-  SMEMLAB_DEVICE T name(T* at, T value) \
+  SMEMLAB_YIELDING SMEMLAB_DEVICE T name(T* at, T value) \
       SMEMLAB_GIVES(T, text " %0, [%1], %2;", "l"(at), SMEMLAB_IN_##T(value))
 #define SMEMLAB_SWAP(name, T, text)                                                         \
   SMEMLAB_DEVICE T name(T* at, T expected, T value) SMEMLAB_GIVES(                          \

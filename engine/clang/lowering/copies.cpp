@@ -62,10 +62,11 @@ std::uint64_t widest_access(const ir::Value& size, std::uint64_t alignment) {
                                               16);
 }
 
-bool has_only_long_members(const ir::Type* type) {
-  return type != nullptr && type->kind != ir::Type::Kind::other &&
-         (type->is_aggregate() ? std::ranges::all_of(type->parts, has_only_long_members)
-                               : type->size == 8);
+bool is_made_of(const ir::Type* type, std::uint64_t size) {
+  if (type == nullptr) return false;
+  if (!type->is_aggregate()) return type->size == size;
+  return std::ranges::all_of(type->parts,
+                             [&](const ir::Type* part) { return is_made_of(part, size); });
 }
 
 bool is_short(const ir::Value& size, const Piece& piece) {
@@ -147,8 +148,13 @@ void copy_pieces(Frame& frame, const Side& to, const Side& from, const ir::Value
   std::vector<std::vector<std::string>> values(static_cast<std::size_t>(size.bits / piece.size));
   for (std::size_t index = 0; index < values.size(); ++index)
     values[index] = load(from.address.plus(index * piece.size));
-  for (std::size_t index = 0; index < values.size(); ++index)
+  // nvcc stores whole members from the last to the first, and a finding names the earliest access.
+  const bool goes_back =
+      piece.size >= 4 && piece.count() == 1 && is_made_of(to.address.pointee, piece.size);
+  for (std::size_t step = 0; step < values.size(); ++step) {
+    const std::size_t index = goes_back ? values.size() - 1 - step : step;
     to.access(frame.code, piece, values[index], to.address.plus(index * piece.size));
+  }
 }
 
 }  // namespace
@@ -179,8 +185,8 @@ void add_copy(Frame& frame, const ir::Instruction& call) {
   const std::uint64_t width = widest_access(
       size, std::min(casts.alignment_of(to.address.pointee, bytes, target.alignment),
                      casts.alignment_of(from.address.pointee, bytes, source.alignment)));
-  const bool has_longs = width >= 8 && (has_only_long_members(to.address.pointee) ||
-                                        has_only_long_members(from.address.pointee));
+  const bool has_longs =
+      width >= 8 && (is_made_of(to.address.pointee, 8) || is_made_of(from.address.pointee, 8));
   copy_pieces(frame, to, from, size, has_longs ? Piece{width, long_type} : Piece{width});
 }
 

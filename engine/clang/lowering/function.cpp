@@ -108,7 +108,7 @@ class FunctionLowering {
       add_member_access(instruction);
     } else if (opcode == "unreachable") {
       code_.add("trap");
-    } else {
+    } else if (opcode != "#dbg_label") {
       std::vector<std::string> operands;
       operands.reserve(instruction.operands.size());
       for (const ir::Value& operand : instruction.operands)
