@@ -78,8 +78,8 @@ std::optional<std::string> lacking_in(const model::Diagnostic& error, const Devi
     return is_lacking_header(name) ? std::optional(fmt::format("`<{}>`", name)) : std::nullopt;
   if (says(" named '") && says("in namespace 'std'")) return fmt::format("`std::{}`", name);
   if (says("cudaConfigureCall") || says("__cudaPushCallConfiguration")) return "a launch";
-  if (error.line == 0) return std::nullopt;
-  const source::Tokens tokens(code.texts.at(error.file.string()));
+  const source::Tokens tokens(error.line == 0 ? std::string_view()
+                                              : code.texts.at(error.file.string()));
   const auto line_has = [&](std::initializer_list<std::string_view> run) {
     return !std::ranges::search(tokens.on_line(error.line), run, {}, &source::Token::text).empty();
   };

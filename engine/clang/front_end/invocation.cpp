@@ -8,6 +8,17 @@
 namespace smemlab::clang {
 namespace {
 
+/// These follow our header, whose names a macro such as `T` would otherwise replace.
+std::string definitions_of(const std::vector<std::string>& defines) {
+  std::string text;
+  for (const std::string& define : defines) {
+    const std::size_t sign = define.find('=');
+    text += fmt::format("#define {} {}\n", define.substr(0, sign),
+                        sign == std::string::npos ? "1" : define.substr(sign + 1));
+  }
+  return text + "#include <assert.h>\n";
+}
+
 /// A host function that names a kernel has it compiled for the device.
 std::string naming_instances(const std::vector<std::string>& instances) {
   if (instances.empty()) return "";
@@ -37,12 +48,13 @@ Invocation invocation_for(const DeviceCode& code, Additions additions) {
                     std::string(header_folder), "-I", ".", "-include",
                     fmt::format("{}{}", header_folder, prelude_header)},
       .output = "smemlab-output.ll"};
-  for (const std::string& definition : code.defines)
-    invocation.arguments.push_back("-D" + definition);
+
   invocation.arguments.insert(invocation.arguments.end(),
                               {"-o", invocation.output, "-x", "cuda", code.file});
   for (auto& [name, text] : own_headers())
     invocation.files[std::string(header_folder) + name] = std::move(text);
+  invocation.files[fmt::format("{}{}", header_folder, prelude_header)] +=
+      definitions_of(code.defines);
   for (const auto& [path, text] : code.texts) {
     std::string& edited = invocation.files[path] = as_clang_accepts(text);
     if (additions >= Additions::extern_witnesses) edited = with_extern_witnesses(edited);

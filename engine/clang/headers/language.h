@@ -98,7 +98,7 @@ SMEMLAB_ANYWHERE void* memset(void* to, int byte, size_t size) {
   return to;
 }
 }
-#include <assert.h>
+
 
 SMEMLAB_DEVICE void* operator new(size_t size) { return malloc(size); }
 SMEMLAB_DEVICE void* operator new[](size_t size) { return malloc(size); }

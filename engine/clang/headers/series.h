@@ -1,5 +1,5 @@
 // The functions that take a series. Each is reduced to a small argument and summed in double
-// precision, and its form for floats rounds that result.
+// precision. Most forms for floats round that result.
 
 // What the nearest doubles leave out of these constants.
 #define SMEMLAB_LN2_REST 2.3190468138462996e-17
@@ -124,6 +124,22 @@ SMEMLAB_ANYWHERE double far_error(double x) {
   double rest = x;
   for (double k = 12 + floor(220 / (x * x)); k > 0; --k) rest = x + k / 2 / rest;
   return exp_of_product(-x, x, 0) * (M_2_SQRTPI / 2) / rest;
+}
+
+// The next two are right to eleven digits, which is enough for floats and takes a tenth of the
+// instructions. For |x| < 700.
+SMEMLAB_ANYWHERE double quick_exp(double x) {
+  const double n = rint(x * M_LOG2E), r = x - n * M_LN2;
+  const double tail = 1.0 / 120 + r * (1.0 / 720 + r * (1.0 / 5040 + r * (1.0 / 40320 + r / 362880)));
+  return (1 + r * (1 + r * (1.0 / 2 + r * (1.0 / 6 + r * (1.0 / 24 + r * tail))))) * two_to((int)n);
+}
+
+SMEMLAB_ANYWHERE double quick_log(float x) {
+  if (!(x > 0 && x < INFINITY)) return logarithm(x).high;
+  const int n = (__double2hiint(x * M_SQRT2) >> 20) - 1023;
+  const double m = x * two_to(-n), s = (m - 1) / (m + 1), q = s * s;
+  const double tail = 1.0 / 7 + q * (1.0 / 9 + q * (1.0 / 11 + q / 13));
+  return n * M_LN2 + 2 * s * (1 + q * (1.0 / 3 + q * (1.0 / 5 + q * tail)));
 }
 
 }  // namespace smemlab_series
@@ -266,6 +282,18 @@ SMEMLAB_ANYWHERE float expf(float x) SMEMLAB_GIVES(float,
     "setp.nan.f32 is_nan, %1, %1; selp.f32 %0, %1, fraction, is_nan; }",
     "f"(x), "f"(-110.0F), "f"(90.0F), "f"((float)M_LOG2E), "f"((float)(M_LOG2E - (float)M_LOG2E)))
 
+SMEMLAB_ANYWHERE float logf(float x) { return smemlab_series::quick_log(x); }
+SMEMLAB_ANYWHERE float log2f(float x) { return smemlab_series::quick_log(x) * M_LOG2E; }
+SMEMLAB_ANYWHERE float log10f(float x) { return smemlab_series::quick_log(x) * M_LOG10E; }
+SMEMLAB_ANYWHERE float powf(float x, float y) {
+  if (y == 2) return x * x;
+  if (!(x > 0 && x < INFINITY && fabsf(y) < INFINITY)) return pow((double)x, (double)y);
+  return smemlab_series::quick_exp(fmax(-200.0, fmin(y * smemlab_series::quick_log(x), 200.0)));
+}
+SMEMLAB_ANYWHERE float tanhf(float x) {
+  if (!(fabsf(x) > 0x1p-12F)) return x;
+  return copysignf(1 - 2 / (smemlab_series::quick_exp(2 * fminf(fabsf(x), 20)) + 1), x);
+}
 SMEMLAB_ANYWHERE float ldexpf(float x, int n) { return ldexp(x, n); }
 SMEMLAB_ANYWHERE float frexpf(float x, int* n) { return frexp(x, n); }
 SMEMLAB_ANYWHERE float modff(float x, float* whole) {
@@ -284,11 +312,13 @@ SMEMLAB_ANYWHERE void sincosf(float x, float* sine, float* cosine) { *sine = sin
   SMEMLAB_OVERLOAD_2(name)
 SMEMLAB_OVERLOAD_1(exp)
 SMEMLAB_OVERLOAD_1(exp2)
+SMEMLAB_OVERLOAD_1(tanh)
+SMEMLAB_OVERLOAD_1(log10)
+SMEMLAB_OVERLOAD_1(log2)
+SMEMLAB_OVERLOAD_1(log)
+SMEMLAB_OVERLOAD_2(pow)
 SMEMLAB_SERIES_1(exp10)
 SMEMLAB_SERIES_1(expm1)
-SMEMLAB_SERIES_1(log)
-SMEMLAB_SERIES_1(log2)
-SMEMLAB_SERIES_1(log10)
 SMEMLAB_SERIES_1(log1p)
 SMEMLAB_SERIES_1(cbrt)
 SMEMLAB_SERIES_1(sin)
@@ -301,13 +331,11 @@ SMEMLAB_SERIES_1(acos)
 SMEMLAB_SERIES_1(atan)
 SMEMLAB_SERIES_1(sinh)
 SMEMLAB_SERIES_1(cosh)
-SMEMLAB_SERIES_1(tanh)
 SMEMLAB_SERIES_1(asinh)
 SMEMLAB_SERIES_1(acosh)
 SMEMLAB_SERIES_1(atanh)
 SMEMLAB_SERIES_1(erf)
 SMEMLAB_SERIES_1(erfc)
-SMEMLAB_SERIES_2(pow)
 SMEMLAB_SERIES_2(fmod)
 SMEMLAB_SERIES_2(hypot)
 SMEMLAB_SERIES_2(atan2)

@@ -112,6 +112,10 @@ std::string resized(Code& code, const std::string& value, const ir::Type& from, 
       to, fmt::format("cvt.{}.{}", register_type(to, kind), memory_type(from, kind)), {value});
 }
 
+bool is_operator(const ir::Instruction& instruction) {
+  return !instruction.predicate.empty() || operations.contains(instruction.opcode);
+}
+
 std::optional<std::string> add_arithmetic(Code& code, const ir::Instruction& instruction,
                                           std::span<const std::string> operands) {
   if (operands.empty()) return std::nullopt;

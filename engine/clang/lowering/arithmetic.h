@@ -13,6 +13,9 @@ namespace smemlab::clang {
 std::optional<std::string> add_arithmetic(Code& code, const ir::Instruction& instruction,
                                           std::span<const std::string> operands);
 
+/// Whether it is an operation or a comparison of two values.
+bool is_operator(const ir::Instruction& instruction);
+
 /// An integer or a flag in another width.
 std::string resized(Code& code, const std::string& value, const ir::Type& from, const ir::Type& to,
                     bool is_signed = false);

@@ -27,6 +27,7 @@ struct Held {
   std::int64_t offset = 0;
   const ir::Type* pointee = nullptr;  ///< what its address was computed as, if that is known
   std::int64_t variable_start = 0;    ///< on the stack, where `base` is "%SP"
+  bool is_packed = false;  ///< it points into a structure whose members may be misaligned
 
   [[nodiscard]] bool is_on_stack() const { return base == "%SP"; }
   [[nodiscard]] Held plus(std::uint64_t bytes) const;

@@ -79,7 +79,8 @@ class FunctionLowering {
   void locate(const ir::Instruction& instruction) {
     const ptx::Position position = unit_.places.of(instruction.location);
     if (position.line == 0) return;
-    code_.move_to(position);
+    // An operator may stand on an earlier line than its last operand. nvcc doesn't go back for it.
+    if (!is_operator(instruction) || position.line > code_.line()) code_.move_to(position);
     const std::string& scope = unit_.module.node(instruction.location).text("scope");
     if (scope != frame_.map.runs.back().scope) start_run(scope);
   }

@@ -22,6 +22,15 @@ std::string times_stride(Code& code, const std::string& index, std::uint64_t str
   return code.compute(long_type, "mul.lo.s64", {index, std::to_string(stride)});
 }
 
+/// nvcc goes through a member of a packed structure byte by byte. Any other misaligned access is
+/// the user's fault, for the checks to find.
+Held accessed_by(Frame& frame, const ir::Instruction& access, const ir::Type& type) {
+  Held address = frame.address(access.operands.back());
+  if (address.is_packed && access.alignment < type.alignment)
+    refuse("a member of a packed structure", frame.code.line());
+  return address;
+}
+
 }  // namespace
 
 void add_allocation(Frame& frame, const ir::Instruction& allocation) {
@@ -48,6 +57,7 @@ void add_element_address(Frame& frame, const ir::Instruction& instruction) {
     const auto constant = static_cast<std::uint64_t>(index.bits);
     if (at > 1 && type->kind == ir::Type::Kind::structure) {
       address = address.plus(type->offsets.at(constant));
+      address.is_packed |= type->alignment < type->parts[constant]->alignment;
       type = type->parts[constant];
       continue;
     }
@@ -103,7 +113,7 @@ void add_load(Frame& frame, const ir::Instruction& load) {
   } else if (const auto built_in = frame.built_in_at(from); built_in && type.name == "i32") {
     frame.define(load.result, {{frame.code.compute(type, "mov.u32", {*built_in})}});
   } else {
-    frame.define(load.result, load_leaves(frame, type, frame.address(from),
+    frame.define(load.result, load_leaves(frame, type, accessed_by(frame, load, type),
                                           load.is_volatile ? ".volatile" : ""));
   }
 }
@@ -117,7 +127,7 @@ void add_store(Frame& frame, const ir::Instruction& store) {
     return;
   }
   const std::vector<Held> leaves = frame.leaves(value);
-  const Held to = frame.address(store.operands[1]);
+  const Held to = accessed_by(frame, store, *value.type);
   if (to.is_on_stack() && value.kind != ir::Value::Kind::number)
     frame.slots[to.variable_start].is_computed = true;
   store_leaves(frame, *value.type, leaves, to, store.is_volatile ? ".volatile" : "");
