@@ -15,7 +15,7 @@ const address = (name, step) => pathToFileURL(join(folder, name)) + (step ? `#${
 const shown = (page) => page.locator("section:not(.away)");
 
 test("every lesson is small, offline, and fits a phone with every picture drawn and legible", async () => {
-  const names = readdirSync(folder).filter((name) => name.startsWith("lesson-"));
+  const names = readdirSync(folder).filter((name) => /^lesson-.*html$/.test(name));
   assert.equal(
     names.length,
     readdirSync(join(root, "lessons"), { withFileTypes: true }).filter(
@@ -227,7 +227,7 @@ test("a handout has every step, More and the hints, and none of the reader's ans
   const page = await openPage(browser, address("lesson-scan-races.html", 2));
   await shown(page).locator(".answer.right").click();
   const steps = await page.locator("section").count();
-  const hidden = await page.locator("details:not(.aside) p").allTextContents();
+  const hidden = await page.locator(".text details:not(.aside) p").allTextContents();
   const reason = await shown(page).locator(".reason:visible p").innerText();
   const text = await printed(page);
   assert.ok(hidden.length > 3);
