@@ -255,7 +255,9 @@ void describe_race(const Wording& words, model::Finding& finding) {
                           {"it", it},
                           {"write_line", words.line(writer)},
                           {"order", occurrences.earlier->block || waits ? "nothing to order them"
-                                                                        : "no barrier between"}});
+                                    : cause == Cause::second_barrier_missing
+                                        ? "no barrier between one turn of the loop and the next"
+                                        : "no barrier between"}});
 }
 
 }  // namespace smemlab::check

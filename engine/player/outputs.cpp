@@ -27,9 +27,9 @@ std::uint64_t count_missing(const model::ScriptCall& fetch, const model::ScriptC
   std::uint64_t missing = 0;
   for (std::size_t at = 0; at < right.in_any_order; ++at) {
     if (got.extract(right.bytes.substr(at * stride, stride)) || ++missing > 1) continue;
-    text += fmt::format("the first {} of {} lack a {:.10g}, expected in any place\n",
-                        right.in_any_order, right.name,
-                        static_cast<double>(numbers_of(right)[at * right.layout.numbers.size()]));
+    text += fmt::format("{} lacks a {:.10g}, expected among its first {}\n", right.name,
+                        static_cast<double>(numbers_of(right)[at * right.layout.numbers.size()]),
+                        right.in_any_order);
   }
   return missing;
 }

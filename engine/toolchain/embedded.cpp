@@ -128,14 +128,28 @@ constexpr std::string_view prelude = R"(
 #define INFINITY __int_as_float(0x7f800000)
 #define NAN __int_as_float(0x7fc00000)
 #define M_E 2.71828182845904523536
+#define M_LN2 0.693147180559945309417
+#define M_LN10 2.30258509299404568402
+#define M_LOG2E 1.44269504088896340736
 #define M_PI 3.14159265358979323846
+#define M_PI_2 (M_PI / 2)
+#define M_PI_4 (M_PI / 4)
+#define M_SQRT1_2 (M_SQRT2 / 2)
+#define HUGE_VALF INFINITY
+#define HUGE_VAL ((double)INFINITY)
 #define M_SQRT2 1.41421356237309504880
 #define offsetof(type, member) ((size_t)__INTADDR__(&((type*)0)->member))
 typedef unsigned int uint;
+// nvcc takes any two kinds of number for this one function.
+template <class Base, class Power, class = decltype((double)Base(), (double)Power())>
+__device__ double pow(Base base, Power power) { return pow((double)base, (double)power); }
 namespace std {
 using ::ptrdiff_t, ::size_t, ::memcpy, ::memset, ::printf;
 using ::abs, ::ceil, ::cos, ::exp, ::fabs, ::floor, ::fma, ::fmax, ::fmin, ::fmod, ::isinf, ::isnan;
 using ::log, ::log2, ::pow, ::round, ::sin, ::sqrt, ::tan, ::tanh;
+using ::acos, ::asin, ::atan, ::atan2, ::cbrt, ::copysign, ::cosh, ::erf, ::exp2, ::expm1, ::hypot;
+using ::isfinite, ::log10, ::log1p, ::rint, ::signbit, ::sinh, ::trunc;
+using ::ceilf, ::cosf, ::expf, ::fabsf, ::floorf, ::fmaxf, ::fminf, ::logf, ::powf, ::sinf, ::sqrtf;
 }
 )";
 

@@ -77,6 +77,13 @@ TEST(BuiltInLessonAnswers, ANarrowTypeOrAFixedSizeFails) {
                    .passed);
 }
 
+TEST(BuiltInLessonAnswers, MathsThatNvccTakesCompiles) {
+  const Verdict verdict = with_change(
+      "task-dot", "sum += a[i] * b[i];",
+      "sum += a[i] * b[i] * (int)(pow(2, 0.0f) + pow(0.0f, M_LN2) + std::expf(-HUGE_VALF));");
+  EXPECT_TRUE(verdict.passed) << verdict.reason;
+}
+
 TEST(BuiltInLessonAnswers, TwoAtomicsAreNotOne) {
   EXPECT_FALSE(with_change("between-blocks", "atomicMax(top, best);",
                            "if (best > atomicAdd(top, 0)) atomicExch(top, best);")

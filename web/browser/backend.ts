@@ -11,6 +11,8 @@ export interface SlideReply extends Reply {
   stages: string;
   code: string;
   passed?: boolean;
+  /** Of the answer, from 1, which the verdict is about. */
+  lines?: number[];
   verdict?: string;
 }
 

@@ -119,7 +119,16 @@ export class Picture {
       // A finger can't hover, so what only has a tip tells it on a tap.
       if (!this.touch({ kind: "click", at }) && tipAt(at)) this.caption.textContent = tipAt(at);
     };
+    // The wheel is the page's until the reader turns to the picture.
+    let isChosen = false;
+    frame.addEventListener("pointerdown", () => {
+      isChosen = true;
+    });
+    frame.addEventListener("pointerleave", () => {
+      isChosen = false;
+    });
     frame.onwheel = (event) => {
+      if (!isChosen && !event.ctrlKey && !frame.closest(".exploring")) return;
       const by: Point = [-Math.sign(event.deltaX), -Math.sign(event.deltaY)];
       const kind = event.ctrlKey ? "zoom" : "wheel";
       if (this.touch({ kind, at: this.pointOf(event), by })) event.preventDefault();

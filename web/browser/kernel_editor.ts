@@ -1,5 +1,5 @@
 // An editor for a kernel, with the ways to start again and to go back to an earlier version.
-import type { openEditor } from "../editor/editor";
+import type { Editor, openEditor } from "../editor/editor";
 import { type Backend, Lasting } from "./backend";
 import { button, make, sentence } from "./dom";
 import type { Kernel } from "./kernel";
@@ -54,11 +54,11 @@ interface Setup {
   startedAgain?: () => void;
 }
 
-/** False if the editor can't be had. */
-export async function addEditor(parent: HTMLElement, setup: Setup): Promise<boolean> {
+/** Nothing if the editor can't be had. */
+export async function addEditor(parent: HTMLElement, setup: Setup): Promise<Editor | undefined> {
   const { backend, kernel, buttons, submit } = setup;
   const open = await loadEditor(parent, backend);
-  if (open === undefined) return false;
+  if (open === undefined) return undefined;
   const editor = open({
     parent,
     text: kernel.text,
@@ -83,5 +83,5 @@ export async function addEditor(parent: HTMLElement, setup: Setup): Promise<bool
   const keys = make("span", { className: "keys" }, "Esc, Tab leaves the editor");
   const row = make("div", { className: "row" }, ...buttons, again, versionMenu(kernel), keys);
   parent.append(row, warning);
-  return true;
+  return editor;
 }

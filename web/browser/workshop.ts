@@ -91,6 +91,9 @@ async function furnishExercise(place: Place, panel: HTMLElement, shipped: string
   const { backend, lesson, section } = place;
   const runner = runnerIn(place, "The code has changed since it was checked.");
   const kernel = Kernel.of(lesson, { stages: ["exercise"], shipped });
+  // On a laptop the editor and the verdict fill the screen.
+  const seeRun = button("See the run", () => runner.element.scrollIntoView());
+  seeRun.hidden = true;
   const check = async (): Promise<void> => {
     if (runner.isRunning) return;
     const answer = kernel.text;
@@ -101,6 +104,8 @@ async function furnishExercise(place: Place, panel: HTMLElement, shipped: string
           progress.solved = true;
         });
       }
+      if (kernel.text === answer) editor?.light(reply.lines ?? []);
+      seeRun.hidden = projector === undefined;
       return show(section, reply, projector);
     };
     await runner.run("check", () => ({ answer }), judged);
@@ -110,10 +115,11 @@ async function furnishExercise(place: Place, panel: HTMLElement, shipped: string
   const isJudged = !("unjudged" in section.dataset);
   const submit = isJudged && !backend.whyNoCompiler ? check : undefined;
   const buttons = [
-    ...(submit ? [runner.starter("Check", submit)] : []),
+    ...(submit ? [runner.starter("Check", submit), seeRun] : []),
     button("Download my answer", () => download(`${lesson}.cu`, kernel.text)),
   ];
-  if (!(await addEditor(panel, { backend, kernel, buttons, submit }))) return;
+  const editor = await addEditor(panel, { backend, kernel, buttons, submit });
+  if (editor === undefined) return;
   one(section, ".stages").replaceChildren();
   one(section, ".kernel-offer").remove();
   runner.watch(kernel, kernel.text);

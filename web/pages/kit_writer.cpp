@@ -75,11 +75,13 @@ const KitWriter::Recording* KitWriter::record(const model::Request& request, boo
   model::Request plain = request;
   plain.settings.engine = model::Engine::sim;
   plain.settings.jobs = 1;
+  // A longer run is not offered: a browser would take minutes.
+  plain.settings.most_ops = grading::most_ops_of_an_edit;
   plain.detail.detailed = false;
   plain.second_looks = {.script = true, .code = lacks_code};
   try {
     const runs::Result result = runs_.run(plain, job_);
-    const model::Trace& trace = result.past_limit() ? result.so_far() : result.trace();
+    const model::Trace& trace = result.so_far();
     const bool has_fault = trace.has(model::Problem::Kind::program_failed);
     const bool is_whole = result.done() && trace.script->obstacle().empty() && !has_fault;
     recording = {*trace.script, is_whole && grading::has_right_output(trace), is_whole};
@@ -167,7 +169,8 @@ std::string KitWriter::add_exercise() {
     const Recording* right = solve(inputs, model::Schedule::lockstep);
     if (right != nullptr && !right->script.obstacle().empty())
       return "its host program has " + right->script.obstacle();
-    if (right == nullptr || !right->is_right) return "its solution fails on the simulator";
+    if (right == nullptr || !right->is_right)
+      return "its solution fails on the simulator, or takes too long";
     // The first test's inputs are of several kinds.
     if (&inputs - all.data() >= std::ssize(model::schedule_names)) continue;
     const Recording* other = solve(inputs, model::Schedule::reversed);

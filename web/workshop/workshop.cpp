@@ -95,6 +95,7 @@ Reply check_answer(const runs::Runs& runs, const course::Lesson& lesson,
   }
   const presentation::Outcome outcome = presentation::outcome_of(verdict);
   return reply({{"passed", verdict.passed},
+                {"lines", verdict.lines},
                 {"verdict", fmt::format("<b class=\"{}\">{}</b> {}{}", class_of(outcome.tone),
                                         outcome.text, message(outcome.explanation),
                                         verdict.printed.empty()

@@ -99,9 +99,11 @@ std::string failing_outcome(const model::Trace& trace) {
 
 std::string compile_errors(const model::CompileError& error) {
   std::vector<std::string> lines;
-  for (const model::Diagnostic& each : error.errors())
-    lines.push_back(each.line == 0 ? each.message
-                                   : fmt::format("line {}: {}", each.line, each.message));
+  for (const model::Diagnostic& each : error.errors()) {
+    // After a colon the compiler went on to a list.
+    const std::string message = each.message.substr(0, each.message.find_last_not_of(':') + 1);
+    lines.push_back(each.line == 0 ? message : fmt::format("line {}: {}", each.line, message));
+  }
   return lines.empty() ? std::string(trim(error.what()))
                        : fmt::format("{}", fmt::join(lines, "\n"));
 }
