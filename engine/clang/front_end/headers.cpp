@@ -48,22 +48,30 @@ std::string float_limits() {
 
 std::map<std::string, std::string> own_headers() {
   std::map<std::string, std::string> headers{
-      {
-          std::string(prelude_header),
-#include "language.h.inc"
-#include "numbers.h.inc"
-#include "series.h.inc"
-#include "threads.h.inc"
-      },
-      {
-          "cuda_pipeline_primitives.h",
-#include "pipeline.h.inc"
-      },
       {"cuda_pipeline.h", "#include <cuda_pipeline_primitives.h>\n"},
       {"assert.h", assertions},
       {"math_constants.h", maths_constants},
       {"stdint.h", sized_integers()},
       {"float.h", float_limits()}};
+  headers["cuda_pipeline_primitives.h"] =
+#include "pipeline.h.inc"
+      ;
+  std::string& prelude = headers[std::string(prelude_header)];
+  prelude +=
+#include "language.h.inc"
+      ;
+  prelude +=
+#include "threads.h.inc"
+      ;
+  prelude +=
+#include "numbers.h.inc"
+      ;
+  prelude +=
+#include "series.h.inc"
+      ;
+  prelude +=
+#include "maths.h.inc"
+      ;
   for (const char* name : {"cuda.h", "cuda_runtime.h", "cuda_runtime_api.h", "vector_types.h",
                            "initializer_list", "device_functions.h", "device_launch_parameters.h"})
     headers.try_emplace(name);

@@ -3,22 +3,24 @@
 #pragma once
 
 #if __CUDA_ARCH__ >= 800
-#define SMEMLAB_COPY(cache, bytes) \
-  if (__size == bytes && __zeros == 0) \
-    asm volatile("cp.async." cache ".shared.global [%0], [%1], " #bytes ";" ::"r"( \
-                     (unsigned)__cvta_generic_to_shared(__to)), "l"(__from)); \
-  else if (__size == bytes) \
-    asm volatile("cp.async." cache ".shared.global [%0], [%1], " #bytes ", %2;" ::"r"( \
-                     (unsigned)__cvta_generic_to_shared(__to)), "l"(__from), "r"((unsigned)(__size - __zeros)));
-#define SMEMLAB_WAIT(open) \
-  if (__groups == open || (open == 8 && __groups > 8)) asm volatile("cp.async.wait_group " #open ";");
+#define SMEMLAB_COPY(cache, bytes)                                               \
+  if (__size == bytes && __zeros == 0)                                           \
+    asm volatile("cp.async." cache ".shared.global [%0], [%1], " #bytes ";"      \
+                 ::"r"((unsigned)__cvta_generic_to_shared(__to)), "l"(__from));  \
+  else if (__size == bytes)                                                      \
+    asm volatile("cp.async." cache ".shared.global [%0], [%1], " #bytes ", %2;"  \
+                 ::"r"((unsigned)__cvta_generic_to_shared(__to)), "l"(__from),   \
+                 "r"((unsigned)(__size - __zeros)));
+#define SMEMLAB_WAIT(open)                             \
+  if (__groups == open || (open == 8 && __groups > 8)) \
+    asm volatile("cp.async.wait_group " #open ";");
 #else
-#define SMEMLAB_COPY(cache, bytes) \
-  if (__size == bytes && __zeros == 0) { \
-    struct __Piece { unsigned __words[bytes / 4]; }; \
-    *(__Piece*)__to = *(const __Piece*)__from; \
-  } else if (__size == bytes) { \
-    memcpy(__to, __from, __size - __zeros); \
+#define SMEMLAB_COPY(cache, bytes)                      \
+  if (__size == bytes && __zeros == 0) {                \
+    struct __Piece { unsigned __words[bytes / 4]; };    \
+    *(__Piece*)__to = *(const __Piece*)__from;          \
+  } else if (__size == bytes) {                         \
+    memcpy(__to, __from, __size - __zeros);             \
     memset((char*)__to + __size - __zeros, 0, __zeros); \
   }
 #define SMEMLAB_WAIT(open)

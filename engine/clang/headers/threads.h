@@ -3,12 +3,12 @@
 #define SMEMLAB_IS_SET(operand) "{ .reg .pred set; setp.ne.s32 set, " operand ", 0; "
 SMEMLAB_DEVICE int __syncthreads_count(int test)
     SMEMLAB_GIVES(int, SMEMLAB_IS_SET("%1") "bar.red.popc.u32 %0, 0, set; }", "r"(test))
-SMEMLAB_DEVICE int __syncthreads_and(int test) SMEMLAB_GIVES(
-    int, SMEMLAB_IS_SET("%1") ".reg .pred all; bar.red.and.pred all, 0, set; selp.s32 %0, 1, 0, all; }",
-    "r"(test))
-SMEMLAB_DEVICE int __syncthreads_or(int test) SMEMLAB_GIVES(
-    int, SMEMLAB_IS_SET("%1") ".reg .pred any; bar.red.or.pred any, 0, set; selp.s32 %0, 1, 0, any; }",
-    "r"(test))
+#define SMEMLAB_BLOCK_VOTE(mode)                                                      \
+  SMEMLAB_DEVICE int __syncthreads_##mode(int test) SMEMLAB_GIVES(                    \
+      int, SMEMLAB_IS_SET("%1") ".reg .pred won; bar.red." #mode ".pred won, 0, set; " \
+                                "selp.s32 %0, 1, 0, won; }", "r"(test))
+SMEMLAB_BLOCK_VOTE(and)
+SMEMLAB_BLOCK_VOTE(or)
 SMEMLAB_DEVICE void __syncwarp(uint mask = ~0U) { asm volatile("bar.warp.sync %0;" ::"r"(mask)); }
 SMEMLAB_DEVICE void __threadfence_block() { asm volatile("membar.cta;"); }
 SMEMLAB_DEVICE void __threadfence() { asm volatile("membar.gl;"); }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -108,10 +109,8 @@ struct Node {
 };
 
 struct Module {
-  Module() = default;
-  Module(Module&&) = default;  // never copied: values point to `types`
-
-  std::deque<Type> types;
+  /// Values point to these, so a module can be moved and not copied.
+  std::unique_ptr<std::deque<Type>> types = std::make_unique<std::deque<Type>>();
   std::vector<Global> globals;
   std::vector<Function> functions;
   std::map<std::string, std::string> aliases;

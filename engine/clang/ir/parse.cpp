@@ -8,7 +8,7 @@ namespace {
 
 class ModuleReader {
  public:
-  explicit ModuleReader(std::string_view text) : reader_(text), values_(reader_, module_.types) {}
+  explicit ModuleReader(std::string_view text) : reader_(text), values_(reader_, *module_.types) {}
 
   Module read() {
     for (; !reader_.at_end(); reader_.skip_line()) {

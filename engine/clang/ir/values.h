@@ -32,7 +32,7 @@ class ValueReader {
   Value number(const Type* type);
   Value aggregate(const Type* type);
   Value expression(const Type* type);
-  Value constant_address(const Type* type);
+  Value constant_address(const Type* pointer);
 
   Reader& reader_;
   std::deque<Type>& types_;

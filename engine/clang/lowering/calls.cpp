@@ -18,9 +18,11 @@ const ir::Type& passed_type(const ir::Value& value) {
 }
 
 /// Only a kernel takes a number of fewer than 32 bits as it is.
-const ir::Type& widened(const ir::Type& type) {
-  return type.kind == ir::Type::Kind::integer && type.bits < 32 ? word_type : type;
+bool is_widened(const ir::Type& type) {
+  return type.kind == ir::Type::Kind::integer && type.bits < 32;
 }
+
+ir::Type widened(const ir::Type& type) { return is_widened(type) ? word_type : type; }
 
 std::string parameter_declaration(const ir::Type& type, std::uint64_t alignment,
                                   std::string_view name) {
@@ -35,7 +37,7 @@ std::string parameter_name(const ir::Function& function, const Unit& unit, std::
 
 void pass_leaves(Frame& frame, const ir::Type& type, std::vector<Held> leaves,
                  const std::string& name) {
-  if (&widened(type) != &type) {
+  if (is_widened(type)) {
     leaves = {{resized(frame.code, frame.in_register(leaves.at(0).base, type), type, word_type)}};
   }
   store_leaves(frame, widened(type), leaves, {name}, ".param");
