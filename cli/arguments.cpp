@@ -131,7 +131,7 @@ void declare_commands(CLI::App& app, Options& options) {
            export_file)
       .targets("LESSON|FILE", "A lesson, a program's source files, or a .smemtrace", 0, any_number)
       .output("A .png, .svg or .html file; with --all, a folder")
-      .flag("--all", options.all, "Write every lesson, as a static site")
+      .flag("--all", options.all, "Write a static site of every lesson, or of those that are named")
       .flag("--solutions", options.solutions, "Put the exercises' solutions on the pages")
       .option("--step", options.step, "N", "Draw this step of the lesson, from 1, as a slide")
       .flag("--reveal", options.reveal, "Draw the slide with its answer and its hidden side")

@@ -18,7 +18,7 @@ class CommandBuilder {
   CommandBuilder(CLI::App& app, Options& options) : app_(app), options_(options) {}
 
   CommandBuilder add(const std::string& name, const std::string& purpose, Options::Action action) {
-    CLI::App& command = *app_.add_subcommand(name, purpose);
+    CLI::App& command = *app_.add_subcommand(name, purpose)->footer("");
     command.callback([&options = options_, action] { options.command = action; });
     return {command, options_};
   }

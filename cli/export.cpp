@@ -72,17 +72,23 @@ void export_course(const Options& options) {
     return !options.targets.empty() && std::ranges::count(options.targets, lesson.id) == 0;
   });
   const OutputFile index(options.output / "index.html", web::page_file);
-  const auto contents = web::site_files(lesson_runs(options), catalogue, options.settings,
-                                        options.solutions, TerminalJob().job());
+  const auto [contents, notes] = web::make_site(lesson_runs(options), catalogue, options.settings,
+                                                options.solutions, TerminalJob().job());
   std::vector<OutputFile> files;
   files.reserve(contents.size());
   for (const auto& [path, bytes] : contents)
     files.emplace_back(options.output / path,
                        path.ends_with(".html") ? web::page_file : web::site_part);
+  const std::vector<web::LeftOver> old = web::left_over(options.output, contents);
   for (auto file = files.begin(); const auto& [path, bytes] : contents)
     write_output(*file++, bytes);
-  fmt::print(stderr,
-             "Open {} in a browser. To edit and check there, put the folder on a web host.\n",
+  for (const auto& [file, is_as_exported] : old) {
+    if (is_as_exported) fs::remove(file);
+    fmt::print(stderr, "{} is no part of this site{}.\n", printable(file.string()),
+               is_as_exported ? ", and was removed" : ": remove it before you upload the folder");
+  }
+  for (const std::string& note : notes) fmt::print(stderr, "{}\n", printable(note));
+  fmt::print(stderr, "Open {} in a browser. To run anything there, put the folder on a web host.\n",
              printable(index.path().string()));
 }
 

@@ -16,8 +16,8 @@ int list(const Options& options) {
     std::size_t width = 0;
     for (const auto& lesson : catalogue.lessons) width = std::max(width, lesson.id.size());
     for (const auto& lesson : catalogue.lessons) {
-      fmt::print("{:<{}}  {:>2} steps  {}\n", lesson.id, width, lesson.steps.size(),
-                 printable(lesson.title));
+      fmt::print("{:<{}}  {:>2} {:5}  {}\n", lesson.id, width, lesson.steps.size(),
+                 lesson.steps.size() == 1 ? "step" : "steps", printable(lesson.title));
     }
   }
   for (const course::Mistake& mistake : catalogue.mistakes) print_error(mistake.text());

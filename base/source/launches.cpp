@@ -40,7 +40,7 @@ std::optional<LaunchBuffer> read_buffer(std::string_view launch, TokenSpan rest)
       buffer.fill.ends_with(".npy"))
     return buffer;
   throw Error(fmt::format(
-      "--launch fills a buffer with `zero`, `ramp`, `unwritten` or a .npy file, not `{}`",
+      "a launch fills a buffer with `zero`, `ramp`, `unwritten` or a .npy file, not `{}`",
       buffer.fill));
 }
 
@@ -55,7 +55,7 @@ std::size_t start_of_arguments(const std::string& launch, TokenSpan all) {
   }
   if (open == 0 || open == all.size() || all[0].kind != Token::Kind::word) {
     throw Error(fmt::format(
-        "--launch takes a call such as 'add<<<4, 256>>>(float[1024], 1024)', not `{}`", launch));
+        "a launch is a call such as 'add<<<4, 256>>>(float[1024], 1024)', not `{}`", launch));
   }
   return open;
 }
@@ -120,7 +120,8 @@ Launches read_launches(const std::string& source, std::span<const std::string> l
   Launches read;
   for (const std::string& launch : launches) {
     const Tokens tokens(launch);
-    const TokenSpan all = tokens.all();
+    TokenSpan all = tokens.all();
+    if (!all.empty() && all.back().text == ";") all = all.first(all.size() - 1);
     const std::size_t open = start_of_arguments(launch, all);
     const auto called = std::ranges::find_if(functions, [&](const Function& function) {
       return std::ranges::count(all.first(open), function.name, &Token::text) != 0;

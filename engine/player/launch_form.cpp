@@ -134,7 +134,8 @@ class ScriptWriter {
                              .name = kernel.symbol,
                              .grid = {next(), next(), next()},
                              .block = {next(), next(), next()},
-                             .dynamic_bytes = next()};
+                             .dynamic_bytes = next(),
+                             .place = {0, static_cast<std::uint32_t>(index + 1)}};
     for (const source::LaunchBuffer& buffer : all.buffers) {
       if (buffer.launch == index) add(buffer, worked);
     }
@@ -241,7 +242,8 @@ model::Trace play_launches(const model::Request& request, Compiler& compiler, co
     Worked worked(code, all, index, compiler);
     writer.add(all, index, worked);
   }
-  const model::Script script = writer.finish();
+  model::Script script = writer.finish();
+  script.files = {{"the launches", fmt::format("{}\n", fmt::join(sources.launches, "\n"))}};
   return play(
       script, files, request, [&](const Received& after) { return changes(script, after); }, job);
 }

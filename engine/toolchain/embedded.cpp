@@ -139,6 +139,7 @@ constexpr std::string_view prelude = R"(
 #define HUGE_VAL ((double)INFINITY)
 #define M_SQRT2 1.41421356237309504880
 #define offsetof(type, member) ((size_t)__INTADDR__(&((type*)0)->member))
+#define register
 typedef unsigned int uint;
 // nvcc takes any two kinds of number for this one function.
 template <class Base, class Power, class = decltype((double)Base(), (double)Power())>

@@ -68,8 +68,11 @@ std::optional<std::string> Interface::unmet_by(const Interface& offered) const {
   for (const auto& [symbol, sizes] : symbols_.kernels) {
     const auto found = offered.symbols_.kernels.find(symbol);
     if (found != offered.symbols_.kernels.end() && found->second == sizes) continue;
-    return fmt::format("the host program needs the kernel `{}`: keep its name and its parameters",
-                       demangle(symbol));
+    return fmt::format("the host program needs the kernel `{}`: {}", demangle(symbol),
+                       offered.symbols_.kernels.contains(ptx::source_name(symbol)) &&
+                               found == offered.symbols_.kernels.end()
+                           ? "declare it without `extern \"C\"`"
+                           : "keep its name and its parameters");
   }
   for (const auto& [symbol, size] : symbols_.variables) {
     const auto found = offered.symbols_.variables.find(symbol);

@@ -1,7 +1,7 @@
 // The course on a plain static host, under a sub-path, in each browser.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, afterEach, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -26,6 +26,27 @@ const turn = `__global__ void turn(int* out) {
   row[threadIdx.x] = threadIdx.x;
   out[threadIdx.x] = row[63 - threadIdx.x];
 }`;
+
+test("an export takes away the lessons that it no longer has, unless they were changed", () => {
+  const own = join(folder, "again");
+  const again = (...more) =>
+    spawnSync(program, [
+      "export",
+      "--all",
+      ...more,
+      "--engine",
+      "sim",
+      "-o",
+      own,
+    ]).stderr.toString();
+  again("task-dot", "task-scan", "task-reverse", "--solutions");
+  appendFileSync(join(own, "lesson-task-scan.html"), "mine");
+  assert.match(again("task-reverse"), /lesson-task-scan.html is no part of this site: remove it/);
+  assert.deepEqual(
+    readdirSync(own).filter((name) => name.startsWith("lesson-")),
+    ["lesson-task-reverse.html", "lesson-task-reverse.kit", "lesson-task-scan.html"],
+  );
+});
 
 for (const name of Object.keys(browsers)) {
   describe(name, async () => {

@@ -106,7 +106,7 @@ int main() { return 7; }
   EXPECT_EQ(ran.status, 0) << ran.errors;
   EXPECT_THAT(ran.output, testing::StartsWith("total = 20 42 64 86\nout = 20 42 64 86\n"));
   EXPECT_THAT(check({"solve.cu", "--launch", "add<<<1, 4>>>"}).errors,
-              HasSubstr("--launch takes a call such as"));
+              HasSubstr("a launch is a call such as"));
   EXPECT_THAT(check({"solve.cu", "--launch", "solve(float[4]=ones, 0)"}).errors,
               HasSubstr("not `ones`"));
 }

@@ -84,6 +84,23 @@ TEST(BuiltInLessonAnswers, MathsThatNvccTakesCompiles) {
   EXPECT_TRUE(verdict.passed) << verdict.reason;
 }
 
+TEST(BuiltInLessonAnswers, AUsualCompileErrorSaysWhatToWrite) {
+  const auto reason = [](const char* before, const char* value) {
+    const course::Lesson lesson = course::load_catalogue().at("task-dot");
+    const std::string body =
+        replaced(lesson.source(lesson.exercise->solution.kernel), "b[i];", value);
+    return judge(test::local_runs, lesson, before + body, {}).reason;
+  };
+  EXPECT_THAT(reason("int one() { return 1; }\n", "one();"), HasSubstr("put `__device__` before"));
+  EXPECT_THAT(reason("", "one();"), testing::Not(HasSubstr("__device__")));
+  EXPECT_THAT(reason("#include <limits>\n", "std::numeric_limits<int>::max();"),
+              HasSubstr("`INT_MAX`"));
+  EXPECT_THAT(reason("#include <algorithm>\n", "std::max(1, 2);"), HasSubstr("leave out `std::`"));
+  EXPECT_THAT(reason("", "sqrt(n);"), HasSubstr("`(float)`"));
+  EXPECT_THAT(reason("extern \"C\" ", "b[i];"), HasSubstr("without `extern"));
+  EXPECT_THAT(reason("", "b[i]; register int k;"), HasSubstr("Right in"));
+}
+
 TEST(BuiltInLessonAnswers, TwoAtomicsAreNotOne) {
   EXPECT_FALSE(with_change("between-blocks", "atomicMax(top, best);",
                            "if (best > atomicAdd(top, 0)) atomicExch(top, best);")

@@ -6,6 +6,7 @@
 #include "support/platform.h"
 #include "tests/common/lesson_ids.h"
 #include "tests/common/local_runs.h"
+#include "tests/common/pretended_machine.h"
 #include "tests/wasm/engine.h"
 #include "toolchain/toolkit.h"
 
@@ -109,6 +110,21 @@ TEST_P(BuiltInLessonAsWasm, JudgesItsExerciseOrSaysWhyNot) {
   }
   EXPECT_EQ(replies[0].fields["passed"], true);
   EXPECT_EQ(replies[1].fields["passed"], false);
+}
+
+TEST(Kits, JudgeNoExerciseWhoseHostHasARuleOfItsOwn) {
+  course::Lesson lesson = course::load_catalogue().at("task-dot");
+  PretendedMachine silent;
+  silent.make = [](const model::Request& request, const Job& job) {
+    model::Trace trace = local_runs.run(request, job).so_far();
+    trace.outcome.standard_output.clear();
+    return trace;
+  };
+  const Job job;
+  EXPECT_THAT(web::KitWriter(silent, lesson, job).add_exercise(),
+              testing::HasSubstr("its own rule"));
+  lesson.exercise->tolerance = 0;
+  EXPECT_EQ(web::KitWriter(silent, lesson, job).add_exercise(), "");
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, BuiltInLessonAsWasm, testing::ValuesIn(lesson_ids()),

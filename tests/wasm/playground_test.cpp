@@ -42,7 +42,7 @@ nlohmann::json request_for(const Launches& launches, const std::string& code = k
 TEST(Playground, RunsLaunchesAsTheProgramDoes) {
   const std::vector<Launches> all{
       {"shift<<<1, 64, N * sizeof(float)>>>(float[N]=ramp, float[N]=unwritten, N, 0.5, true)"},
-      {"shift<<<1, 64, 8>>>(float[N], float[N]=zero, N - 1, 1, 0)"},
+      {"shift<<<1, 64, 8>>>(float[N], float[N]=zero, N - 1, 1, 0);"},
       {"shift<<<1, 2048, 8>>>(float[N], float[N], N, 1, 0)"},
       {"flip<int, kTile><<<dim3(2, 2), dim3(kTile, kTile)>>>(int[8][8]=ramp, b:int[64])",
        "shift<<<1, 8, 32>>>(a:float[8], float[8], 8, -2, false)",
@@ -55,8 +55,11 @@ TEST(Playground, RunsLaunchesAsTheProgramDoes) {
   write_file(folder.path() / "kernel.cu", kernels);
   const auto kinds_and_lines = [](const model::Trace& trace) {
     std::set<std::pair<model::Cause, std::uint32_t>> found;
-    for (const model::Finding& finding : trace.findings)
-      found.emplace(finding.cause, finding.locations.empty() ? 0 : finding.locations[0].line);
+    for (const model::Finding& finding : trace.findings) {
+      // Only the playground has a line for a launch.
+      const bool has_line = !finding.locations.empty() && !finding.is_failed_launch();
+      found.emplace(finding.cause, has_line ? finding.locations[0].line : 0);
+    }
     return found;
   };
   for (std::size_t index = 0; index < all.size(); ++index) {
@@ -85,7 +88,7 @@ TEST(Playground, FillsStructsAndPrints) {
 
 TEST(Playground, SaysWhatIsWrongWithALaunch) {
   const std::vector<std::pair<std::string, std::string>> all{
-      {"nonsense", "takes a call such as"},
+      {"nonsense", "is a call such as"},
       {"shift(float[4], float[4], 4, 1, 0)", "runs only kernels"},
       {"shiftt<<<1, 4>>>(float[4], float[4], 4, 1, 0)", "shiftt"},
       {"shift<<<1, 4>>>(float[4], float[4])", "too few arguments"},

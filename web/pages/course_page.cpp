@@ -6,7 +6,6 @@
 #include "pages/markup.h"
 #include "pages/page.h"
 #include "presentation/slide.h"
-#include "source/device_part.h"
 #include "support/files.h"
 #include "support/folders.h"
 
@@ -62,14 +61,12 @@ std::string course_page(const course::Catalogue& catalogue, bool with_playground
 }
 
 std::string playground_page() {
-  const std::string starter(
-      trim(source::device_part(read_file(share_folder() / "assets" / "new-program.cu"))));
+  const std::string starter = read_file(share_folder() / "assets" / "playground.cu");
   const Showings none;
-  return whole_page(
-      {"Playground",
-       fmt::format("<div class=\"playground\"{}{}></div>", attribute("code", starter + "\n"),
-                   attribute("schedules", json_text(model::schedule_names))),
-       &none, attribute("playground", "") + compiler_attribute(), true});
+  return whole_page({"Playground",
+                     fmt::format("<div class=\"playground\"{}{}></div>", attribute("code", starter),
+                                 attribute("schedules", json_text(model::schedule_names))),
+                     &none, attribute("playground", "") + compiler_attribute(), true});
 }
 
 }  // namespace smemlab::web

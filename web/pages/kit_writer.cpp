@@ -84,7 +84,8 @@ const KitWriter::Recording* KitWriter::record(const model::Request& request, boo
     const model::Trace& trace = result.so_far();
     const bool has_fault = trace.has(model::Problem::Kind::program_failed);
     const bool is_whole = result.done() && trace.script->obstacle().empty() && !has_fault;
-    recording = {*trace.script, is_whole && grading::has_right_output(trace), is_whole};
+    recording = {*trace.script, is_whole && grading::has_right_output(trace), is_whole,
+                 course::wrong_count(trace.outcome).has_value()};
     if (auto compiled = std::exchange(recording->script.code, {}))
       kit_.scripts.codes[code] = *compiled;
     // What a kernel prints comes from each run anew.
@@ -144,7 +145,9 @@ std::optional<Choices> KitWriter::add_step(const Slide& slide) {
   return std::nullopt;
 }
 
-std::string KitWriter::add_exercise() {
+std::string KitWriter::add_exercise() { return obstacle_ = try_exercise(); }
+
+std::string KitWriter::try_exercise() {
   course::Exercise exercise = exercise_of(lesson_);
   if (exercise.is_timed())
     return "its budget is a time, which is estimated from what NVIDIA's optimiser makes of the "
@@ -171,6 +174,8 @@ std::string KitWriter::add_exercise() {
       return "its host program has " + right->script.obstacle();
     if (right == nullptr || !right->is_right)
       return "its solution fails on the simulator, or takes too long";
+    if (!right->counts_wrong && exercise.expected.empty() && !exercise.tolerance)
+      return "its host program has its own rule for a right output";
     // The first test's inputs are of several kinds.
     if (&inputs - all.data() >= std::ssize(model::schedule_names)) continue;
     const Recording* other = solve(inputs, model::Schedule::reversed);

@@ -21,6 +21,8 @@ class KitWriter {
   /// Gives why a browser can't judge the exercise, as a clause; empty if it can.
   std::string add_exercise();
 
+  /// What `add_exercise` gave.
+  [[nodiscard]] const std::string& obstacle() const { return obstacle_; }
   [[nodiscard]] const Kit& kit() const { return kit_; }
 
  private:
@@ -28,10 +30,13 @@ class KitWriter {
     model::Script script;
     bool is_right = false;
     bool is_whole = false;  ///< the host made all its calls
+    /// As the hosts do that hold each element to one expected value.
+    bool counts_wrong = false;
   };
 
   /// Null if the stage does not compile.
   const Recording* record(const model::Request& request, bool keeps_code);
+  std::string try_exercise();
   bool add_stage(const presentation::Slide& slide, const std::string& stage);
   bool add_combinations(presentation::Slide slide, Choices choices);
 
@@ -39,6 +44,7 @@ class KitWriter {
   const course::Lesson& lesson_;
   const Job& job_;
   Kit kit_;
+  std::string obstacle_;
   std::map<std::string, std::optional<Recording>> recordings_;
 };
 

@@ -9,6 +9,7 @@
 #include "pages/markup.h"
 #include "pages/page.h"
 #include "pages/slide_markup.h"
+#include "support/folders.h"
 
 namespace smemlab::web {
 namespace {
@@ -138,7 +139,8 @@ std::string exercise_section(const Slide& slide, const Edition& edition,
                                        listing({lesson.source(exercise.solution.kernel)}));
   }
   const std::string obstacle = edition.kit != nullptr ? edition.kit->add_exercise() : "";
-  const std::string command = fmt::format("`smemlab grade {0} {0}.cu`", lesson.id);
+  const std::string command = fmt::format("`smemlab grade {0} {0}.cu{1}`", lesson.id,
+                                          lesson.root == share_folder() ? "" : " --pack DIR");
   if (!edition.served) {
     text += fmt::format(
         "<p class=\"remark\">{}</p>",

@@ -12,7 +12,7 @@ library(cold -O1
         workbook/course/lesson.cpp workbook/course/lesson_outline.cpp workbook/course/rich_text.cpp
         workbook/course/stage_run.cpp
         workbook/grading/directives.cpp workbook/grading/judge.cpp workbook/grading/reasons.cpp
-        workbook/grading/work.cpp
+        workbook/grading/hints.cpp workbook/grading/work.cpp
         web/pages web/workshop web/wasm/absent.cpp)
 foreach(part hot cold)
   # What narrows only here is a size of something in memory, from 64 bits to `size_t`.

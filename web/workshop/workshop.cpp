@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "grading/hints.h"
 #include "pages/cards.h"
 #include "pages/edition.h"
 #include "pages/markup.h"
@@ -125,9 +126,12 @@ Reply run_playground(const runs::Runs& runs, const json& request, const model::S
     add_inspection(trace, job);
     report.fields["sections"] = report_sections(replay::prepare(std::move(trace)), report.showings);
   } catch (const model::CompileError& error) {
-    report.fields["sections"] =
-        section(presentation::compile_failure().text,
-                "<pre class=\"error\">" + escape_markup(error.what()) + "</pre>", "");
+    std::string text = "<pre class=\"error\">" + escape_markup(error.what()) + "</pre>";
+    for (const model::Diagnostic& each : error.errors()) {
+      const std::string hint = grading::hint_for(each, request.at("code"));
+      if (!hint.empty()) text += fmt::format("<p>Line {}: {}.</p>", each.line, message(hint));
+    }
+    report.fields["sections"] = section(presentation::compile_failure().text, text, "");
   }
   return report;
 }

@@ -191,11 +191,11 @@ struct Exercise {
   Values limits;        ///< by `work_kinds`: the most in any test
   Rubric weights;       ///< they add up to 1
   bool needs_shared = true;
-  bool has_solution = true;                            ///< a copy for students has an empty file
-  std::optional<SolutionWork> solution_work;           ///< such a copy's stand-in for it
-  std::vector<model::Expectation> expected;            ///< outputs, by the faulty kernel's names
-  double tolerance = model::Expectations().tolerance;  ///< of floats in those, and in a browser
-  bool needs_nvcc = false;                             ///< so a browser does not judge it
+  bool has_solution = true;                   ///< a copy for students has an empty file
+  std::optional<SolutionWork> solution_work;  ///< such a copy's stand-in for it
+  std::vector<model::Expectation> expected;   ///< outputs, by the faulty kernel's names
+  std::optional<double> tolerance;            ///< of floats in those, and in a browser
+  bool needs_nvcc = false;                    ///< so a browser does not judge it
   /// Of the tests' values, those that reach the host program as the macros `TEST_name`.
   std::vector<std::string> macros;
   /// What the kernel file defines and the host program depends on, with its value if that is a

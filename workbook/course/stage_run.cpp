@@ -43,7 +43,8 @@ void add_exercise(const Exercise& exercise, const Values& values, model::Request
     request.sources.defines.push_back(fmt::format("TEST_{}={}", name, values.at(name)));
     std::erase(request.arguments, fmt::format("{}={}", name, values.at(name)));
   }
-  request.expectations = {exercise.expected, exercise.tolerance};
+  request.expectations = {exercise.expected,
+                          exercise.tolerance.value_or(request.expectations.tolerance)};
 }
 
 /// The stage whose kernel the host program is built with.

@@ -93,7 +93,7 @@ class Judge {
       const bool is_misfit = error.errors().size() == 1 && error.errors()[0].file.empty();
       Verdict verdict =
           refusal((is_misfit ? "It does not fit the exercise: " : "It does not compile: ") +
-                  compile_errors(error));
+                  compile_errors(error, normalise_text(answer)));
       for (const model::Diagnostic& each : error.errors()) {
         if (each.file == exercise_.faulty.kernel) verdict.lines.push_back(each.line);
       }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "grading/hints.h"
 #include "support/text.h"
 
 namespace smemlab::grading {
@@ -97,11 +98,12 @@ std::string failing_outcome(const model::Trace& trace) {
       trace.coverage.shared_accesses == 0 ? ", and shared memory is never used" : "");
 }
 
-std::string compile_errors(const model::CompileError& error) {
+std::string compile_errors(const model::CompileError& error, const std::string& text) {
   std::vector<std::string> lines;
   for (const model::Diagnostic& each : error.errors()) {
     // After a colon the compiler went on to a list.
-    const std::string message = each.message.substr(0, each.message.find_last_not_of(':') + 1);
+    std::string message = each.message.substr(0, each.message.find_last_not_of(':') + 1);
+    if (const std::string hint = hint_for(each, text); !hint.empty()) message += "; " + hint;
     lines.push_back(each.line == 0 ? message : fmt::format("line {}: {}", each.line, message));
   }
   return lines.empty() ? std::string(trim(error.what()))

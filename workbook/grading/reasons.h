@@ -33,6 +33,6 @@ std::vector<std::uint32_t> failing_lines(const course::Exercise& exercise,
 std::string failing_outcome(const model::Trace& trace);
 
 /// Each error on a line of its own.
-std::string compile_errors(const model::CompileError& error);
+std::string compile_errors(const model::CompileError& error, const std::string& text);
 
 }  // namespace smemlab::grading

@@ -76,7 +76,10 @@ std::optional<std::string> lacking_in(const model::Diagnostic& error, const Devi
   const std::string_view name = first_quoted(words);
   if (says("file not found"))
     return is_lacking_header(name) ? std::optional(fmt::format("`<{}>`", name)) : std::nullopt;
-  if (says(" named '") && says("in namespace 'std'")) return fmt::format("`std::{}`", name);
+  const bool is_hosts =
+      name == "max" || name == "min" || name == "swap" || name == "numeric_limits";
+  if (says(" named '") && says("in namespace 'std'"))
+    return is_hosts ? std::nullopt : std::optional(fmt::format("`std::{}`", name));
   if (says("cudaConfigureCall") || says("__cudaPushCallConfiguration")) return "a launch";
   const source::Tokens tokens(error.line == 0 ? std::string_view()
                                               : code.texts.at(error.file.string()));

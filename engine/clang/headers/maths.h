@@ -206,10 +206,12 @@ SMEMLAB_SERIES_2(fmod)
 SMEMLAB_SERIES_2(hypot)
 SMEMLAB_SERIES_2(atan2)
 SMEMLAB_ANYWHERE float pow(float x, int n) { return powf(x, n); }
+template <typename A, typename B, typename = decltype((double)A() + (double)B())>
+SMEMLAB_ANYWHERE double pow(A a, B b) { return pow((double)a, (double)b); }
 SMEMLAB_ANYWHERE float ldexp(float x, int n) { return ldexpf(x, n); }
 SMEMLAB_ANYWHERE float frexp(float x, int* n) { return frexpf(x, n); }
 SMEMLAB_ANYWHERE float modf(float x, float* whole) { return modff(x, whole); }
 SMEMLAB_ANYWHERE void sincos(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
 namespace std {
-using ::ldexp, ::frexp, ::modf;
+using ::pow, ::ldexp, ::frexp, ::modf;
 }

@@ -162,16 +162,12 @@ SMEMLAB_ANYWHERE void __sincosf(float x, float* sine, float* cosine) {
 SMEMLAB_OF_3(int, __dp4a, int, "dp4a.s32.s32")
 SMEMLAB_OF_3(uint, __dp4a, uint, "dp4a.u32.u32")
 
-// C++ adds a form for floats, and takes integers and mixed arguments as doubles.
-#define SMEMLAB_OVERLOAD_1(name)                                      \
-  SMEMLAB_ANYWHERE auto name(float x) { return name##f(x); }          \
-  template <typename T, typename = decltype(T() % 1)>                 \
-  SMEMLAB_ANYWHERE auto name(T x) { return name((double)x); }         \
+// C++ adds a form for floats. Its forms for integers and mixed arguments are the host's alone.
+#define SMEMLAB_OVERLOAD_1(name)                             \
+  SMEMLAB_ANYWHERE auto name(float x) { return name##f(x); } \
   namespace std { using ::name, ::name##f; }
-#define SMEMLAB_OVERLOAD_2(name)                                                \
-  SMEMLAB_ANYWHERE float name(float a, float b) { return name##f(a, b); }       \
-  template <typename A, typename B, typename = decltype((double)A() + (double)B())> \
-  SMEMLAB_ANYWHERE double name(A a, B b) { return name((double)a, (double)b); } \
+#define SMEMLAB_OVERLOAD_2(name)                                          \
+  SMEMLAB_ANYWHERE float name(float a, float b) { return name##f(a, b); } \
   namespace std { using ::name, ::name##f; }
 SMEMLAB_OVERLOAD_1(fabs)
 SMEMLAB_OVERLOAD_1(sqrt)

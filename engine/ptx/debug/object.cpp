@@ -4,8 +4,8 @@
 
 #include <cstring>
 
-#include "support/error.h"
 #include "ptx/debug/entries.h"
+#include "support/error.h"
 
 namespace smemlab::ptx {
 

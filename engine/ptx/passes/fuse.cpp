@@ -61,7 +61,8 @@ class Evidence {
 class Fuser {
  public:
   /// Without `evidence`, an address's alignment is reason enough.
-  Fuser(Function& function, const Symbols& symbols, const FileTable& files, const Evidence* evidence)
+  Fuser(Function& function, const Symbols& symbols, const FileTable& files,
+        const Evidence* evidence)
       : function_(function),
         files_(files),
         evidence_(evidence),
@@ -120,7 +121,8 @@ class Fuser {
       bool is_wide = false;
       for (const auto& [at, part] : by_offset) {
         parts.push_back(part);
-        is_wide |= evidence_ == nullptr || evidence_->of(function_.name, side(part)).contains(width);
+        is_wide |=
+            evidence_ == nullptr || evidence_->of(function_.name, side(part)).contains(width);
       }
       if (is_wide) joiner_.try_join(parts);
       if (!joiner_.is_plain(i)) by_offset.clear();

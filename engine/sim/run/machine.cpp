@@ -173,10 +173,9 @@ void Machine::check_deadline(const Op* op) {
   if (loops && (!overtime_->loop.known() || extent > overtime_->extent))
     overtime_ = {overtime_->end, locate(at(op)), extent, thread_name(lowest_lane(lanes))};
   if (clock < overtime_->end) return;
-  const std::string start =
-      clock - counted_overtime_ops >= last_clock
-          ? "it was stopped for doing far more work than the job needs, while "
-          : "the time limit ran out while ";
+  const std::string start = clock - counted_overtime_ops >= last_clock
+                                ? "it was stopped for doing far more work than is allowed, while "
+                                : "the time limit ran out while ";
   if (!overtime_->loop.known())
     give_up(op,
             start + thread_name(lowest_lane(lanes)) + " was running `" + code.kernel().name + "`",

@@ -143,18 +143,24 @@ std::string reach_text(const Side& side, AccessId id, const Side* reference) {
   const std::vector<bool> reached = flow.reached_from(id);
   std::set<Place> outputs;
   std::size_t missing = 0;
+  bool are_right = true;
   for (AccessId each = 0; each < reached.size(); ++each) {
     const Flow::Access& access = flow[each];
     if (!reached[each] || each == id || access.place.space != model::Space::global ||
         access.area == model::no_id)
       continue;
     if (access.writes()) outputs.insert(access.place);
+    are_right = are_right && is_wrong(side, each, reference) == false;
     if (access.is_omission() && is_wrong(side, each, reference) == true) ++missing;
   }
   const bool is_harmful = flow[id].harm.kind != Harm::Kind::none;
   if (missing != 0 && outputs.empty())
     return fmt::format("; that leaves {} unwritten", counted(missing, "output cell"));
   if (is_harmful && outputs.empty()) return "";
+  const bool has_passed = !side.trace().lesson.empty() && side.trace().passed();
+  if (is_harmful && (are_right || has_passed))
+    return fmt::format("; that reaches {}, but does no harm this time",
+                       counted(outputs.size(), "output"));
   return (is_harmful ? "; that spoils " : ", and reaches ") + counted(outputs.size(), "output");
 }
 

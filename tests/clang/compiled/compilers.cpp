@@ -46,9 +46,7 @@ model::Trace run_with_clang(const model::Request& request) {
   const toolchain::Interface expected(read_file(program.host.units().at(0).debug_ptx));
   code.instances = expected.template_instances();
   std::string ptx = clang::compile(code, node_clang);
-  for (const auto& [theirs, ours] : expected.renamings(toolchain::Interface(ptx)))
-    ptx = replace_all(ptx, theirs, ours);
-  if (const auto unmet = expected.unmet_by(toolchain::Interface(ptx)))
+  if (const auto unmet = expected.fit({&ptx, 1}))
     throw model::CompileError(*unmet, {{.message = *unmet}});
 
   const TemporaryFolder folder;
