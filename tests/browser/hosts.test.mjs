@@ -76,9 +76,16 @@ for (const name of Object.keys(browsers)) {
       };
       await check(solution.replace("int sum = 0;", "int sum = 0"), /Not yet[\s\S]*expected .*;/);
       await check(solution.replace("__syncthreads();", ""), /Not yet[\s\S]*(race|barrier)/);
+      assert.match(await student.textOf(".cm-line.lit"), /s[ab]\[y\]\[x\] =/);
       assert.ok((await student.count("article svg")) > 0);
       await check(solution.replace("sb[k][x]", "sb[x][k]"), /Not yet[\s\S]*c\[\d+\]/);
       assert.ok((await student.count("article svg")) > 0);
+      assert.equal(await student.count(".cm-line.lit"), 0);
+      // Only the worker can give the formula of an element that the picture did not open with.
+      await student.press("See the run");
+      const picture = await (await student.find("article svg")).boundingBox();
+      await student.page.mouse.click(picture.x + 657, picture.y + 303);
+      await student.sees(/a\[(?!0\])\d+\]\[8·i/, "article svg");
       await student.press("Hint 1");
       await student.sees(/each thread loads one element/);
       await check(solution, /Passed/);

@@ -86,6 +86,21 @@ TEST(Playground, FillsStructsAndPrints) {
   EXPECT_EQ(reply.runs[0].outcome.standard_output, "7\nout = 10 16 30 52\n");
 }
 
+TEST(Playground, GivesAnyElementsFormulaEvenAfterAnotherRun) {
+  const nlohmann::json first =
+      request_for({"flip<int, 4><<<dim3(2, 2), dim3(4, 4)>>>(int[8][8]=ramp, int[64])"});
+  const nlohmann::json wanted{{"action", "formula"},
+                              {"of", {{"action", "play"}, {"request", first}}},
+                              {"run", 0},
+                              {"launch", 0},
+                              {"buffer", 1},
+                              {"index", 29}};
+  const std::vector<Worked> replies = work_as_wasm(
+      nullptr, {first, wanted, request_for({"weigh<<<1, 4>>>(Pair[4], double[4], 1)"}), wanted});
+  EXPECT_THAT(replies[1].fields.dump(), HasSubstr("in[5][3]"));
+  EXPECT_EQ(replies[3].fields, replies[1].fields);
+}
+
 TEST(Playground, SaysWhatIsWrongWithALaunch) {
   const std::vector<std::pair<std::string, std::string>> all{
       {"nonsense", "is a call such as"},

@@ -21,6 +21,7 @@ export interface Replies {
   check: SlideReply;
   play: Reply & { sections: string };
   suggest: Reply & { launch: string };
+  formula: Reply & { inspection: string };
 }
 
 /** A failure that trying again won't mend. */
@@ -34,6 +35,8 @@ export interface Backend {
   readonly whyNoCompiler?: string;
   /** Absent where nothing has to be fetched for compiling. */
   readonly compiler?: Download;
+  /** It keeps the runs of its replies, and so can work out any "formula". */
+  readonly keepsRuns?: boolean;
   /** The reader has begun to edit, and will want to compile. */
   prepare?(): void;
   work<Action extends keyof Replies>(

@@ -51,6 +51,15 @@ export interface Timeline {
   present: number;
 }
 
+/** A number whose formula only a run can give. */
+export interface WantedFormula {
+  side: number;
+  run: number;
+  launch: number;
+  buffer: number;
+  index: number;
+}
+
 /** A row of cards at one moment. It has menus while exploring, and else a timeline unless it is a still. */
 export interface Frame {
   sides: Side[];
@@ -58,6 +67,7 @@ export interface Frame {
   stacked: boolean;
   timeline?: Timeline;
   menus?: Menu[];
+  wantedFormula?: WantedFormula;
 }
 
 export type Touch =
@@ -70,6 +80,7 @@ export type Action =
   | ({ do: "touch"; figure: number } & Touch)
   | { do: "tip"; figure: number; at: Point }
   | { do: "why"; side: number; access?: number }
+  | { do: "formula"; wanted: WantedFormula; inspection?: string }
   | { do: "go"; stop: number }
   | { do: "step"; back: boolean; toEnd: boolean }
   | { do: "choose"; menu: number; choice: number }
@@ -81,6 +92,8 @@ export interface Request {
   /** Of each of two pictures side by side while exploring, when they have the whole screen. */
   halfWidth?: number;
   action?: Action;
+  /** A frame may then want a formula. */
+  hasWorker?: boolean;
   /** As it opens, whatever the reader has done. */
   afresh?: boolean;
 }

@@ -2,7 +2,7 @@
 import { decompress } from "fzstd";
 import { markChangedLines } from "./changed_lines";
 import { one } from "./dom";
-import type { Reply, Request } from "./frame";
+import type { Reply, Request, WantedFormula } from "./frame";
 import { call, type Module, withBytes } from "./module";
 
 interface ProjectorModule extends Module {
@@ -25,6 +25,9 @@ export function unpack(base64: string): Uint8Array {
 let loading: Promise<ProjectorModule> | undefined;
 
 export class Projector {
+  /** Asks the worker that made its runs, if one did. */
+  inspect: ((wanted: WantedFormula) => Promise<string>) | undefined;
+
   private constructor(
     private readonly module: ProjectorModule,
     private readonly number: number,

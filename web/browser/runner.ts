@@ -84,6 +84,11 @@ export class Runner {
       for (const [input, text] of texts) this.shown.set(input, text);
       this.projector?.close();
       this.projector = projector;
+      if (projector && this.backend.keepsRuns) {
+        const of = { action, request: asked };
+        projector.inspect = async (wanted) =>
+          (await this.backend.work("formula", { ...wanted, of })).inspection;
+      }
       this.verdict = show(reply, projector) ?? "";
       this.finish(undefined);
     } catch (error) {

@@ -30,11 +30,18 @@ const rehearsal = {
 const wordsOf = (error: unknown): string => (error instanceof Error ? error.message : `${error}`);
 const isControlled = (): boolean => Boolean(navigator.serviceWorker?.controller);
 
-function compiles(action: keyof Replies, request: { edits?: object }): boolean {
+interface Compiled {
+  edits?: object;
+  of?: { action: keyof Replies; request: Compiled };
+}
+
+function compiles(action: keyof Replies, request: Compiled): boolean {
+  if (request.of) return compiles(request.of.action, request.of.request);
   return action === "run" ? Object.keys(request.edits ?? {}).length > 0 : action !== "suggest";
 }
 
 export class Site implements Backend {
+  readonly keepsRuns = true;
   readonly whyNoRuns = whyNoWorkshop();
   readonly whyNoCompiler = "compiler" in document.body.dataset ? undefined : noCompiler;
   readonly compiler = new Compiler(async (signal) =>

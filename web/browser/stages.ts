@@ -40,8 +40,18 @@ class Row {
     // Only on a phone is a card as wide as the page, and narrower than its picture.
     const width = this.stages.isConnected && innerWidth <= 800 ? innerWidth - 50 : undefined;
     const halfWidth = innerWidth >= 1100 ? Math.floor(innerWidth / 2) - 50 : undefined;
-    const reply = this.projector.ask({ ...this.request, width, halfWidth, action });
+    const { inspect } = this.projector;
+    const hasWorker = inspect !== undefined;
+    const reply = this.projector.ask({ ...this.request, width, halfWidth, action, hasWorker });
     if (reply.frame) this.show(reply.frame);
+    const wanted = reply.frame?.wantedFormula;
+    if (wanted && inspect) {
+      void inspect(wanted)
+        .catch(() => undefined)
+        .then((inspection) => {
+          if (this.stages.isConnected) this.act({ do: "formula", wanted, inspection });
+        });
+    }
     return reply;
   };
 

@@ -19,6 +19,8 @@ class Showings {
   /// any, unless they are large.
   [[nodiscard]] std::vector<std::string> plain_pictures(std::size_t showing) const;
 
+  [[nodiscard]] const model::Trace& run(std::size_t number) const { return *runs_.at(number); }
+
   /// For a `Projector`: compressed, in base64, and within `most_bytes` if that can be. Long runs
   /// first lose the blocks that no showing opens with, and then leave only still pictures.
   [[nodiscard]] std::string packed(std::size_t most_bytes) const;

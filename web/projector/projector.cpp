@@ -31,7 +31,8 @@ json Projector::answer(const json& request) {
   if (what == "tip")
     return {
         {"tip", screen->tip(action.at("figure"), {action.at("at").at(0), action.at("at").at(1)})}};
-  if (!what.empty() && what != "restart" && !screen->act(action)) return json::object();
+  if (!what.empty() && what != "restart" && !screen->act(action, request.value("hasWorker", false)))
+    return json::object();
   return {{"frame", screen->draw(width, request.value("halfWidth", 0.0F))}};
 }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "model/json.h"
 #include "presentation/figures.h"
 #include "presentation/heading.h"
 #include "projector/explorer.h"
@@ -93,6 +94,7 @@ json Screen::draw(float width, float half_width) {
   if (scene::changed(figures_are_for_, {view_, explores_, width, half_width}))
     make_figures(width, half_width);
   json frame{{"sides", json::array()}, {"stacked", scene::view_named(view_).traits.is_wide}};
+  if (!wanted_formula_.is_null()) frame["wantedFormula"] = std::exchange(wanted_formula_, nullptr);
   for (std::size_t index = 0; index < player_.shown(); ++index) {
     const replay::Side& side = player_.side(index);
     frame["sides"].push_back({{"origin", presentation::origin_of(side, view_)},
@@ -125,13 +127,25 @@ bool Screen::step(const json& action) {
                             : player_.step(player_.stride, direction);
 }
 
-/// A page can run nothing, so it has only the blocks and the formula that came with it.
-void Screen::grant_wishes() {
+/// A projector can run nothing, so it has only the blocks and the formula that came with it. The
+/// worker that made its runs can give other formulas.
+void Screen::grant_wishes(bool has_worker) {
   for (std::size_t side = 0; side < player_.size(); ++side) {
     std::optional<model::Inspection> inspection = player_.side(side).inspection;
-    if (inspection && !inspection->formula)
-      inspection->formula = {.notes = {"A page has only the formula that it opens with. `smemlab "
-                                       "why` and the window give any other."}};
+    if (inspection && !inspection->formula) {
+      inspection->formula = {
+          .notes = {has_worker ? "Working out its formula\u2026"
+                               : "This picture has only the formula that it opens with. "
+                                 "A run of your own on a static site, `smemlab why` and the window "
+                                 "give any other."}};
+      if (has_worker && inspection->chosen) {
+        wanted_formula_ = {{"side", side},
+                           {"run", showing_.runs[side]},
+                           {"launch", inspection->launch.index},
+                           {"buffer", inspection->chosen->buffer},
+                           {"index", inspection->chosen->index}};
+      }
+    }
     player_.answer(side, std::move(inspection));
   }
   player_.wanted.reset();
@@ -141,12 +155,27 @@ void Screen::grant_wishes() {
   if (!player_.wanted_view.empty()) view_ = std::exchange(player_.wanted_view, {});
 }
 
-bool Screen::act(const json& action) {
+bool Screen::take_formula(const json& action) {
+  const json& wanted = action.at("wanted");
+  std::optional<model::Inspection> inspection = player_.side(wanted.at("side")).inspection;
+  if (!inspection ||
+      inspection->chosen != model::NumberPlace{wanted.at("buffer"), wanted.at("index")})
+    return false;
+  inspection->formula.reset();
+  if (action.contains("inspection"))
+    from_json_text(action["inspection"].get<std::string>(), *inspection);
+  if (!inspection->formula) inspection->formula = {.notes = {"Its formula was not worked out."}};
+  player_.answer(wanted.at("side"), std::move(inspection));
+  return true;
+}
+
+bool Screen::act(const json& action, bool has_worker) {
   const std::string what = action.at("do");
+  if (what == "formula") return take_formula(action);
   if (what == "touch") {
     const bool is_answered = figures_.at(action.at("figure")).touch(action);
     lists_sources_ |= is_answered;
-    grant_wishes();
+    grant_wishes(has_worker);
     return is_answered;
   }
   lists_sources_ = what == "why" && action.contains("access");

@@ -16,7 +16,7 @@ class Screen {
   nlohmann::json draw(float width = 1e6, float half_width = 0);
   /// Takes an `Action`, which is about the last frame. Returns whether it may have changed
   /// anything.
-  bool act(const nlohmann::json& action);
+  bool act(const nlohmann::json& action, bool has_worker);
   [[nodiscard]] std::string tip(std::size_t figure, scene::Point at) const {
     return figures_.at(figure).tip(at);
   }
@@ -25,13 +25,15 @@ class Screen {
   void make_figures(float width, float half_width);
   nlohmann::json timeline();
   bool step(const nlohmann::json& action);
-  void grant_wishes();
+  void grant_wishes(bool has_worker);
+  bool take_formula(const nlohmann::json& action);
 
   Showing showing_;
   replay::Player player_;
   std::string view_;
   bool explores_ = false;
-  bool lists_sources_ = false;  ///< the reader has asked for them
+  bool lists_sources_ = false;     ///< the reader has asked for them
+  nlohmann::json wanted_formula_;  ///< for the next frame
 
   std::tuple<std::string, bool, float, float> figures_are_for_;
   std::vector<Figure> figures_;

@@ -1,5 +1,6 @@
 // What web/worker/engine.ts calls. As cli/ does for the program, it chooses the `Runs`.
 
+#include "model/json.h"
 #include "pages/kit.h"
 #include "player/scripted_runs.h"
 #include "projector/projector.h"
@@ -38,22 +39,44 @@ class Worker {
 
   json work(std::string_view action, const json& request) {
     if (action == "suggest") return {{"launch", source::suggest_launch(request.at("code"))}};
-    if (action == "check" && !marker_) marker_ = grading::marker_for(runs_, lesson_, settings_);
-    Reply reply = action == "check" ? check_answer(runs_, lesson_, marker_, request, settings_, {})
-                  : action == "run" ? run_step(runs_, lesson_, request, settings_, {})
-                                    : run_playground(runs_, request, settings_, {});
-    showings_ = reply.showings.bytes();
-    reply.fields["showings"] = {reinterpret_cast<std::uintptr_t>(showings_.data()),
-                                showings_.size()};
-    return std::move(reply.fields);
+    if (action == "formula") return formula(request);
+    make_reply(action, request);
+    showings_ = last_.showings.bytes();
+    json fields = last_.fields;
+    fields["showings"] = {reinterpret_cast<std::uintptr_t>(showings_.data()), showings_.size()};
+    return fields;
   }
 
  private:
+  void make_reply(std::string_view action, const json& request) {
+    last_ = {};
+    last_request_ = nullptr;
+    if (action == "check" && !marker_) marker_ = grading::marker_for(runs_, lesson_, settings_);
+    last_ = action == "check" ? check_answer(runs_, lesson_, marker_, request, settings_, {})
+            : action == "run" ? run_step(runs_, lesson_, request, settings_, {})
+                              : run_playground(runs_, request, settings_, {});
+    last_request_ = {{"action", action}, {"request", request}};
+  }
+
+  /// Of a number in the reply to an earlier request, which gives the same runs each time.
+  json formula(const json& wanted) {
+    const json& earlier = wanted.at("of");
+    if (earlier != last_request_)
+      make_reply(earlier.at("action").get<std::string>(), earlier.at("request"));
+    const model::Trace& run = last_.showings.run(wanted.at("run"));
+    const model::Inquiry inquiry{wanted.at("launch").get<std::uint32_t>(),
+                                 model::NumberPlace{wanted.at("buffer"), wanted.at("index")}};
+    return {{"inspection",
+             to_json_text(inspect(run, inquiry, run.inspection ? &*run.inspection : nullptr, {}))}};
+  }
+
   const model::Settings settings_{.engine = model::Engine::sim, .jobs = 1};
   course::Lesson lesson_;
   player::ScriptedRuns runs_;
   grading::Marker marker_;
-  std::string showings_;  ///< of the last reply
+  json last_request_;
+  Reply last_;
+  std::string showings_;  ///< of that, for the script to read
 };
 
 std::unique_ptr<Worker>& worker() {

@@ -111,7 +111,7 @@ class BuffersView final : public View {
   struct Pane {
     std::shared_ptr<const std::vector<BufferState>> buffers;
     std::vector<BufferPicture> pictures;
-    std::pair<std::optional<model::NumberPlace>, bool> subject;  ///< and whether it has its formula
+    std::pair<std::optional<model::NumberPlace>, bool> subject;  ///< and whether it has sources
     std::uint64_t version = 0;
     float card_width = 0;
     float card_height = 0;  ///< it only grows, so that a click doesn't move what was clicked
@@ -131,7 +131,9 @@ class BuffersView final : public View {
       pane = {inspection.buffers};
       for (const BufferState& state : *pane.buffers) pane.pictures.emplace_back(state);
     }
-    if (changed(pane.subject, {inspection.chosen, inspection.formula.has_value()})) ++pane.version;
+    if (changed(pane.subject,
+                {inspection.chosen, inspection.formula && !inspection.formula->sources.empty()}))
+      ++pane.version;
     if (player.shown() > 1 && !canvas.only_side) {
       const FontScope font(canvas, Font::text, text_size);
       Box line = box.take_top(std::round(canvas.px(buffer_label_height)));
