@@ -106,9 +106,10 @@ TEST(Maths, WholePowersAndTheirLogarithmsAreExact) {
       Compiler::clang, compute_request(compute_kernel(
                            "long long ten = 1;\nfor (int i = 0; i < t % 15; ++i) ten *= 10;\n"
                            "out[t] = pow(2, t) != 1ULL << t || powf(2, t) != 1ULL << t ||\n"
-                           "  pow(10, t % 15) != ten || log10(ten) != t % 15 ||\n"
-                           "  log2(1ULL << t) != t || log2f(1ULL << t) != t || expf(0) != 1 ||\n"
-                           "  sinpi(t) != 0 || cospif(t) != 1 - t % 2 * 2;\nout[64] = 1;")));
+                           "  pow(10, t % 15) != ten || log10((double)ten) != t % 15 ||\n"
+                           "  log2((double)(1ULL << t)) != t || log2f(1ULL << t) != t ||\n"
+                           "  expf(0) != 1 || sinpi((double)t) != 0 ||\n"
+                           "  cospif(t) != 1 - t % 2 * 2;\nout[64] = 1;")));
   EXPECT_EQ(trace.outcome.standard_output, "out 64 1\n");
 }
 
