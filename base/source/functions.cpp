@@ -10,6 +10,10 @@ int nesting(const Token& token) {
   return token.is_one_of({"(", "[", "{"}) ? 1 : token.is_one_of({")", "]", "}"}) ? -1 : 0;
 }
 
+bool has(std::span<const Token> tokens, std::string_view word) {
+  return std::ranges::count(tokens, word, &Token::text) != 0;
+}
+
 Parameter read_parameter(std::span<const Token> tokens) {
   tokens = tokens.first(std::ranges::find(tokens, "=", &Token::text) - tokens.begin());
   Parameter parameter;
@@ -77,7 +81,7 @@ std::string text_of(std::span<const Token> tokens) {
   return text;
 }
 
-std::vector<Function> void_functions(const Tokens& tokens) {
+std::vector<Function> all_functions(const Tokens& tokens) {
   const std::span<const Token> all = tokens.all();
   std::vector<Function> functions;
   std::size_t start = 0;  // of the declaration
@@ -85,13 +89,10 @@ std::vector<Function> void_functions(const Tokens& tokens) {
     if (all[at].in_directive || all[at].is_one_of({";", "{", "}"})) start = at + 1;
     if (start > at || all[at].kind != Token::Kind::word || all[at + 1].text != "(") continue;
     const std::span<const Token> head = all.subspan(start, at - start);
-    const auto has = [&](std::string_view word) {
-      return std::ranges::count(head, word, &Token::text) != 0;
-    };
     const std::size_t close = at + 1 + closing_bracket(all.subspan(at + 1));
-    if (close + 1 < all.size() && all[close + 1].text == "{" && has("void")) {
+    if (close + 1 < all.size() && all[close + 1].text == "{" && !head.empty()) {
       Function function{.name = std::string(all[at].text),
-                        .is_kernel = has("__global__"),
+                        .is_kernel = has(head, "__global__"),
                         .head = head,
                         .parameters = read_parameters(all.subspan(at + 2, close - at - 2))};
       function.body = all.subspan(close + 1, closing_bracket(all.subspan(close + 1)));
@@ -104,6 +105,12 @@ std::vector<Function> void_functions(const Tokens& tokens) {
     }
     at = close;
   }
+  return functions;
+}
+
+std::vector<Function> void_functions(const Tokens& tokens) {
+  std::vector<Function> functions = all_functions(tokens);
+  std::erase_if(functions, [](const Function& each) { return !has(each.head, "void"); });
   return functions;
 }
 

@@ -16,7 +16,7 @@ struct Parameter {
   std::string rows;  ///< "[64]" of `float (*a)[64]` or `float a[][64]`
 };
 
-/// A function that returns `void`. It points into the tokens that it came from.
+/// It points into the tokens that it came from.
 struct Function {
   std::string name;
   bool is_kernel = false;
@@ -26,7 +26,11 @@ struct Function {
   std::span<const Token> body;
 };
 
-/// Those that the source defines, in its order.
+/// Those that the source defines, in its order. Whatever looks like one is among them, such as
+/// `else if (x) {}`, so a caller goes by the head.
+std::vector<Function> all_functions(const Tokens& tokens);
+
+/// Those with `void` in their head.
 std::vector<Function> void_functions(const Tokens& tokens);
 
 /// Where the partner of the bracket that `tokens` starts with is; their size if it has none.

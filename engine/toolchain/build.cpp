@@ -24,7 +24,7 @@ namespace {
 using Arguments = std::vector<std::string>;
 
 /// Part of every key: change it when the same sources would give other files.
-constexpr const char* nvcc_recipe = "nvcc 5";
+constexpr const char* nvcc_recipe = "nvcc 6";
 constexpr std::chrono::minutes nvcc_time_limit{5};
 
 std::string kind_of(const fs::path& file) { return lower_case(file.extension().string()); }
@@ -100,13 +100,16 @@ struct Flags {
 class ProgramBuilder {
  public:
   ProgramBuilder(const model::Sources& sources, const SourceTree& tree, const Toolkit& toolkit,
-                 const Job& job)
+                 const Job& job, bool wraps_nests)
       : sources_(sources),
         flags_(sources),
         tree_(tree),
         toolkit_(toolkit),
         job_(job),
+        wraps_nests_(wraps_nests),
         workspace_(tree) {}
+
+  [[nodiscard]] bool has_wrapped_a_nest() const { return has_wrapped_a_nest_; }
 
   void build(const fs::path& entry) {
     for (const auto& [name, text] : own_headers())
@@ -177,9 +180,15 @@ class ProgramBuilder {
     const fs::path copy = workspace_.path() / file.name;
     std::string text = read_file(copy);
     if (gets_main(file)) text = with_launches(text, sources_.launches);
-    write_file(copy, std::ranges::any_of(sources_.flags, optimises_host)
-                         ? text
-                         : source::with_optimised_host_loops(text));
+    if (std::ranges::none_of(sources_.flags, optimises_host)) {
+      if (wraps_nests_ && !file.name.ends_with(".c")) {
+        const std::size_t plain_size = text.size();
+        text = source::with_optimised_nests(text);
+        has_wrapped_a_nest_ |= text.size() != plain_size;
+      }
+      text = source::with_optimised_host_loops(text);
+    }
+    write_file(copy, text);
     const auto compile = [&](Arguments arguments) {
       arguments.insert(arguments.end(), flags_.nvcc.begin(), flags_.nvcc.end());
       arguments.insert(arguments.end(), {"-x", is_cuda(file)               ? "cu"
@@ -245,6 +254,8 @@ class ProgramBuilder {
   const SourceTree& tree_;
   const Toolkit& toolkit_;
   const Job& job_;
+  const bool wraps_nests_;
+  bool has_wrapped_a_nest_ = false;
   Workspace workspace_;
   std::vector<process::Command> steps_;
   Arguments objects_;
@@ -285,7 +296,14 @@ Build build_program(const model::Sources& given, const Job& job) {
                                           fmt::format("{}", own_headers()), tree.fingerprint()};
   const auto compile = [&](const Toolkit& toolkit, const fs::path& entry) {
     job.report({"compiling " + sources.files[0].filename().string()});
-    ProgramBuilder(sources, tree, toolkit, job).build(entry);
+    ProgramBuilder builder(sources, tree, toolkit, job, true);
+    try {
+      builder.build(entry);
+    } catch (const model::CompileError&) {
+      // Only the user's own text can tell whether the program compiles.
+      if (!builder.has_wrapped_a_nest()) throw;
+      ProgramBuilder(sources, tree, toolkit, job, false).build(entry);
+    }
   };
   return {find_or_compile(fingerprint(inputs), compile), tree.map()};
 }

@@ -179,6 +179,26 @@ TEST(DeviceCode, ReplacesTheKernelsUnderTheSameHostProgram) {
   EXPECT_FALSE(run_watched(request).second);
 }
 
+TEST(HostCode, HasANestOptimisedUnlessALambdaCannotHoldIt) {
+  const TemporaryFolder folder;
+  const model::Request request = test::simulate(folder.path() / "main.cu");
+  for (const std::string size : {"2", "count + 1"}) {
+    write_file(request.sources.files[0], "#define SIZE " + size + R"(
+#include <cstdio>
+int main(int count, char**) {
+  int cells[SIZE][SIZE];
+  for (int i = 0; i < 2; ++i)
+    for (int j = 0; j < 2; ++j) cells[i][j] = i + j;
+  printf("%d", cells[1][1]);
+})");
+    EXPECT_EQ(runner::run(request).outcome.standard_output, "2");
+    const std::string program =
+        read_file(toolchain::build_program(request.sources, {}).entry.path("program"));
+    const bool has_lambda_of_main = program.find("_ZZ4mainENKUl") != std::string::npos;
+    EXPECT_EQ(has_lambda_of_main, size == "2");
+  }
+}
+
 TEST(DeviceCode, MayUseTheRuntimesTypesAndKeepsItsArraysShapes) {
   const model::Trace run = runner::run(
       with_kernel("template <class T, int N> __global__ void k(T* p) { __shared__ short s[2][N];\n"
