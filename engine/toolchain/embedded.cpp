@@ -125,8 +125,14 @@ constexpr std::string_view prelude = R"(
 #define LLONG_MIN (-LLONG_MAX - 1)
 #define LLONG_MAX 9223372036854775807LL
 #define ULLONG_MAX 18446744073709551615ULL
-#define INFINITY __int_as_float(0x7f800000)
-#define NAN __int_as_float(0x7fc00000)
+// Only the first form is a constant, and older toolkits lack it.
+#if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1209
+#define SMEMLAB_FLOAT(bits) __builtin_bit_cast(float, bits)
+#else
+#define SMEMLAB_FLOAT(bits) __int_as_float(bits)
+#endif
+#define INFINITY SMEMLAB_FLOAT(0x7f800000)
+#define NAN SMEMLAB_FLOAT(0x7fc00000)
 #define M_E 2.71828182845904523536
 #define M_LN2 0.693147180559945309417
 #define M_LN10 2.30258509299404568402

@@ -1,9 +1,10 @@
 #include <cstdio>
 #include <cfloat>
+#include <cmath>
 #include <cstdint>
 constexpr int N = 12;
 struct Entry { char letter; const char* word; double weight; };
-__constant__ float weights[40] = {0.5f, -1.25f, 1e-40f, FLT_MAX, -1e38f};
+__constant__ float weights[40] = {0.5f, -1.25f, 1e-40f, FLT_MAX, -1e38f, -INFINITY};
 __constant__ const short steps[2][3] = {{1, -2, 3}, {4}};
 __device__ long long values[] = {N * 2, sizeof(float), -1, 1LL << 40, INT32_MIN, alignof(double4)};
 __device__ Entry entries[] = {{'a', "one", 0.1}, {'b', "t\"w\\o\n", -2}};
@@ -21,7 +22,7 @@ __global__ void compute(const int* in, const float* reals, long long* out, doubl
   double* real = results + 200 * t;
   everywhere[t] = t;
   __syncthreads();
-  *real++ = weights[t % 6] + steps[t % 2][t % 3];
+  *real++ = weights[t % 7] + steps[t % 2][t % 3];
   *next++ = values[t % 6] + *second + hidden + flags[t % 3] + everywhere[63 - t] + table(t % 4);
   const Entry entry = entries[t % 2];
   *real++ = entry.letter + entry.word[1] + entry.weight;
