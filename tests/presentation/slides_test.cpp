@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "grading/reasons.h"
 #include "presentation/code.h"
 #include "presentation/direction.h"
 #include "presentation/heading.h"
@@ -68,6 +69,24 @@ TEST_F(Slides, ShowTheRunThatAVerdictSpeaksOfAndDoNotPraiseIt) {
   right.failed_run->edits.begin()->second = lesson.source(lesson.exercise->solution.kernel);
   EXPECT_EQ(outcome_of(*staging.runs_of(judged_slide(lesson, right)).at(0).trace).tone,
             Tone::neutral);
+}
+
+TEST_F(Slides, MarkTheElementThatAVerdictNames) {
+  const course::Lesson& lesson = catalogue.at("task-matrix-product");
+  const std::string solution = lesson.source(lesson.exercise->solution.kernel);
+  const std::string barrier = "__syncthreads();";
+  for (const std::size_t at : {solution.find(barrier), solution.rfind(barrier)}) {
+    const grading::Verdict verdict = grading::judge(
+        test::local_runs, lesson, std::string(solution).erase(at, barrier.size()), {});
+    const Slide slide = judged_slide(lesson, verdict);
+    show(player, slide, staging.runs_of(slide));
+    const model::Finding* named =
+        grading::failing_finding(*lesson.exercise, player.side(0).trace());
+    ASSERT_NE(named, nullptr);
+    EXPECT_THAT(verdict.reason, HasSubstr(named->message));
+    EXPECT_EQ(player.side(0).point().position, named->witnesses.back().moment.position);
+    EXPECT_EQ(player.chosen_thread, named->witnesses.back().thread);
+  }
 }
 
 TEST_F(Slides, CallNoUnsolvedExerciseDone) {

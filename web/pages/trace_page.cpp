@@ -79,7 +79,6 @@ class ReportWriter {
       const bool is_shared_race =
           named->kind == model::FindingKind::race && named->space == model::Space::shared;
       view = is_shared_race ? "cell" : presentation::view_for(player_.side(0), &*named);
-      player_.seek(0, *named);
     }
     const course::Rubric earned = verdict.earned();
     words += fmt::format("<p>Output {}, safety {}, budget {}. The next page has each test.</p>",

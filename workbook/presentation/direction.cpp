@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "grading/reasons.h"
 #include "replay/find.h"
 #include "replay/flow/rounds.h"
 #include "replay/layout.h"
@@ -18,12 +19,9 @@ void select_first_cell(replay::Player& player, const std::string& phrase) {
   }
 }
 
-/// A verdict names the finding that the exercise is about before any graver one.
-void seek_exercise_finding(replay::Player& player, const course::Exercise& exercise) {
-  const model::Trace& trace = player.side(0).trace();
-  const auto finding = std::ranges::find(trace.findings, exercise.finding, &model::Finding::kind);
-  if (finding == trace.findings.end()) return;
-  if (const auto moment = replay::best_moment(trace, *finding)) player.seek(0, *moment);
+void seek_finding_of_verdict(replay::Player& player, const course::Exercise& exercise) {
+  if (const model::Finding* named = grading::failing_finding(exercise, player.side(0).trace()))
+    player.seek(0, *named);
 }
 
 }  // namespace
@@ -43,7 +41,7 @@ bool direct(replay::Player& player, const Slide& slide) {
   });
   if (scene::view_named(scene.view).traits.of_selected_cell && !scene.cells.empty())
     select_first_cell(player, scene.cells.front());
-  if (slide.judged_run) seek_exercise_finding(player, *slide.lesson->exercise);
+  if (slide.judged_run) seek_finding_of_verdict(player, *slide.lesson->exercise);
   if (const replay::Side& leader = player.side(player.leader());
       slide.kind != Slide::Kind::step && scene.moment.empty() &&
       scene::view_named(scene.view).traits.shows_outputs && leader.block() != nullptr)
