@@ -141,6 +141,13 @@ for (const name of Object.keys(browsers)) {
       await student.find("progress[hidden]");
       copy.stalls = false;
 
+      await student.write("spin<<<1, 64>>>(int[64])", "textarea");
+      await student.press("Run");
+      await student.sees(/spin/, ".status.bad");
+      await student.press("Suggest one");
+      await student.sees(/^turn<<</, "textarea");
+      assert.equal(await student.textOf(".status"), "");
+
       await student.write("turn<<<1, 64>>>(int[64])\nturn<<<1, 64>>>(int[64])", "textarea");
       await student.press("Run");
       await student.sees(/race/, ".results h2");

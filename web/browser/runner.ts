@@ -30,6 +30,7 @@ export class Runner {
   );
   private running: AbortController | undefined;
   private failure: string | undefined;
+  private textsAtFailure = "";
   private verdict = "";
   private projector: Projector | undefined;
   /** The inputs, and those of their texts that the result is of. */
@@ -113,22 +114,29 @@ export class Runner {
   private finish(failure: string | undefined): void {
     Runner.busy = this.running = undefined;
     this.failure = failure;
+    this.textsAtFailure = this.texts;
     this.update();
+  }
+
+  private get texts(): string {
+    return JSON.stringify([...this.shown.keys()].map(({ text }) => text));
   }
 
   private update(): void {
     const result = this.result();
     const hasResult = result.childElementCount > 0 || this.verdict !== "";
-    const changed = hasResult && [...this.shown].some(([input, text]) => input.text !== text);
-    result.classList.toggle("old", changed || this.isRunning || this.failure !== undefined);
+    const differs = [...this.shown].some(([input, text]) => input.text !== text);
+    const isOld = hasResult && (differs || this.failure !== undefined);
+    result.classList.toggle("old", isOld || this.isRunning);
     for (const starter of this.starters) starter.ariaDisabled = String(this.isRunning);
     const download = this.shown.size > 0 ? this.backend.compiler?.progress : undefined;
     this.showProgress(download);
-    this.status.classList.toggle("bad", !download && !this.running && this.failure !== undefined);
+    const failure = this.texts === this.textsAtFailure ? this.failure : undefined;
+    this.status.classList.toggle("bad", !download && !this.running && failure !== undefined);
     if (download) this.say("Loading the compiler…");
     else if (this.running) this.say("Running…");
-    else if (this.failure !== undefined) this.say(this.failure);
-    else if (changed) this.say(this.whenChanged);
+    else if (failure !== undefined) this.say(failure);
+    else if (isOld) this.say(this.whenChanged);
     else this.say(this.verdict, true);
   }
 
