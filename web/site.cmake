@@ -15,7 +15,7 @@ add_custom_command(
 set(esbuild "${SMEMLAB_ESBUILD}" --bundle --minify --target=es2022 --log-level=warning --entry-names=[name])
 set(bundles "${parts}/main.js" "${parts}/style.css" "${site}/editor.js" "${site}/worker.js"
             "${site}/service_worker.js")
-file(GLOB scripts CONFIGURE_DEPENDS browser/* editor/* worker/*)
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS browser/* editor/* worker/*)
 add_custom_command(
   OUTPUT ${bundles}
   COMMAND ${esbuild} "--outdir=${parts}" browser/main.ts browser/style.css
