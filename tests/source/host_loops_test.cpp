@@ -47,8 +47,8 @@ TEST(HostLoops, ANestThatJustComputesBecomesALambda) {
         "\n#pragma omp parallel for\nfor (;;) for (;;) ++a;",
         "for (;;) {\n#if A\nfor (;;) ++a;\n#endif\n}", "for (;;) for (;;) do ++a; while (a);"})
     EXPECT_EQ(with_optimised_nests(in_main(text)), in_main(text));
-  const std::string kernel = "__global__ void k() { for (;;) for (;;) ++a; }";
-  EXPECT_EQ(with_optimised_nests(kernel), kernel);
+  const std::string on_device = "__global__ void k() { for (;;) for (;;) ++a; }";
+  EXPECT_EQ(with_optimised_nests(on_device), on_device);
 }
 
 TEST(HostLoops, AnyTextGainsOnlyPairsOfALambdasEnds) {
