@@ -15,9 +15,9 @@ static void from_json(const json& pair, MemoryAddress& address) {
   address = {pair.at(0).get<Id>(), pair.at(1).get<std::int64_t>()};
 }
 
-static void to_json(json& text, Cause cause) { text = name(cause); }
+void to_json(json& text, Cause cause) { text = name(cause); }
 
-static void from_json(const json& text, Cause& cause) {
+void from_json(const json& text, Cause& cause) {
   cause = cause_named(text.get<std::string>()).value_or(Cause::unknown);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 #include <optional>
@@ -18,6 +19,9 @@ struct nlohmann::adl_serializer<std::filesystem::path> {
 namespace smemlab::model {
 
 // Those of the model's that other types hold. A type must have one form in all of a program.
+enum class Cause : std::uint8_t;
+void to_json(nlohmann::json& text, Cause cause);
+void from_json(const nlohmann::json& text, Cause& cause);
 struct Expectation;
 void to_json(nlohmann::json& object, const Expectation& value);
 void from_json(const nlohmann::json& object, Expectation& value);
