@@ -28,20 +28,23 @@ std::vector<std::string_view> callers_places(std::string_view answers) {
 }
 
 /// What `addr2line` says. A built program never changes, and the runs of a lesson ask the same.
-std::string look_up(const std::filesystem::path& program, const runtime::Frames& frames) {
+std::string look_up(const toolchain::Build& host, const runtime::Frames& frames) {
+  // Not the program's path: that names a file descriptor, which another program may get next.
+  using Question = std::tuple<std::string, std::optional<int>, runtime::Frames>;
+  const Question question{host.entry.key, host.entry.toolkit_version, frames};
   static std::mutex mutex;
-  static std::map<std::pair<std::filesystem::path, runtime::Frames>, std::string> known;
-  if (const std::scoped_lock lock(mutex); known.contains({program, frames}))
-    return known[{program, frames}];
+  static std::map<Question, std::string> known;
+  if (const std::scoped_lock lock(mutex); known.contains(question)) return known[question];
   const std::filesystem::path tool = toolchain::find_binary_tool("addr2line");
   if (tool.empty()) return {};
-  process::Command command{.arguments = {tool, "--inlines", "--functions", "--exe", program}};
+  process::Command command{
+      .arguments = {tool, "--inlines", "--functions", "--exe", host.program()}};
   for (const std::uint64_t frame : frames) {
     if (frame != 0) command.arguments.push_back(fmt::format("{:#x}", frame));
   }
   const std::string answers = process::run_tool(command, std::chrono::minutes{1}).output;
   const std::scoped_lock lock(mutex);
-  return known[{program, frames}] = answers;
+  return known[question] = answers;
 }
 
 }  // namespace
@@ -49,7 +52,7 @@ std::string look_up(const std::filesystem::path& program, const runtime::Frames&
 model::Location locate_on_host(const runtime::Frames& frames, const toolchain::Build& host,
                                std::vector<model::SourceFile>& files) {
   if (frames[0] == 0) return {};
-  const std::string answers = look_up(host.program(), frames);
+  const std::string answers = look_up(host, frames);
   for (const std::string_view answer : callers_places(answers)) {
     const std::size_t colon = answer.rfind(':');
     const auto path = host.map.user_path(answer.substr(0, colon));

@@ -21,7 +21,7 @@ class OpenFiles {
 
   [[nodiscard]] bool has(const std::string& name) const { return files_.contains(name); }
 
-  /// Empty if there is no such file.
+  /// Empty if there is no such file. Once the last copy is gone, it may name any other file.
   [[nodiscard]] std::filesystem::path path(const std::string& name) const;
 
   [[nodiscard]] std::uint64_t total_size() const;
