@@ -41,11 +41,11 @@ bool direct(replay::Player& player, const Slide& slide) {
   });
   if (scene::view_named(scene.view).traits.of_selected_cell && !scene.cells.empty())
     select_first_cell(player, scene.cells.front());
-  if (slide.judged_run) seek_finding_of_verdict(player, *slide.lesson->exercise);
   if (const replay::Side& leader = player.side(player.leader());
       slide.kind != Slide::Kind::step && scene.moment.empty() &&
       scene::view_named(scene.view).traits.shows_outputs && leader.block() != nullptr)
     player.seek(player.leader(), leader.moment_at(leader.block()->activity.end()));
+  if (slide.judged_run) seek_finding_of_verdict(player, *slide.lesson->exercise);
   // A run that kept no block has no end to stand at, and nothing is amiss.
   return found || slide.kind != Slide::Kind::step ||
          (scene.moment == "end" && scene.right_moment.empty());
