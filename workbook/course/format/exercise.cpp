@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 
 #include "course/format/lesson_file.h"
@@ -137,7 +138,7 @@ Exercise read_exercise(const Toml& toml, const Lesson& lesson, Mistakes& mistake
   exercise.needs_nvcc = table.boolean("needs_nvcc");
   if (const Toml* tolerance = table.find("tolerance", Toml::Kind::real)) {
     exercise.tolerance = tolerance->real;
-    if (!(tolerance->real >= 0 && tolerance->real < 1))
+    if (std::isnan(tolerance->real) || tolerance->real < 0 || tolerance->real >= 1)
       table.complain("tolerance", "`tolerance` is a share of a value, from 0.0 to below 1.0");
   }
   exercise.solution_work = read_solution_work(table, exercise);
