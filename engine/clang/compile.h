@@ -15,13 +15,12 @@ namespace smemlab::clang {
 struct Invocation {
   std::vector<std::string> arguments;        ///< after "clang"
   std::map<std::string, std::string> files;  ///< by relative path
-  std::string output;                        ///< the file that it is to write
 };
 
 struct Answer {
   bool succeeded = false;
-  std::string output;    ///< the text of `Invocation::output`
-  std::string messages;  ///< all that Clang printed
+  std::string output;    ///< its standard output
+  std::string messages;  ///< its standard error
 };
 
 using FrontEnd = std::function<Answer(const Invocation&)>;

@@ -17,8 +17,7 @@ namespace {
 using nlohmann::json;
 
 clang::Answer run_clang(const clang::Invocation& call) {
-  const std::string text =
-      json_text({{"arguments", call.arguments}, {"files", call.files}, {"output", call.output}});
+  const std::string text = json_text({{"arguments", call.arguments}, {"files", call.files}});
   const std::unique_ptr<char, decltype(&std::free)> reply(smemlab_run_clang(text.c_str()),
                                                           std::free);
   const json answer = json::parse(reply.get());

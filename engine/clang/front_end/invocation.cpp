@@ -32,25 +32,22 @@ std::string naming_instances(const std::vector<std::string>& instances) {
 Invocation invocation_for(const DeviceCode& code, Additions additions) {
   if (!code.texts.contains(code.file)) throw Error("there is no file " + code.file + " to compile");
   Invocation invocation{
-      .arguments = {"-cc1", "-triple", "nvptx64-nvidia-cuda", "-aux-triple",
-                    "x86_64-unknown-linux-gnu", "-fcuda-is-device", "-target-cpu",
-                    fmt::format("sm_{}", code.architecture), "-std=gnu++17", "-O0", "-emit-llvm",
-                    "-disable-llvm-passes", "-debug-info-kind=standalone",
-                    // As in nvcc's debug build.
-                    "-ffp-contract=off", "-fno-strict-return", "-fclang-abi-compat=17", "-fno-rtti",
-                    "-fno-threadsafe-statics", "-fno-sized-deallocation",
-                    "-fno-cuda-host-device-constexpr",
-                    // Of Clang's warnings, some of which are errors by default, only those that
-                    // nvcc refuses.
-                    "-Wno-everything", "-Werror=return-mismatch", "-Werror=zero-length-array",
-                    "-Werror=increment-bool", "-Werror=address-of-temporary", "-ferror-limit", "20",
-                    "-fno-builtin", "-nostdsysteminc", "-nobuiltininc", "-isystem",
-                    std::string(header_folder), "-I", ".", "-include",
-                    fmt::format("{}{}", header_folder, prelude_header)},
-      .output = "smemlab-output.ll"};
+      .arguments = {
+          "-cc1", "-triple", "nvptx64-nvidia-cuda", "-aux-triple", "x86_64-unknown-linux-gnu",
+          "-fcuda-is-device", "-target-cpu", fmt::format("sm_{}", code.architecture),
+          "-std=gnu++17", "-O0", "-emit-llvm", "-disable-llvm-passes",
+          "-debug-info-kind=standalone",
+          // As in nvcc's debug build.
+          "-ffp-contract=off", "-fno-strict-return", "-fclang-abi-compat=17", "-fno-rtti",
+          "-fno-threadsafe-statics", "-fno-sized-deallocation", "-fno-cuda-host-device-constexpr",
+          // Of Clang's warnings, some of which are errors by default, only those that
+          // nvcc refuses.
+          "-Wno-everything", "-Werror=return-mismatch", "-Werror=zero-length-array",
+          "-Werror=increment-bool", "-Werror=address-of-temporary", "-ferror-limit", "20",
+          "-fno-builtin", "-nostdsysteminc", "-nobuiltininc", "-isystem",
+          std::string(header_folder), "-I", ".", "-include",
+          fmt::format("{}{}", header_folder, prelude_header), "-o", "-", "-x", "cuda", code.file}};
 
-  invocation.arguments.insert(invocation.arguments.end(),
-                              {"-o", invocation.output, "-x", "cuda", code.file});
   for (auto& [name, text] : own_headers())
     invocation.files[std::string(header_folder) + name] = std::move(text);
   invocation.files[fmt::format("{}{}", header_folder, prelude_header)] +=

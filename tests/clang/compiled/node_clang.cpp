@@ -40,9 +40,7 @@ class NodeClang {
 
  private:
   clang::Answer exchange(const clang::Invocation& invocation) {
-    const nlohmann::json request{{"arguments", invocation.arguments},
-                                 {"files", invocation.files},
-                                 {"output", invocation.output}};
+    const nlohmann::json request{{"arguments", invocation.arguments}, {"files", invocation.files}};
     invocations_ << request.dump() << '\n' << std::flush;
     while (!output_.ends_with('\n')) {
       if (process_->poll(std::chrono::milliseconds(100))) throw Error("node ended: " + errors_);
