@@ -86,6 +86,17 @@ TEST_F(Picture, PrintedTextIsWrappedAndNotCut) {
   EXPECT_EQ(scene.overflow, Point{});
 }
 
+TEST_F(Picture, BytesThatNoKernelHadAreNoOutput) {
+  auto trace = std::make_shared<model::Trace>();
+  trace->readbacks = {{.size = 4, .bytes = {57, 48, 0, 0}}};
+  trace->outcome.standard_output = "all wrong\n";
+  player.show({trace});
+  show("output");
+  EXPECT_THAT(words(), HasSubstr("No kernel ran."));
+  EXPECT_THAT(words(), HasSubstr("all wrong"));
+  EXPECT_THAT(words(), Not(HasSubstr("57")));
+}
+
 TEST_F(Picture, RoundsThatHaveNoRoomAreCounted) {
   constexpr int rounds = 12;
   for (int faulty = 0; faulty < rounds; ++faulty) {

@@ -64,7 +64,9 @@ class OutputView : public View {
       printed_[0].partners = std::move(left);
       printed_[1].partners = std::move(right);
     }
-    outputs_ = replay::pair_outputs(runs);
+    // Only a kernel's parameter gives a buffer its name and its type.
+    ran_kernel_ = std::ranges::any_of(runs, [](auto* run) { return !run->launches.empty(); });
+    outputs_ = ran_kernel_ ? replay::pair_outputs(runs) : std::vector<Output>();
     if (outputs_.empty()) return;
     auto found = std::ranges::find(outputs_, wanted_title_, &Output::title);
     if (found == outputs_.end()) {
@@ -99,7 +101,8 @@ class OutputView : public View {
     const float height = std::round(canvas.px(control_height));
     Box line = box.take_top(height);
     if (outputs_.empty()) {
-      canvas.label(line, "The program copied no buffer back.", canvas.colours().muted);
+      canvas.label(line, ran_kernel_ ? "The program copied no buffer back." : "No kernel ran.",
+                   canvas.colours().muted);
       return;
     }
     if (canvas.medium().interactive) {
@@ -198,6 +201,7 @@ class OutputView : public View {
   std::array<std::shared_ptr<const model::Trace>, 2> traces_;
   std::array<Printed, 2> printed_;
   std::vector<Output> outputs_;
+  bool ran_kernel_ = false;
   std::size_t chosen_ = 0;
   double width_ = 1;
   Pictures pictures_;
